@@ -1,0 +1,35 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(top_srcdir)
+AM_CFLAGS = -std=gnu11 -pthread -fvisibility=hidden -ftls-model=initial-exec -fno-plt \
+	-Wall -Wextra -Wshadow -Wundef -Wstrict-prototypes -Wmissing-prototypes
+
+# $ORIGIN keeps our libraries together on a machine that also holds LTTng-UST's.
+LIBRARY_LDFLAGS = -Wl,-z,now -Wl,--as-needed -Wl,-rpath,'$$ORIGIN'
+
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+bin_PROGRAMS =
+dist_bin_SCRIPTS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+dist_man_MANS =
+EXTRA_DIST = LICENSE bootstrap dev
+CLEANFILES =
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = lttng-ust.pc lttng-ust-ctl.pc
+
+include include/local.mk
+include common/local.mk
+include liblttng-ust-common/local.mk
+include liblttng-ust-tracepoint/local.mk
+include liblttng-ust/local.mk
+include liblttng-ust-ctl/local.mk
+include liblttng-ust/preload/local.mk
+if TOOLS
+include liblttng-ust-userspace-probe/local.mk
+include cli/local.mk
+endif
+include doc/local.mk
+include tests/local.mk

@@ -1,0 +1,8 @@
+bin_PROGRAMS += lttng-ust
+lttng_ust_SOURCES =
+lttng_ust_CPPFLAGS = $(AM_CPPFLAGS) $(BABELTRACE_CFLAGS)
+lttng_ust_LDADD = liblttng-ust-ctl.la liblttng-ust-common.la $(BABELTRACE_LIBS) $(UUID_LIBS)
+lttng_ust_LDFLAGS = -Wl,-rpath,'$$ORIGIN:$$ORIGIN/../lib'
+
+include cli/record/local.mk
+include cli/read/local.mk

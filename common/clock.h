@@ -1,0 +1,48 @@
+/* Reading the trace clock, and telling two clocks apart. Served by liblttng-ust-common. */
+#ifndef COMMON_CLOCK_H
+#define COMMON_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+#include "common/compiler.h"
+
+enum clock_kind {
+	CLOCK_KIND_MONOTONIC,
+	CLOCK_KIND_TSC,
+	CLOCK_KIND_PLUGIN,
+};
+
+/* Immutable, and never freed. */
+struct clock_source {
+	enum clock_kind kind;
+	/* CLOCK_KIND_MONOTONIC: the vDSO's entry point, which saves libc's wrapper. */
+	int (*gettime)(clockid_t, struct timespec *);
+	/* Valid for every kind. Keeps errno. */
+	uint64_t (*read)(void);
+	/* Equal in two processes when their time stamps may share a stream. */
+	uint64_t fingerprint;
+};
+
+/* The clock in force. The first call loads the plugin, so it is not async-signal-safe. */
+EXPORT const struct clock_source *lttng_ust_clock_source(void);
+
+/* Sets the one function to call after a plugin publishes a clock. */
+EXPORT void lttng_ust_clock_watch(void (*changed)(void));
+
+static ALWAYS_INLINE uint64_t clock_now(const struct clock_source *clock)
+{
+#ifdef __x86_64__
+	if (clock->kind == CLOCK_KIND_TSC)
+		return __builtin_ia32_rdtsc();
+#endif
+	if (likely(clock->kind == CLOCK_KIND_MONOTONIC)) {
+		struct timespec now;
+
+		clock->gettime(CLOCK_MONOTONIC, &now);
+		return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+	}
+	return clock->read();
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* Shorthands for compiler features. */
+#ifndef COMMON_COMPILER_H
+#define COMMON_COMPILER_H
+
+#define EXPORT __attribute__((visibility("default")))
+#define MUST_CHECK __attribute__((warn_unused_result))
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NOINLINE __attribute__((noinline))
+#define likely(x) __builtin_expect(!!(x), 1)
+#define unlikely(x) __builtin_expect(!!(x), 0)
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif

@@ -1,0 +1,38 @@
+/* Checking, comparing and copying event schemas. */
+#ifndef COMMON_SCHEMA_H
+#define COMMON_SCHEMA_H
+
+#include <stdbool.h>
+
+#include <lttng/ust-schema.h>
+
+#include "common/compiler.h"
+
+/* Fields of one event, counting a struct's members each time that the struct is used. */
+#define SCHEMA_MAX_TOTAL_FIELDS 16384
+
+/*
+ * Returns NULL if the schema is within the limits and can be written as CTF, else the reason.
+ * Field, struct and enum names are C identifiers. Labels and the URI are any text.
+ */
+const char *schema_check(const struct lttng_ust_schema_event *schema) MUST_CHECK;
+
+/* The rest take checked schemas. */
+uint64_t schema_hash(const struct lttng_ust_schema_event *schema);
+bool schema_equal(const struct lttng_ust_schema_event *a, const struct lttng_ust_schema_event *b);
+bool schema_struct_equal(const struct lttng_ust_schema_struct *a,
+			 const struct lttng_ust_schema_struct *b);
+bool schema_enum_equal(const struct lttng_ust_schema_enum *a,
+		       const struct lttng_ust_schema_enum *b);
+
+/* A deep copy in one block, for free(). NULL without memory. */
+struct lttng_ust_schema_event *schema_copy(const struct lttng_ust_schema_event *schema);
+
+/* These two look inside structs too. */
+bool schema_has_hidden(const struct lttng_ust_schema_event *schema);
+bool schema_has_struct_sequence(const struct lttng_ust_schema_event *schema);
+
+/* Whether a name matches a pattern in which `*` is any run of characters and `\` escapes. */
+bool schema_name_matches(const char *pattern, const char *name);
+
+#endif

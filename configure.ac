@@ -1,0 +1,43 @@
+AC_PREREQ([2.69])
+AC_INIT([lttng-ust-fast], [0.1.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-pax -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AS
+AM_PROG_AR
+AC_CANONICAL_HOST
+LT_INIT([disable-static])
+AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+
+dnl What pkg-config reports: dependants ask for the LTTng-UST release that they were written for.
+AC_SUBST([COMPAT_VERSION], [2.13.5])
+
+AC_ARG_ENABLE([tools],
+	[AS_HELP_STRING([--disable-tools], [leave out the lttng-ust command and the probe library])],
+	[], [enable_tools=yes])
+AM_CONDITIONAL([TOOLS], [test "$enable_tools" = yes])
+
+PKG_PROG_PKG_CONFIG
+PKG_CHECK_MODULES([URCU], [liburcu-cds])
+PKG_CHECK_MODULES([UUID], [uuid])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs CMocka])])
+AS_IF([test "$enable_tools" = yes], [
+	PKG_CHECK_MODULES([BABELTRACE], [babeltrace2])
+	PKG_CHECK_MODULES([ELF], [libelf])
+	AS_IF([test "$host_cpu" = x86_64], [
+		AC_CHECK_LIB([Zydis], [ZydisGetVersion], [AC_SUBST([ZYDIS_LIBS], [-lZydis])],
+			[AC_MSG_ERROR([probes need Zydis; install it or pass --disable-tools])])
+	])
+])
+
+AC_CONFIG_FILES([
+	Makefile
+	lttng-ust.pc:liblttng-ust/lttng-ust.pc.in
+	lttng-ust-ctl.pc:liblttng-ust-ctl/lttng-ust-ctl.pc.in
+	lttng-ust-userspace-probe.pc:liblttng-ust-userspace-probe/lttng-ust-userspace-probe.pc.in
+])
+AC_OUTPUT

@@ -1,0 +1,37 @@
+"""Options and the closing line for the whole suite."""
+import pytest
+
+from tests.support import build
+
+pytest.register_assert_rewrite("tests.support")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--campaign", action="store_true", help="run campaigns at full length")
+
+
+@pytest.fixture
+def rounds(request):
+    """rounds(quick, full) gives the length of a campaign in this run."""
+    return lambda quick, full: full if request.config.getoption("--campaign") else quick
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    """Each test runs in an empty folder, with none of the caller's tracing settings."""
+    monkeypatch.chdir(tmp_path)
+    for name in build.tracing_variables():
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("LTTNG_HOME", str(tmp_path))
+
+
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter is None or hasattr(config, "workerinput"):
+        return
+
+    def count(*kinds):
+        return sum(len(reporter.stats.get(kind, [])) for kind in kinds)
+
+    print(f"{count('passed')} passed, {count('failed', 'error')} failed, "
+          f"{count('skipped')} skipped")

@@ -1,0 +1,89 @@
+"""Where the product is, and how to compile and run programs against it."""
+import fcntl
+import hashlib
+import os
+import platform
+import signal
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
+LIB = BUILD / ".libs"
+CLI = LIB / "lttng-ust"
+INCLUDE = ROOT / "include"
+TRACER_LIBS = (f"-L{LIB}", f"-Wl,-rpath,{LIB}", "-llttng-ust", "-llttng-ust-common", "-ldl")
+PEER_PACKAGES = ("liblttng-ust1", "liblttng-ust-common1", "liblttng-ust-ctl5",
+                 "liblttng-ust-dev", "liblttng-ust-python-agent1", "libnuma1")
+TRIPLET = f"{platform.machine()}-linux-gnu"
+
+
+def tracing_variables():
+    return [name for name in os.environ if name.startswith("LTTNG_")]
+
+
+def run(*command, env=None, check=True, timeout=120, **options):
+    """Runs a command and returns its CompletedProcess. `env` adds to the environment."""
+    with subprocess.Popen([str(word) for word in command], env={**os.environ, **(env or {})},
+                          stdin=options.pop("stdin", subprocess.DEVNULL), stdout=subprocess.PIPE,
+                          stderr=subprocess.PIPE, text=True, errors="surrogateescape",
+                          start_new_session=True, **options) as process:
+        try:
+            stdout, stderr = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise
+    result = subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
+    assert not check or result.returncode == 0, (
+        f"{command} ended with {result.returncode}\n{stdout[-4000:]}\n{stderr[-4000:]}")
+    return result
+
+
+def _is_fresh(output, sources):
+    headers = [*INCLUDE.rglob("*.h"), *(h for s in sources for h in s.parent.glob("*.h"))]
+    return output.exists() and all(
+        path.stat().st_mtime < output.stat().st_mtime for path in [*sources, *headers])
+
+
+def program(*sources, flags=(), libs=TRACER_LIBS, cc=None, include=INCLUDE, name=None):
+    """Compiles sources, given relative to the project, once. Returns the output's path."""
+    paths = [ROOT / source for source in sources]
+    cc = cc or ("g++" if any(path.suffix == ".cpp" for path in paths) else "gcc")
+    command = [cc, "-O2", "-g", "-D_GNU_SOURCE", "-pthread", f"-I{include}",
+               f"-I{paths[0].parent}", *map(str, flags), *map(str, paths), *map(str, libs)]
+    folder = BUILD / "programs" / hashlib.sha1(" ".join(command).encode()).hexdigest()[:12]
+    folder.mkdir(parents=True, exist_ok=True)
+    output = folder / (name or paths[0].stem + (".so" if "-shared" in flags else ""))
+    with open(folder / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not _is_fresh(output, paths):
+            run(*command, "-o", output, timeout=600)
+    return output
+
+
+def shared_object(*sources, flags=(), **options):
+    return program(*sources, flags=("-shared", "-fPIC", *flags), **options)
+
+
+def unpacked(name, *packages):
+    """Unpacks Debian packages under build/, without installing them. Returns their root."""
+    folder = BUILD / "debian" / name
+    folder.mkdir(parents=True, exist_ok=True)
+    with open(folder / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "complete").exists():
+            run("apt-get", "download", "-qq", *packages, cwd=folder, timeout=600)
+            for archive in folder.glob("*.deb"):
+                run("dpkg", "-x", archive, folder / "root")
+            (folder / "complete").touch()
+    return folder / "root"
+
+
+def peer_include():
+    """The headers of Debian's LTTng-UST."""
+    return unpacked("peer", *PEER_PACKAGES) / "usr/include" / TRIPLET
+
+
+def peer_lib():
+    """The libraries of Debian's LTTng-UST."""
+    return unpacked("peer", *PEER_PACKAGES) / "usr/lib" / TRIPLET
