@@ -13,8 +13,7 @@ bin_PROGRAMS =
 dist_bin_SCRIPTS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-dist_man_MANS =
-EXTRA_DIST = LICENSE bootstrap dev
+EXTRA_DIST = LICENSE bootstrap dev tools
 CLEANFILES =
 
 pkgconfigdir = $(libdir)/pkgconfig
