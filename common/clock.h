@@ -27,9 +27,6 @@ struct clock_source {
 /* The clock in force. The first call loads the plugin, so it is not async-signal-safe. */
 EXPORT const struct clock_source *lttng_ust_clock_source(void);
 
-/* Sets the one function to call after a plugin publishes a clock. */
-EXPORT void lttng_ust_clock_watch(void (*changed)(void));
-
 static ALWAYS_INLINE uint64_t clock_now(const struct clock_source *clock)
 {
 #ifdef __x86_64__

@@ -4,7 +4,8 @@ libcommon_la_SOURCES = \
 	common/compiler.h \
 	common/log.h \
 	common/schema.c \
-	common/schema.h
+	common/schema.h \
+	common/table.h
 
 include common/ring/local.mk
 include common/wire/local.mk

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/table.h"
+
 static bool is_integer_size(unsigned int size)
 {
 	return size == 1 || size == 2 || size == 4 || size == 8;
@@ -158,20 +160,13 @@ static bool is_struct(const struct lttng_ust_schema_field *field)
 	       field->kind <= LTTNG_UST_KIND_STRUCT_SEQUENCE;
 }
 
-static uint64_t hash_text(uint64_t hash, const char *text)
-{
-	for (; *text; text++)
-		hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-	return hash;
-}
-
 uint64_t schema_hash(const struct lttng_ust_schema_event *schema)
 {
-	uint64_t hash = hash_text(UINT64_C(0xcbf29ce484222325), schema->name);
+	uint64_t hash = table_hash_text(0, schema->name);
 
 	for (uint32_t i = 0; i < schema->field_count; i++)
-		hash = hash_text(hash + schema->fields[i].kind, schema->fields[i].name);
-	return hash ^ (hash >> 32);
+		hash = table_hash_text(hash + schema->fields[i].kind, schema->fields[i].name);
+	return hash;
 }
 
 bool schema_enum_equal(const struct lttng_ust_schema_enum *a, const struct lttng_ust_schema_enum *b)

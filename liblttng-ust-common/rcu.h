@@ -1,11 +1,70 @@
-/* The read side of the tracer's one RCU domain. */
+/*
+ * The tracer's one RCU domain.
+ *
+ * Contract: programs built on LTTng-UST's headers with _LGPL_SOURCE carry the read side inline,
+ * so the three variables below, and the meaning of `ctr`, never change.
+ */
 #ifndef LIBLTTNG_UST_COMMON_RCU_H
 #define LIBLTTNG_UST_COMMON_RCU_H
 
+#include <stdint.h>
+
 #include "common/compiler.h"
 
+/* A `ctr` holds the nesting depth in its low half, and the phase it entered in above that. */
+#define RCU_PHASE (1UL << (sizeof(long) * 4))
+#define RCU_DEPTH_MASK (RCU_PHASE - 1)
+
+struct rcu_reader {
+	unsigned long ctr; /* written by its thread alone */
+	uint64_t owner;    /* pid << 32 | tid, or 0 when free */
+} __attribute__((aligned(64)));
+
+struct rcu_period {
+	unsigned long ctr; /* depth 1, and the current phase */
+} __attribute__((aligned(128)));
+
+extern EXPORT struct rcu_period lttng_ust_urcu_gp;
+extern EXPORT __thread struct rcu_reader *lttng_ust_urcu_reader;
+extern EXPORT int lttng_ust_urcu_has_sys_membarrier;
+
+/* Gives the calling thread its reader. Async-signal-safe. */
+EXPORT void lttng_ust_urcu_register(void);
 EXPORT void lttng_ust_urcu_read_lock(void);
 EXPORT void lttng_ust_urcu_read_unlock(void);
 EXPORT void lttng_ust_urcu_synchronize_rcu(void);
+EXPORT void lttng_ust_urcu_after_fork_child(void);
+
+/* Something unpublished that readers may still be using. */
+struct rcu_garbage {
+	struct rcu_garbage *next;
+	void (*destroy)(struct rcu_garbage *garbage);
+};
+
+EXPORT void lttng_ust_rcu_retire(struct rcu_garbage *garbage,
+				 void (*destroy)(struct rcu_garbage *garbage));
+
+/* Destroys what was retired, after a grace period. Call it without the tracer's lock. */
+EXPORT void lttng_ust_rcu_collect(void);
+
+/* These two lack fences, so they need lttng_ust_urcu_has_sys_membarrier or one beside them. */
+static ALWAYS_INLINE void rcu_enter(struct rcu_reader *reader)
+{
+	unsigned long ctr = __atomic_load_n(&reader->ctr, __ATOMIC_RELAXED);
+
+	if (likely(!(ctr & RCU_DEPTH_MASK)))
+		ctr = __atomic_load_n(&lttng_ust_urcu_gp.ctr, __ATOMIC_RELAXED);
+	else
+		ctr++;
+	__atomic_store_n(&reader->ctr, ctr, __ATOMIC_RELAXED);
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+static ALWAYS_INLINE void rcu_leave(struct rcu_reader *reader)
+{
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+	__atomic_store_n(&reader->ctr, __atomic_load_n(&reader->ctr, __ATOMIC_RELAXED) - 1,
+			 __ATOMIC_RELAXED);
+}
 
 #endif

@@ -48,7 +48,7 @@ lttng_ust_stage_flags(const struct lttng_ust_event *event)
 	return __atomic_load_n(&event->state, __ATOMIC_RELAXED) & LTTNG_UST_EVENT_WANTS_HIDDEN;
 }
 
-/* Makes room for `size` bytes and the slack after them, without advancing. */
+/* Makes room for `size` bytes, at most 320, and the slack after them, without advancing. */
 LTTNG_UST_API unsigned char *lttng_ust_stage_reserve(struct lttng_ust_stage *stage,
 						     unsigned char *cursor, size_t size);
 

@@ -1,0 +1,300 @@
+/*
+ * The clock in force: CLOCK_MONOTONIC, until a plugin publishes another, once.
+ *
+ * ORDER(clock): `override` is filled, then lttng_ust_trace_clock is stored with release and
+ * loaded with acquire. Without it a reader could call a callback that is still NULL.
+ */
+#include <ctype.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/log.h"
+#include "common/table.h"
+#include "liblttng-ust-common/internal.h"
+
+#pragma weak lttng_ust_clock_plugin_init
+
+#ifdef __aarch64__
+#define VDSO_GETTIME "__kernel_clock_gettime"
+#else
+#define VDSO_GETTIME "__vdso_clock_gettime"
+#endif
+
+EXPORT const struct lttng_trace_clock *lttng_ust_trace_clock;
+
+/* What the setters gathered, and its published copy. */
+static struct lttng_trace_clock draft, override;
+static struct clock_source override_source;
+static bool override_claimed;
+static int refusal;
+
+static uint64_t monotonic_read(void);
+
+static struct clock_source monotonic_source = {CLOCK_KIND_MONOTONIC, clock_gettime, monotonic_read,
+					       1};
+
+static uint64_t monotonic_read(void)
+{
+	return clock_now(&monotonic_source);
+}
+
+static uint64_t monotonic_freq(void)
+{
+	return 1000000000;
+}
+
+static const char *monotonic_name(void)
+{
+	return "monotonic";
+}
+
+static const char *monotonic_description(void)
+{
+	return "Monotonic Clock";
+}
+
+static int boot_id(char *text)
+{
+	int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
+	ssize_t length;
+
+	if (fd < 0)
+		return -ENOENT;
+	length = read(fd, text, LTTNG_UST_UUID_STR_LEN - 1);
+	close(fd);
+	text[LTTNG_UST_UUID_STR_LEN - 1] = '\0';
+	return length == LTTNG_UST_UUID_STR_LEN - 1 ? 0 : -EINVAL;
+}
+
+static const struct lttng_trace_clock monotonic = {monotonic_read, monotonic_freq, boot_id,
+						   monotonic_name, monotonic_description};
+
+static const struct lttng_trace_clock *published(void)
+{
+	/* ORDER(clock), acquire half. */
+	return __atomic_load_n(&lttng_ust_trace_clock, __ATOMIC_ACQUIRE);
+}
+
+static uint64_t override_read(void)
+{
+	int saved_errno = errno;
+	uint64_t now = override.read64();
+
+	errno = saved_errno;
+	return now;
+}
+
+/* Each process measures the counter's frequency for itself, so that cannot be part of it. */
+static uint64_t fingerprint(const struct lttng_trace_clock *clock, enum clock_kind kind)
+{
+	char uuid[LTTNG_UST_UUID_STR_LEN] = "";
+
+	if (kind == CLOCK_KIND_TSC)
+		return 2;
+	if (clock->uuid && clock->uuid(uuid))
+		uuid[0] = '\0';
+	uuid[sizeof(uuid) - 1] = '\0';
+	return table_hash_text(table_hash_text(clock->freq(), clock->name()), uuid);
+}
+
+int clock_publish(const struct lttng_trace_clock *clock, enum clock_kind kind)
+{
+	if (__atomic_exchange_n(&override_claimed, true, __ATOMIC_RELAXED))
+		return -EBUSY;
+	override = *clock;
+	if (!override.uuid)
+		override.uuid = boot_id;
+	override_source = (struct clock_source){
+		.kind = kind, .read = override_read, .fingerprint = fingerprint(clock, kind)};
+	/* ORDER(clock), release half. */
+	__atomic_store_n(&lttng_ust_trace_clock, &override, __ATOMIC_RELEASE);
+	plugin_announce();
+	return 0;
+}
+
+/* The name stands bare in the metadata, as in `map = clock.NAME.value`. */
+static bool is_ctf_name(const char *name)
+{
+	static const char keywords[] =
+		" align callsite char clock const double enum env event float floating_point int"
+		" integer long short signed stream string struct trace typealias typedef unsigned"
+		" variant void _Bool _Complex _Imaginary ";
+	char word[260];
+	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+				     "_0123456789");
+
+	if (!length || length > 255 || name[length] || (name[0] >= '0' && name[0] <= '9'))
+		return false;
+	snprintf(word, sizeof(word), " %s ", name);
+	return !strstr(keywords, word);
+}
+
+static bool is_uuid(const char *text)
+{
+	for (int i = 0; i < LTTNG_UST_UUID_STR_LEN - 1; i++) {
+		bool is_dash = i == 8 || i == 13 || i == 18 || i == 23;
+
+		if (is_dash ? text[i] != '-' : !isxdigit((unsigned char)text[i]))
+			return false;
+	}
+	return text[LTTNG_UST_UUID_STR_LEN - 1] == '\0';
+}
+
+static const char *draft_problem(void)
+{
+	char uuid[LTTNG_UST_UUID_STR_LEN] = "";
+
+	if (!draft.read64)
+		return "it has no read64 callback";
+	if (!draft.freq)
+		return "it has no freq callback";
+	if (!draft.name)
+		return "it has no name callback";
+	if (!draft.description || !draft.description())
+		return "it has no description callback, or that returns NULL";
+	if (!draft.freq())
+		return "its frequency is 0";
+	if (!draft.name() || !is_ctf_name(draft.name()))
+		return "CTF cannot carry its name, which must be a C identifier of at most 255 "
+		       "bytes and no CTF keyword";
+	if (draft.uuid && !draft.uuid(uuid) && !is_uuid(uuid))
+		return "its uuid is not of the form 01234567-89ab-cdef-0123-456789abcdef";
+	return NULL;
+}
+
+int clock_refuse(const char *problem)
+{
+	if (!refusal)
+		lttng_ust_log_error("the clock plugin is refused: %s", problem);
+	refusal = -EINVAL;
+	return refusal;
+}
+
+int lttng_ust_enable_trace_clock_override(void)
+{
+	const char *problem;
+
+	if (published())
+		return -EBUSY;
+	problem = draft_problem();
+	return problem ? clock_refuse(problem) : clock_publish(&draft, CLOCK_KIND_PLUGIN);
+}
+
+/* The vDSO's own entry point is also out of reach of interposers and probes. */
+static void find_vdso(void)
+{
+	void *vdso = dlopen("linux-vdso.so.1", RTLD_LAZY | RTLD_NOLOAD);
+	void *entry = vdso ? dlsym(vdso, VDSO_GETTIME) : NULL;
+
+	if (entry && sizeof(time_t) == sizeof(long))
+		monotonic_source.gettime = (int (*)(clockid_t, struct timespec *))entry;
+	else
+		dlerror();
+}
+
+/* Set while a plugin starts, since it may ask for the clock that it is about to replace. */
+static __thread bool loading;
+
+static void load(void)
+{
+	int loaded;
+
+	loading = true;
+	find_vdso();
+	loaded = plugin_load("LTTNG_UST_CLOCK_PLUGIN", "lttng_ust_clock_plugin_init");
+	/* A preloaded object's constructor runs after ours, so look for its entry point now. */
+	if (!loaded && !published() && lttng_ust_clock_plugin_init) {
+		lttng_ust_clock_plugin_init();
+		loaded = 1;
+	}
+	if (loaded < 0) {
+		refusal = loaded;
+	} else if (loaded && !published() && !refusal) {
+		lttng_ust_log_error("the clock plugin published no clock: its "
+				    "lttng_ust_clock_plugin_init() must end with "
+				    "lttng_ust_enable_trace_clock_override()");
+		refusal = -EINVAL;
+	}
+	loading = false;
+}
+
+int lttng_ust_trace_clock_load(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	if (!loading)
+		pthread_once(&once, load);
+	return published() ? 0 : refusal;
+}
+
+const struct lttng_trace_clock *lttng_ust_trace_clock_current(void)
+{
+	lttng_ust_trace_clock_load();
+	return published() ? &override : &monotonic;
+}
+
+const struct clock_source *lttng_ust_clock_source(void)
+{
+	lttng_ust_trace_clock_load();
+	return published() ? &override_source : &monotonic_source;
+}
+
+#define DEFINE_SETTER(member) \
+	int lttng_ust_trace_clock_set_##member##_cb(lttng_ust_clock_##member##_function function) \
+	{ \
+		if (published()) \
+			return -EBUSY; \
+		draft.member = function; \
+		return 0; \
+	}
+
+#define DEFINE_GETTER(member) \
+	int lttng_ust_trace_clock_get_##member##_cb(lttng_ust_clock_##member##_function *function) \
+	{ \
+		*function = lttng_ust_trace_clock_current()->member; \
+		return 0; \
+	}
+
+DEFINE_SETTER(read64)
+DEFINE_SETTER(freq)
+DEFINE_SETTER(uuid)
+DEFINE_SETTER(name)
+DEFINE_SETTER(description)
+DEFINE_GETTER(read64)
+DEFINE_GETTER(freq)
+DEFINE_GETTER(uuid)
+DEFINE_GETTER(name)
+
+static char quotable[512];
+
+static void make_quotable(void)
+{
+	snprintf(quotable, sizeof(quotable), "%s", override.description());
+	for (char *c = quotable; *c; c++) {
+		if (*c == '"' || *c == '\\' || (unsigned char)*c < ' ')
+			*c = *c == '"' ? '\'' : ' ';
+	}
+}
+
+static const char *quotable_description(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, make_quotable);
+	return quotable;
+}
+
+/* lttng-sessiond prints the description between quotes, unescaped. */
+int lttng_ust_trace_clock_get_description_cb(lttng_ust_clock_description_function *function)
+{
+	*function = lttng_ust_trace_clock_current()->description;
+	if (strpbrk((*function)(), "\"\\\n\r"))
+		*function = quotable_description;
+	return 0;
+}

@@ -1,0 +1,292 @@
+/*
+ * Readers live in blocks that are only ever added. A thread claims one by compare-and-swap, so
+ * its first event may come from a signal handler. Nothing runs at a thread's exit: when readers
+ * run out, those of threads that no longer exist are taken back.
+ *
+ * ORDER(grace): a reader stores its `ctr`, then loads pointers; an updater stores pointers, then
+ * loads each `ctr`. membarrier() is the fence for both, or else each side runs its own.
+ */
+#include "liblttng-ust-common/rcu.h"
+
+#include <errno.h>
+#include <linux/membarrier.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "liblttng-ust-common/internal.h"
+
+#define BLOCK_READERS 63
+
+struct block {
+	struct block *next;
+	struct rcu_reader readers[BLOCK_READERS];
+};
+
+struct rcu_period lttng_ust_urcu_gp = {1};
+__thread struct rcu_reader *lttng_ust_urcu_reader;
+int lttng_ust_urcu_has_sys_membarrier;
+
+static struct block first_block;
+static struct block *blocks = &first_block;
+static struct rcu_garbage *retired;
+static pthread_mutex_t period_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void rcu_init(void)
+{
+	lttng_ust_urcu_has_sys_membarrier =
+		!syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
+}
+
+static struct block *first(void)
+{
+	return __atomic_load_n(&blocks, __ATOMIC_ACQUIRE);
+}
+
+static uint64_t self(void)
+{
+	return (uint64_t)syscall(SYS_getpid) << 32 | (uint32_t)syscall(SYS_gettid);
+}
+
+/* After a fork that ran no handlers, the survivor's reader bears the parent's pid: keep those. */
+static bool is_dead(uint64_t owner, uint64_t me)
+{
+	return owner >> 32 == me >> 32 &&
+	       syscall(SYS_tgkill, (pid_t)(owner >> 32), (pid_t)owner, 0) && errno == ESRCH;
+}
+
+static bool swap_owner(struct rcu_reader *reader, uint64_t from, uint64_t to)
+{
+	return __atomic_compare_exchange_n(&reader->owner, &from, to, false, __ATOMIC_ACQ_REL,
+					   __ATOMIC_RELAXED);
+}
+
+static struct rcu_reader *claim(uint64_t me)
+{
+	for (struct block *block = first(); block; block = block->next) {
+		for (int i = 0; i < BLOCK_READERS; i++) {
+			struct rcu_reader *reader = &block->readers[i];
+
+			if (!__atomic_load_n(&reader->owner, __ATOMIC_RELAXED) &&
+			    swap_owner(reader, 0, me))
+				return reader;
+		}
+	}
+	return NULL;
+}
+
+static void add_block(void)
+{
+	struct block *block = mmap(NULL, sizeof(*block), PROT_READ | PROT_WRITE,
+				   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (block == MAP_FAILED)
+		return;
+	block->next = first();
+	while (!__atomic_compare_exchange_n(&blocks, &block->next, block, false, __ATOMIC_RELEASE,
+					    __ATOMIC_ACQUIRE))
+		;
+}
+
+/* Leaves a quarter of the readers free, so that a thread's share of these scans is constant. */
+static void make_room(uint64_t me)
+{
+	size_t total = 0, freed = 0;
+
+	for (struct block *block = first(); block; block = block->next) {
+		for (int i = 0; i < BLOCK_READERS; i++, total++) {
+			struct rcu_reader *reader = &block->readers[i];
+			uint64_t owner = __atomic_load_n(&reader->owner, __ATOMIC_RELAXED);
+
+			freed += !owner || (is_dead(owner, me) && swap_owner(reader, owner, 0));
+		}
+	}
+	for (; freed < total / 4; freed += BLOCK_READERS)
+		add_block();
+}
+
+static void nap(long ns)
+{
+	syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &(struct timespec){0, ns}, NULL);
+}
+
+void lttng_ust_urcu_register(void)
+{
+	int saved_errno = errno;
+	struct rcu_reader *reader;
+	uint64_t me;
+
+	if (lttng_ust_urcu_reader)
+		return;
+	me = self();
+	/* Inlined callers cannot be told of a failure. It takes a machine with no page to spare. */
+	for (int round = 0; !(reader = claim(me)); round++) {
+		if (round > 1)
+			nap(1000000);
+		make_room(me);
+	}
+	__atomic_store_n(&reader->ctr, 0, __ATOMIC_RELAXED);
+	/* A signal handler that ran meanwhile has left its reader, which goes when we do. */
+	lttng_ust_urcu_reader = reader;
+	errno = saved_errno;
+}
+
+static void reader_fence(void)
+{
+	if (!lttng_ust_urcu_has_sys_membarrier)
+		__atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+void lttng_ust_urcu_read_lock(void)
+{
+	if (unlikely(!lttng_ust_urcu_reader))
+		lttng_ust_urcu_register();
+	rcu_enter(lttng_ust_urcu_reader);
+	reader_fence();
+}
+
+void lttng_ust_urcu_read_unlock(void)
+{
+	reader_fence();
+	rcu_leave(lttng_ust_urcu_reader);
+}
+
+static void updater_fence(void)
+{
+	__atomic_thread_fence(__ATOMIC_SEQ_CST);
+	/* A seccomp filter may refuse it by now. No store stays in a CPU's buffer for 10 ms. */
+	if (lttng_ust_urcu_has_sys_membarrier &&
+	    syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0))
+		nap(10000000);
+}
+
+static void wait_for(const struct rcu_reader *reader, unsigned long period)
+{
+	for (int round = 0;; round++) {
+		unsigned long ctr = __atomic_load_n(&reader->ctr, __ATOMIC_RELAXED);
+		uint64_t owner = __atomic_load_n(&reader->owner, __ATOMIC_RELAXED);
+
+		if (!(ctr & RCU_DEPTH_MASK) || !((ctr ^ period) & RCU_PHASE) || !owner)
+			return;
+		if (round < 200)
+			continue;
+		if (is_dead(owner, self()))
+			return;
+		nap(round < 220 ? 50000 : 1000000);
+	}
+}
+
+/* A reader may have loaded the phase long before storing it, so one flip is not enough. */
+void lttng_ust_urcu_synchronize_rcu(void)
+{
+	int saved_errno = errno;
+
+	pthread_mutex_lock(&period_lock);
+	updater_fence();
+	for (int flip = 0; flip < 2; flip++) {
+		unsigned long period =
+			__atomic_xor_fetch(&lttng_ust_urcu_gp.ctr, RCU_PHASE, __ATOMIC_SEQ_CST);
+
+		for (struct block *block = first(); block; block = block->next) {
+			for (int i = 0; i < BLOCK_READERS; i++) {
+				if (&block->readers[i] != lttng_ust_urcu_reader)
+					wait_for(&block->readers[i], period);
+			}
+		}
+	}
+	updater_fence();
+	pthread_mutex_unlock(&period_lock);
+	errno = saved_errno;
+}
+
+void lttng_ust_rcu_retire(struct rcu_garbage *garbage, void (*destroy)(struct rcu_garbage *garbage))
+{
+	garbage->destroy = destroy;
+	garbage->next = __atomic_load_n(&retired, __ATOMIC_RELAXED);
+	while (!__atomic_compare_exchange_n(&retired, &garbage->next, garbage, false,
+					    __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+		;
+}
+
+static bool is_reading(void)
+{
+	return lttng_ust_urcu_reader && (lttng_ust_urcu_reader->ctr & RCU_DEPTH_MASK);
+}
+
+void lttng_ust_rcu_collect(void)
+{
+	struct rcu_garbage *garbage, *next;
+
+	/* Called from inside a probe, which may be using the garbage: leave it for later. */
+	if (is_reading())
+		return;
+	garbage = __atomic_exchange_n(&retired, NULL, __ATOMIC_ACQUIRE);
+	if (garbage)
+		lttng_ust_urcu_synchronize_rcu();
+	for (; garbage; garbage = next) {
+		next = garbage->next;
+		garbage->destroy(garbage);
+	}
+}
+
+void lttng_ust_urcu_after_fork_child(void)
+{
+	period_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	for (struct block *block = first(); block; block = block->next) {
+		for (int i = 0; i < BLOCK_READERS; i++) {
+			struct rcu_reader *reader = &block->readers[i];
+
+			if (reader->owner)
+				reader->owner = reader == lttng_ust_urcu_reader ? self() : 0;
+		}
+	}
+}
+
+/* The rest is only for programs that call it by name. */
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
+EXPORT int lttng_ust_urcu_read_ongoing(void)
+{
+	return is_reading();
+}
+
+EXPORT void lttng_ust_urcu_register_thread(void)
+{
+	lttng_ust_urcu_register();
+}
+
+/* The child repairs all there is to repair, so the parent has nothing to do. */
+EXPORT void lttng_ust_urcu_before_fork(void)
+{
+}
+
+EXPORT void lttng_ust_urcu_after_fork_parent(void)
+{
+}
+
+EXPORT void *lttng_ust_rcu_dereference_sym(void *pointer)
+{
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	return pointer;
+}
+
+EXPORT void *lttng_ust_rcu_set_pointer_sym(void **place, void *value)
+{
+	__atomic_store_n(place, value, __ATOMIC_RELEASE);
+	return value;
+}
+
+EXPORT void *lttng_ust_rcu_xchg_pointer_sym(void **place, void *value)
+{
+	return __atomic_exchange_n(place, value, __ATOMIC_SEQ_CST);
+}
+
+EXPORT void *lttng_ust_rcu_cmpxchg_pointer_sym(void **place, void *expected, void *value)
+{
+	__atomic_compare_exchange_n(place, &expected, value, false, __ATOMIC_SEQ_CST,
+				    __ATOMIC_SEQ_CST);
+	return expected;
+}
