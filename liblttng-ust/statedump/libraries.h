@@ -1,0 +1,16 @@
+/* Following the objects that the loader maps: the lttng_ust_lib events. */
+#ifndef LIBLTTNG_UST_STATEDUMP_LIBRARIES_H
+#define LIBLTTNG_UST_STATEDUMP_LIBRARIES_H
+
+#include "liblttng-ust/statedump/object.h"
+
+/* Registers the events, and notes what is loaded already. */
+void libraries_init(void);
+
+/* Announces every loaded object through `events`, for a state dump. */
+void libraries_dump(const struct object_events *events);
+
+/* Records what was loaded and unloaded since the last call. `caller` is the `ip` context. */
+EXPORT void lttng_ust_dl_update(void *caller);
+
+#endif

@@ -1,0 +1,51 @@
+/* The lttng_ust_statedump events. */
+#include "liblttng-ust/statedump/statedump.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+
+#include "liblttng-ust/statedump/libraries.h"
+
+#define PROCNAME_SIZE 17
+
+BUILTIN_EVENT(start, "lttng_ust_statedump:start");
+BUILTIN_EVENT(bin_info, "lttng_ust_statedump:bin_info", OBJECT_FIRST_FIELDS, FIELD_STRING("path"),
+	      FIELD_UNSIGNED("is_pic", uint8_t), OBJECT_LAST_FIELDS);
+BUILTIN_EVENT(build_id, "lttng_ust_statedump:build_id", OBJECT_BUILD_ID_FIELDS);
+BUILTIN_EVENT(debug_link, "lttng_ust_statedump:debug_link", OBJECT_DEBUG_LINK_FIELDS);
+BUILTIN_EVENT(procname, "lttng_ust_statedump:procname",
+	      {.name = "procname",
+	       .kind = LTTNG_UST_KIND_ARRAY,
+	       .size = 1,
+	       .count = PROCNAME_SIZE,
+	       .flags = LTTNG_UST_FLAG_TEXT | LTTNG_UST_FLAG_SIGNED});
+BUILTIN_EVENT(end, "lttng_ust_statedump:end");
+
+static const struct object_events object_events = {&bin_info, true, &build_id, &debug_link};
+
+static bool with_objects;
+static bool with_procname;
+static char first_name[PROCNAME_SIZE]; /* read early: a dump may run on the listener's thread */
+
+void statedump_init(void)
+{
+	with_objects = !secure_getenv("LTTNG_UST_WITHOUT_BADDR_STATEDUMP");
+	with_procname = !secure_getenv("LTTNG_UST_WITHOUT_PROCNAME_STATEDUMP");
+	prctl(PR_GET_NAME, first_name);
+	BUILTIN_REGISTER(&start, &bin_info, &build_id, &debug_link, &procname, &end);
+	libraries_init();
+}
+
+void statedump_emit(void)
+{
+	int saved_errno = errno;
+
+	builtin_emit(&start, BUILTIN_CALLER, NULL, 0);
+	if (with_procname)
+		builtin_emit(&procname, BUILTIN_CALLER, first_name, sizeof(first_name));
+	if (with_objects)
+		libraries_dump(&object_events);
+	builtin_emit(&end, BUILTIN_CALLER, NULL, 0);
+	errno = saved_errno;
+}
