@@ -14,7 +14,7 @@ extern "C" {
 #endif
 
 #define LTTNG_UST_CTL_FILTER_MAX_LENGTH 65535 /* bytes of text */
-#define LTTNG_UST_CTL_FILTER_MAX_DEPTH 60     /* parentheses and operators within each other */
+#define LTTNG_UST_CTL_FILTER_MAX_DEPTH 100    /* parentheses and operators within each other */
 
 struct lttng_ust_ctl_filter;
 

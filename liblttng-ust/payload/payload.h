@@ -16,7 +16,7 @@ struct payload {
 
 /*
  * Appends the payload to a stage as a trace holds it: without hidden fields and, if `flatten`,
- * with each sequence of structs turned into the columns that flat_schema_create() declares.
+ * with rows of structs turned into the columns that flat_schema_create() declares.
  * Returns the stage's cursor. Async-signal-safe.
  */
 unsigned char *payload_reshape(const struct lttng_ust_schema_event *schema,
@@ -24,10 +24,13 @@ unsigned char *payload_reshape(const struct lttng_ust_schema_event *schema,
 			       struct lttng_ust_stage *stage, unsigned char *cursor);
 
 /*
- * The schema as lttng-sessiond can take it: no hidden field and no struct. Its bytes differ from
- * the original's only where there are sequences of structs. Free it with free().
+ * The schema as lttng-sessiond can take it: no hidden field and no struct. Free it with free().
+ * -E2BIG: that makes more than LTTNG_UST_MAX_FIELDS fields.
  */
 int flat_schema_create(const struct lttng_ust_schema_event *schema,
 		       struct lttng_ust_schema_event **flat) MUST_CHECK;
+
+/* Whether flattening moves any bytes. Only sequences and long arrays of structs make it. */
+bool flat_schema_has_columns(const struct lttng_ust_schema_event *schema);
 
 #endif
