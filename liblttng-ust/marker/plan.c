@@ -1,0 +1,70 @@
+#include "liblttng-ust/marker/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <lttng/ust-stage.h>
+
+#include "common/marker/uri.h"
+#include "common/schema.h"
+
+/* Lists that only grow, so they need no lock. A race at worst plans one format twice. */
+static struct lttng_ust_marker_plan *buckets[1024];
+
+static bool is_plain(const struct marker_format *format)
+{
+	size_t room = LTTNG_UST_STAGE_BYTES;
+
+	for (uint32_t i = 0; i < format->field_count; i++) {
+		uint8_t source = format->steps[i].source;
+
+		if (source == MARKER_STRING) {
+			room = LTTNG_UST_STAGE_SLACK;
+			continue;
+		}
+		/* Every scalar is stored as eight bytes, whatever it then takes. */
+		if (source > MARKER_DOUBLE || room < sizeof(uint64_t))
+			return false;
+		room -= format->fields[i].size;
+	}
+	return !format->numbered_count;
+}
+
+static struct lttng_ust_marker_plan *plan_create(const char *text, const char **reason)
+{
+	struct lttng_ust_marker_plan *plan = malloc(sizeof(*plan));
+
+	*reason = "out of memory";
+	if (!plan || marker_format_init(&plan->format, text, reason)) {
+		free(plan);
+		return NULL;
+	}
+	plan->plain = is_plain(&plan->format);
+	plan->uri = marker_uri_encode(text);
+	if (!plan->uri) {
+		marker_format_fini(&plan->format);
+		free(plan);
+		return NULL;
+	}
+	return plan;
+}
+
+const struct lttng_ust_marker_plan *marker_plan_get(const char *text, const char **reason)
+{
+	uint64_t hash = schema_hash(&(struct lttng_ust_schema_event){.name = text});
+	struct lttng_ust_marker_plan **bucket = &buckets[hash % ARRAY_SIZE(buckets)];
+	struct lttng_ust_marker_plan *plan;
+
+	for (plan = __atomic_load_n(bucket, __ATOMIC_ACQUIRE); plan; plan = plan->next) {
+		if (!strcmp(plan->format.text, text))
+			return plan;
+	}
+	plan = plan_create(text, reason);
+	if (!plan)
+		return NULL;
+	plan->next = __atomic_load_n(bucket, __ATOMIC_RELAXED);
+	while (!__atomic_compare_exchange_n(bucket, &plan->next, plan, true, __ATOMIC_RELEASE,
+					    __ATOMIC_RELAXED))
+		;
+	return plan;
+}

@@ -1,0 +1,8 @@
+#include "places.h"
+
+int main(void)
+{
+	from_c();
+	from_cxx();
+	return 0;
+}
