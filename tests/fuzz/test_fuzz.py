@@ -1,0 +1,82 @@
+"""Builds each tests/fuzz/NAME.c with libFuzzer, ASan and UBSan, and runs it.
+
+The opening comment of NAME.c has a line ` * Sources: a.c dir/*.c`, and perhaps one
+` * Libraries: -lelf`. NAME.seeds holds one input a line, with Python's escapes.
+"""
+import codecs
+import fcntl
+import hashlib
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support.build import BUILD, INCLUDE, ROOT, run
+
+TARGETS = sorted(Path(__file__).parent.glob("*.c"))
+FOLDER = BUILD / "fuzz"
+QUICK_RUNS = 20000
+CAMPAIGN_SECONDS = 600
+SANITIZERS = ("-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all")
+FLAGS = ("-std=gnu11", "-D_GNU_SOURCE", "-pthread", "-g", f"-I{ROOT}", f"-I{INCLUDE}",
+         f"-I{BUILD}")
+
+
+def declared(target, key):
+    """The words after each `key:` of the opening comment, and on indented lines below it."""
+    comment = target.read_text().split("*/")[0]
+    entries = re.findall(rf"^ \* {key}:(.*(?:\n \*(?:\s\s+\S.*| \S+\.[cS]\b.*))*)", comment, re.M)
+    return [word for entry in entries for word in entry.split() if word != "*"]
+
+
+def sources(target):
+    found = [target]
+    for pattern in declared(target, "Sources"):
+        matches = sorted(ROOT.glob(pattern))
+        assert matches, f"{target.name} names {pattern}, which does not exist"
+        found += matches
+    return found
+
+
+def is_fresh(output, dependencies):
+    if not output.exists() or not dependencies.exists():
+        return False
+    inputs = map(Path, dependencies.read_text().replace("\\\n", " ").split()[1:])
+    return all(path.exists() and path.stat().st_mtime < output.stat().st_mtime for path in inputs)
+
+
+def compiled(source, level):
+    """Targets share their objects."""
+    stem = FOLDER / f"{source.stem}{level}-{hashlib.sha1(bytes(source)).hexdigest()[:8]}"
+    output, dependencies = Path(f"{stem}.o"), Path(f"{stem}.d")
+    with open(f"{stem}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not is_fresh(output, dependencies):
+            run("clang", level, *FLAGS, *SANITIZERS, "-MMD", "-MF", dependencies, "-c", source,
+                "-o", output, timeout=600)
+    return output
+
+
+def write_seeds(target, corpus):
+    corpus.mkdir()
+    for number, line in enumerate(target.with_suffix(".seeds").read_bytes().splitlines()):
+        (corpus / str(number)).write_bytes(codecs.escape_decode(line)[0])
+
+
+@pytest.mark.campaign
+@pytest.mark.parametrize("target", TARGETS, ids=lambda path: path.stem)
+def test_fuzz(target, rounds, tmp_path):
+    FOLDER.mkdir(exist_ok=True)
+    fuzzer = tmp_path / target.stem
+    objects = [compiled(source, rounds("-O0", "-O1")) for source in sources(target)]
+    run("clang", "-pthread", *SANITIZERS, *objects, *declared(target, "Libraries"), "-o", fuzzer)
+    write_seeds(target, tmp_path / "corpus")
+
+    length = rounds(("-seed=1", f"-runs={QUICK_RUNS}"), (f"-max_total_time={CAMPAIGN_SECONDS}",))
+    result = run(fuzzer, *length, "-timeout=30", "-print_funcs=0",
+                 f"-artifact_prefix={FOLDER}/{target.stem}-", "corpus",
+                 timeout=CAMPAIGN_SECONDS + 300)
+
+    runs, edges = map(int, re.search(r"^#(\d+)\s+DONE\s+cov: (\d+)", result.stderr, re.M).groups())
+    print(f"{target.stem}: {runs} runs, {edges} edges")
+    assert runs >= rounds(QUICK_RUNS, 1)
