@@ -1,0 +1,68 @@
+/* Telling the program's calls from the tracer's. */
+#include "liblttng-ust/preload/helper.h"
+
+#include <link.h>
+
+/* The libraries that a program's tracer consists of. */
+static struct {
+	const char *file;
+	uintptr_t start;
+	uintptr_t size;
+} libraries[] = {
+	{.file = "liblttng-ust.so"},
+	{.file = "liblttng-ust-common.so"},
+	{.file = "liblttng-ust-tracepoint.so"},
+	{.file = "liblttng-ust-dl.so"},
+	{.file = "liblttng-ust-userspace-probe.so"},
+};
+
+static __thread bool is_recording;
+
+static uintptr_t extent(const struct dl_phdr_info *info)
+{
+	uintptr_t end = 0;
+
+	for (size_t i = 0; i < info->dlpi_phnum; i++)
+		if (info->dlpi_phdr[i].p_type == PT_LOAD)
+			end = info->dlpi_phdr[i].p_vaddr + info->dlpi_phdr[i].p_memsz;
+	return end;
+}
+
+static int note_library(struct dl_phdr_info *info, size_t size, void *unused)
+{
+	const char *slash = strrchr(info->dlpi_name, '/');
+	const char *file = slash ? slash + 1 : info->dlpi_name;
+
+	(void)size;
+	(void)unused;
+	for (size_t i = 0; i < ARRAY_SIZE(libraries); i++) {
+		if (strncmp(file, libraries[i].file, strlen(libraries[i].file)) == 0) {
+			libraries[i].start = info->dlpi_addr;
+			libraries[i].size = extent(info);
+		}
+	}
+	return 0;
+}
+
+void helper_init(void)
+{
+	dl_iterate_phdr(note_library, NULL);
+}
+
+static bool is_tracer(const void *caller)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(libraries); i++)
+		if ((uintptr_t)caller - libraries[i].start < libraries[i].size)
+			return true;
+	return false;
+}
+
+void helper_emit(const struct lttng_ust_event *event, const void *caller, const void *bytes,
+		 size_t size)
+{
+	if (is_recording || is_tracer(caller))
+		return;
+	is_recording = true;
+	builtin_emit(event, caller, bytes, size);
+	is_recording = false;
+}

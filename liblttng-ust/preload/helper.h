@@ -1,0 +1,50 @@
+/* What the helper libraries share. Each links its own copy. */
+#ifndef LIBLTTNG_UST_PRELOAD_HELPER_H
+#define LIBLTTNG_UST_PRELOAD_HELPER_H
+
+#include <dlfcn.h>
+#include <stdbool.h>
+
+#include "liblttng-ust/statedump/builtin.h"
+
+/* The definition that ours hides, found once. Wrappers can run before any constructor. */
+#define NEXT(function) \
+	({ \
+		static __typeof__(function) *next; \
+		if (unlikely(!__atomic_load_n(&next, __ATOMIC_RELAXED))) \
+			__atomic_store_n(&next, (__typeof__(next))dlsym(RTLD_NEXT, #function), \
+					 __ATOMIC_RELAXED); \
+		next; \
+	})
+
+/* From the constructor, before the events are registered: notes where the tracer's code is. */
+void helper_init(void);
+
+/*
+ * Like builtin_emit(), but leaves out the calls that the tracer makes, and those made on its
+ * behalf while it records another, as by a clock plugin.
+ */
+void helper_emit(const struct lttng_ust_event *event, const void *caller, const void *bytes,
+		 size_t size);
+
+/* Records a wrapped call whose fields are all as wide as a pointer. */
+#define HELPER_RECORD(event, ...) \
+	do { \
+		if (unlikely(lttng_ust_event_enabled(&(event)))) { \
+			const uintptr_t words[] = {__VA_ARGS__}; \
+			helper_emit(&(event), BUILTIN_CALLER, words, sizeof(words)); \
+		} \
+	} while (0)
+
+/* The same with an int, which is recorded last. */
+#define HELPER_RECORD_STATUS(event, status, ...) \
+	do { \
+		if (unlikely(lttng_ust_event_enabled(&(event)))) { \
+			uintptr_t words[] = {__VA_ARGS__, 0}; \
+			memcpy(&words[ARRAY_SIZE(words) - 1], &(status), sizeof(int)); \
+			helper_emit(&(event), BUILTIN_CALLER, words, \
+				    sizeof(words) - sizeof(words[0]) + sizeof(int)); \
+		} \
+	} while (0)
+
+#endif
