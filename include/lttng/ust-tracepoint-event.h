@@ -1,0 +1,2 @@
+/* Another name for the header that ends a provider's header. */
+#include <lttng/tracepoint-event.h>
