@@ -105,7 +105,7 @@ static bool is_length_of(const char *name, const struct lttng_ust_schema_field *
 	return !strncmp(name + 1, field->name, length) && !strcmp(name + 1 + length, "_length");
 }
 
-static bool names_clash(const struct lttng_ust_schema_field *a,
+bool schema_names_clash(const struct lttng_ust_schema_field *a,
 			const struct lttng_ust_schema_field *b)
 {
 	if ((a->flags | b->flags) & LTTNG_UST_FLAG_HIDDEN)
@@ -132,7 +132,7 @@ static const char *check_fields(const struct lttng_ust_schema_field *fields, uin
 		if (reason)
 			return reason;
 		for (uint32_t j = 0; j < i; j++) {
-			if (names_clash(&fields[i], &fields[j]))
+			if (schema_names_clash(&fields[i], &fields[j]))
 				return "two fields have one name";
 		}
 	}
@@ -304,36 +304,20 @@ struct lttng_ust_schema_event *schema_copy(const struct lttng_ust_schema_event *
 	return copy;
 }
 
-static bool any_field(const struct lttng_ust_schema_field *fields, uint32_t count,
-		      bool (*test)(const struct lttng_ust_schema_field *))
+static bool any_hidden(const struct lttng_ust_schema_field *fields, uint32_t count)
 {
 	for (const struct lttng_ust_schema_field *field = fields; count; count--, field++) {
-		if (test(field) ||
+		if ((field->flags & LTTNG_UST_FLAG_HIDDEN) ||
 		    (is_struct(field) &&
-		     any_field(field->structure->fields, field->structure->field_count, test)))
+		     any_hidden(field->structure->fields, field->structure->field_count)))
 			return true;
 	}
 	return false;
 }
 
-static bool is_hidden(const struct lttng_ust_schema_field *field)
-{
-	return field->flags & LTTNG_UST_FLAG_HIDDEN;
-}
-
-static bool is_struct_sequence(const struct lttng_ust_schema_field *field)
-{
-	return field->kind == LTTNG_UST_KIND_STRUCT_SEQUENCE;
-}
-
 bool schema_has_hidden(const struct lttng_ust_schema_event *schema)
 {
-	return any_field(schema->fields, schema->field_count, is_hidden);
-}
-
-bool schema_has_struct_sequence(const struct lttng_ust_schema_event *schema)
-{
-	return any_field(schema->fields, schema->field_count, is_struct_sequence);
+	return any_hidden(schema->fields, schema->field_count);
 }
 
 bool schema_name_matches(const char *pattern, const char *name)

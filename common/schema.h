@@ -28,9 +28,12 @@ bool schema_enum_equal(const struct lttng_ust_schema_enum *a,
 /* A deep copy in one block, for free(). NULL without memory. */
 struct lttng_ust_schema_event *schema_copy(const struct lttng_ust_schema_event *schema);
 
-/* These two look inside structs too. */
+/* Looks inside structs too. */
 bool schema_has_hidden(const struct lttng_ust_schema_event *schema);
-bool schema_has_struct_sequence(const struct lttng_ust_schema_event *schema);
+
+/* Whether two fields cannot stand side by side in a trace. */
+bool schema_names_clash(const struct lttng_ust_schema_field *a,
+			const struct lttng_ust_schema_field *b);
 
 /* Whether a name matches a pattern in which `*` is any run of characters and `\` escapes. */
 bool schema_name_matches(const char *pattern, const char *name);

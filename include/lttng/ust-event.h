@@ -65,6 +65,9 @@ LTTNG_UST_API int lttng_ust_event_create(const struct lttng_ust_schema_event *sc
 					 struct lttng_ust_event **event)
 	__attribute__((__warn_unused_result__));
 
+/* NULL if an event can have this schema, else the reason why not. */
+LTTNG_UST_API const char *lttng_ust_event_check(const struct lttng_ust_schema_event *schema);
+
 /* Accepts NULL. No thread may be emitting the event. */
 LTTNG_UST_API void lttng_ust_event_destroy(struct lttng_ust_event *event);
 

@@ -1,0 +1,127 @@
+/*
+ * The fast path: from a staged payload to one ring. Each function ends in a jump to the next, so
+ * the common case saves few registers. Whatever is unusual goes to deliver().
+ */
+#include <string.h>
+
+#include "liblttng-ust/route.h"
+#include "liblttng-ust/stage.h"
+#include "liblttng-ust/thread.h"
+
+_Static_assert(offsetof(struct thread, identity) >= ROUTE_WIDE_SPAN,
+	       "wide loads start before the identity");
+_Static_assert(LTTNG_UST_STAGE_TAILROOM >= RING_TAILROOM, "the ring reads past the payload");
+
+static NOINLINE void run_general(struct lttng_ust_stage *stage, unsigned char *end,
+				 const struct lttng_ust_route *route, const void *caller)
+{
+	deliver(stage, end, route, caller);
+	rcu_leave(this_thread.reader);
+}
+
+static NOINLINE void write_slow(unsigned char *body, size_t size,
+				const struct lttng_ust_route *route)
+{
+	ring_write(route->writer, this_thread.rseq, route->clock, route->id, body, size, -1);
+	rcu_leave(this_thread.reader);
+}
+
+static ALWAYS_INLINE void run_on(const struct clock_source *clock, struct lttng_ust_stage *stage,
+				 const unsigned char *end, const struct lttng_ust_route *route)
+{
+	unsigned char *payload = stage->room + LTTNG_UST_STAGE_HEADROOM;
+	unsigned char *body = payload - route->span_size;
+	size_t size = (size_t)(end - body);
+
+	memcpy(payload - ROUTE_NARROW_SPAN,
+	       (const char *)&this_thread + offsetof(struct thread, identity) +
+		       route->span_end_off - ROUTE_NARROW_SPAN,
+	       ROUTE_NARROW_SPAN);
+	if (likely(ring_try_write(route->writer, this_thread.rseq, clock, route->id, body, size)))
+		rcu_leave(this_thread.reader);
+	else
+		write_slow(body, size, route);
+}
+
+static void run_clocked(struct lttng_ust_stage *stage, unsigned char *end,
+			const struct lttng_ust_route *route,
+			const void *caller __attribute__((unused)))
+{
+	run_on(route->clock, stage, end, route);
+}
+
+/* With the clock known, this one makes no call at all. */
+static void run_tsc(struct lttng_ust_stage *stage, unsigned char *end,
+		    const struct lttng_ust_route *route, const void *caller __attribute__((unused)))
+{
+	static const struct clock_source tsc = {.kind = CLOCK_KIND_TSC};
+
+	run_on(&tsc, stage, end, route);
+}
+
+static void run_filtered(struct lttng_ust_stage *stage, unsigned char *end,
+			 const struct lttng_ust_route *route, const void *caller)
+{
+	const struct payload payload = {stage->room + LTTNG_UST_STAGE_HEADROOM, end};
+
+	if (filter_accepts(route->filter, &payload))
+		route->run_accepted(stage, end, route, caller);
+	else
+		rcu_leave(this_thread.reader);
+}
+
+void commit_prepare(struct lttng_ust_route *route)
+{
+	const struct target *target = &route->targets[0];
+	const struct channel *channel = target->channel;
+
+	route->run = run_general;
+	if (route->target_count != 1 || !channel || target->is_lost || target->flatten ||
+	    route->getcpu || route->is_statedump || !channel->identity_only ||
+	    channel->span_count > 1 || channel->spans[0].size > ROUTE_NARROW_SPAN ||
+	    target->filter_count > (route->type->has_hidden ? 0 : 1))
+		return;
+	route->writer = channel->writer;
+	route->id = target->id;
+	route->span_end_off = channel->spans[0].end_off;
+	route->span_size = channel->spans[0].size;
+	route->run = route->clock->kind == CLOCK_KIND_TSC ? run_tsc : run_clocked;
+	if (target->filter_count) {
+		route->filter = target->filters[0];
+		route->run_accepted = route->run;
+		route->run = run_filtered;
+	}
+}
+
+static NOINLINE void commit_slow(struct lttng_ust_stage *stage, unsigned char *end,
+				 const struct lttng_ust_event *event, const void *caller)
+{
+	const struct lttng_ust_route *route;
+
+	thread_ensure();
+	lttng_ust_urcu_read_lock();
+	route = __atomic_load_n(&event->route, __ATOMIC_ACQUIRE);
+	if (route)
+		deliver(stage, end, route, caller);
+	else
+		stage_end(stage);
+	lttng_ust_urcu_read_unlock();
+}
+
+void lttng_ust_stage_commit(struct lttng_ust_stage *stage, unsigned char *cursor,
+			    const struct lttng_ust_event *event, const void *caller)
+{
+	const struct lttng_ust_route *route;
+
+	if (unlikely(stage->flags || !thread_is_fast())) {
+		commit_slow(stage, cursor, event, caller);
+		return;
+	}
+	rcu_enter(this_thread.reader);
+	/* ORDER(route), acquire half. */
+	route = __atomic_load_n(&event->route, __ATOMIC_ACQUIRE);
+	if (likely(route))
+		route->run(stage, cursor, route, caller);
+	else
+		rcu_leave(this_thread.reader);
+}

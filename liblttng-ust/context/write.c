@@ -1,0 +1,36 @@
+/* Encoding a context's value. */
+#include "liblttng-ust/context/builtin.h"
+#include "liblttng-ust/scalar.h"
+
+static unsigned char *write_tagged(const struct context_value *value, struct lttng_ust_stage *stage,
+				   unsigned char *cursor)
+{
+	*cursor++ = (unsigned char)value->type;
+	switch (value->type) {
+	case CONTEXT_NONE:
+		return cursor;
+	case CONTEXT_FLOAT:
+		return scalar_put_float(cursor, value->d, sizeof(float));
+	case CONTEXT_DOUBLE:
+		return scalar_put_float(cursor, value->d, sizeof(double));
+	case CONTEXT_STRING:
+		return lttng_ust_stage_string(stage, cursor, value->string);
+	default:
+		return scalar_put_integer(cursor, (uint64_t)value->s,
+					  1U << ((value->type - CONTEXT_S8) % 4));
+	}
+}
+
+unsigned char *context_write(const struct context *context, const void *caller,
+			     struct lttng_ust_stage *stage, unsigned char *cursor)
+{
+	struct context_value value = {.type = CONTEXT_NONE};
+
+	context->read(context, caller, &value);
+	cursor = lttng_ust_stage_reserve(stage, cursor, 0);
+	if (context->field.kind == LTTNG_UST_KIND_DYNAMIC)
+		return write_tagged(&value, stage, cursor);
+	if (context->field.kind == LTTNG_UST_KIND_ARRAY)
+		return lttng_ust_stage_text(stage, cursor, value.string, context->field.count);
+	return scalar_put_integer(cursor, (uint64_t)value.s, context->field.size);
+}

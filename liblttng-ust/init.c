@@ -1,0 +1,43 @@
+#include "liblttng-ust/init.h"
+
+#include <errno.h>
+
+#include <lttng/ust-common.h>
+
+#include "liblttng-ust-common/lock.h"
+#include "liblttng-ust/control/control.h"
+#include "liblttng-ust/route.h"
+#include "liblttng-ust/stage.h"
+#include "liblttng-ust/statedump/statedump.h"
+#include "liblttng-ust/thread.h"
+
+/* Programs look for this symbol to learn that a tracer is present. */
+EXPORT int lttng_ust_loaded __attribute__((weak)) = 1;
+
+/* Routes hold the clock and the getcpu function, and whether the clock is the channel's. */
+static void on_plugin(void)
+{
+	lttng_ust_lock();
+	routes_update(0);
+	lttng_ust_unlock();
+	lttng_ust_rcu_collect();
+}
+
+__attribute__((constructor)) void tracer_start(void)
+{
+	static bool started;
+	int saved_errno = errno;
+
+	if (__atomic_exchange_n(&started, true, __ATOMIC_RELAXED))
+		return;
+	lttng_ust_common_ctor();
+	thread_init();
+	stage_init();
+	interpose_init();
+	fork_init();
+	lttng_ust_clock_source();
+	lttng_ust_plugins_watch(on_plugin);
+	statedump_init();
+	control_start();
+	errno = saved_errno;
+}

@@ -1,0 +1,141 @@
+/* Appending values of variable size to a stage. */
+#include "liblttng-ust/stage.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include "common/compiler.h"
+
+#define PAGE 4096
+#define CHUNK 16
+
+/*
+ * The last offset in a page from which a chunk may be read without knowing where the string ends.
+ * Negative under valgrind, which would report those reads.
+ */
+static int last_chunk_off = PAGE - CHUNK;
+
+void stage_init(void)
+{
+	const char *preloaded = getenv("LD_PRELOAD");
+
+	if (preloaded && strstr(preloaded, "vgpreload_"))
+		last_chunk_off = -1;
+}
+
+static NOINLINE unsigned char *grow(struct lttng_ust_stage *stage, const unsigned char *cursor,
+				    size_t size)
+{
+	size_t used = (size_t)(cursor - stage_start(stage));
+	struct lttng_ust_spill *spill;
+
+	if (stage->flags & STAGE_FAILED)
+		return NULL;
+	if (size > STAGE_MAX_PAYLOAD || used + size > STAGE_MAX_PAYLOAD) {
+		stage->flags |= STAGE_TOO_BIG;
+		stage_end(stage);
+		return NULL;
+	}
+	spill = spill_acquire(used + size + LTTNG_UST_STAGE_SLACK);
+	if (spill)
+		memcpy(spill->room + LTTNG_UST_STAGE_HEADROOM, stage_start(stage), used);
+	stage_end(stage);
+	stage->flags |= spill ? STAGE_SPILLED : STAGE_NO_MEMORY;
+	stage->spill = spill;
+	return spill ? stage_start(stage) + used : NULL;
+}
+
+/* Where `size` bytes and the slack fit, or NULL if the stage has failed. */
+static ALWAYS_INLINE unsigned char *make_room(struct lttng_ust_stage *stage, unsigned char *cursor,
+					      size_t size)
+{
+	size_t left = (size_t)(stage_limit(stage) - cursor);
+
+	if (likely(left >= LTTNG_UST_STAGE_SLACK && size <= left - LTTNG_UST_STAGE_SLACK))
+		return cursor;
+	return grow(stage, cursor, size);
+}
+
+unsigned char *lttng_ust_stage_reserve(struct lttng_ust_stage *stage, unsigned char *cursor,
+				       size_t size)
+{
+	cursor = make_room(stage, cursor, size);
+	return cursor ? cursor : stage_start(stage);
+}
+
+NOINLINE unsigned char *lttng_ust_stage_string_n(struct lttng_ust_stage *stage,
+						 unsigned char *cursor, const char *string,
+						 size_t limit)
+{
+	size_t length;
+
+	if (!string) {
+		string = "(null)";
+		limit = sizeof("(null)");
+	}
+	length = strnlen(string, limit < STAGE_MAX_PAYLOAD ? limit : STAGE_MAX_PAYLOAD);
+	cursor = make_room(stage, cursor, length + 1);
+	if (!cursor)
+		return stage_start(stage);
+	memcpy(cursor, string, length);
+	cursor[length] = '\0';
+	/* Another thread may have shortened the string meanwhile: go by the copy. */
+	return cursor + strlen((const char *)cursor) + 1;
+}
+
+/* Copies and looks for the end in one pass. Reads past the end, but never into the next page. */
+__attribute__((no_sanitize("address", "thread"))) unsigned char *
+lttng_ust_stage_string(struct lttng_ust_stage *stage, unsigned char *cursor, const char *string)
+{
+#ifdef __SSE2__
+	const unsigned char *last = stage_limit(stage) - LTTNG_UST_STAGE_SLACK - CHUNK;
+
+	for (size_t done = 0; likely(string) && done < 8 * CHUNK; done += CHUNK) {
+		__m128i chunk;
+		int nuls;
+
+		if (unlikely(cursor + done > last ||
+			     (int)((uintptr_t)(string + done) % PAGE) > last_chunk_off))
+			break;
+		chunk = _mm_loadu_si128((const __m128i *)(string + done));
+		/* Keeps the compiler from loading it twice, with two results. */
+		__asm__("" : "+x"(chunk));
+		_mm_storeu_si128((__m128i *)(cursor + done), chunk);
+		nuls = _mm_movemask_epi8(_mm_cmpeq_epi8(chunk, _mm_setzero_si128()));
+		if (nuls)
+			return cursor + done + (unsigned int)__builtin_ctz((unsigned int)nuls) + 1;
+	}
+#endif
+	return lttng_ust_stage_string_n(stage, cursor, string, SIZE_MAX);
+}
+
+unsigned char *lttng_ust_stage_elements(struct lttng_ust_stage *stage, unsigned char *cursor,
+					const void *elements, size_t count, size_t size)
+{
+	size_t total;
+
+	if (__builtin_mul_overflow(count, size, &total))
+		total = SIZE_MAX;
+	cursor = make_room(stage, cursor, total);
+	if (!cursor)
+		return stage_start(stage);
+	if (elements)
+		memcpy(cursor, elements, total);
+	else
+		memset(cursor, 0, total);
+	return cursor + total;
+}
+
+unsigned char *lttng_ust_stage_text(struct lttng_ust_stage *stage, unsigned char *cursor,
+				    const char *text, size_t size)
+{
+	cursor = make_room(stage, cursor, size);
+	if (!cursor)
+		return stage_start(stage);
+	strncpy((char *)cursor, text ? text : "", size);
+	return cursor + size;
+}

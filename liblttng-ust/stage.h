@@ -1,0 +1,43 @@
+/* The tracer's own view of a stage. */
+#ifndef LIBLTTNG_UST_STAGE_H
+#define LIBLTTNG_UST_STAGE_H
+
+#include <lttng/ust-stage.h>
+
+#include "common/compiler.h"
+#include "liblttng-ust/spill.h"
+
+#define STAGE_MAX_PAYLOAD ((size_t)1 << 30)
+
+/* In `flags`, beside LTTNG_UST_STAGE_HAS_HIDDEN. */
+enum stage_flag {
+	STAGE_SPILLED = 1,
+	/* After either of these the stage's own room only soaks up stores. */
+	STAGE_TOO_BIG = 4,
+	STAGE_NO_MEMORY = 8,
+	STAGE_FAILED = STAGE_TOO_BIG | STAGE_NO_MEMORY,
+};
+
+void stage_init(void);
+
+static inline unsigned char *stage_start(struct lttng_ust_stage *stage)
+{
+	return (stage->flags & STAGE_SPILLED ? stage->spill->room : stage->room) +
+	       LTTNG_UST_STAGE_HEADROOM;
+}
+
+static ALWAYS_INLINE unsigned char *stage_limit(struct lttng_ust_stage *stage)
+{
+	if (unlikely(stage->flags & STAGE_SPILLED))
+		return stage->spill->limit;
+	return stage->room + LTTNG_UST_STAGE_HEADROOM + LTTNG_UST_STAGE_BYTES;
+}
+
+static inline void stage_end(struct lttng_ust_stage *stage)
+{
+	if (stage->flags & STAGE_SPILLED)
+		spill_release(stage->spill);
+	stage->flags &= ~(uintptr_t)STAGE_SPILLED;
+}
+
+#endif
