@@ -12,6 +12,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <lttng/ust-abi.h>
+#include <lttng/ust-endian.h>
+#include <lttng/ust-tracer.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif

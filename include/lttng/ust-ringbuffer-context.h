@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <lttng/ust-tracer.h>
+
 struct lttng_ust_probe_ctx;
 struct lttng_ust_ring_buffer_ctx_private;
 
