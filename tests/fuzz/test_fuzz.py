@@ -1,6 +1,6 @@
 """Builds each tests/fuzz/NAME.c with libFuzzer, ASan and UBSan, and runs it.
 
-The opening comment of NAME.c has a line ` * Sources: a.c dir/*.c`, and perhaps one
+The opening comment of NAME.c has a line ` * Sources: a.c b.c`, and perhaps one
 ` * Libraries: -lelf`. NAME.seeds holds one input a line, with Python's escapes.
 """
 import codecs
