@@ -8,6 +8,7 @@
 /* An && or || whose right operand has not ended yet. */
 struct gate {
 	uint32_t node_idx;
+	uint32_t code_off;
 	uint32_t end_off;
 	uint32_t depth; /* with its left operand, which nothing may consume meanwhile */
 };
@@ -237,8 +238,8 @@ static bool open_gate(struct decoder *decoder, enum opcode op)
 	    decoder->gate_count == ARRAY_SIZE(decoder->gates) ||
 	    !add_node(decoder, (struct node){.op = op}, 1))
 		return false;
-	decoder->gates[decoder->gate_count++] =
-		(struct gate){decoder->out->node_count - 1, end_off, decoder->depth};
+	decoder->gates[decoder->gate_count++] = (struct gate){
+		decoder->out->node_count - 1, decoder->instruction_off, end_off, decoder->depth};
 	return true;
 }
 
@@ -248,6 +249,7 @@ static bool close_gates(struct decoder *decoder)
 	while (at_gate_end(decoder)) {
 		const struct gate *gate = &decoder->gates[--decoder->gate_count];
 
+		decoder->instruction_off = gate->code_off;
 		if (decoder->out->nodes)
 			decoder->out->nodes[gate->node_idx].join_idx = decoder->out->node_count;
 		if (decoder->depth != gate->depth + 1 ||
@@ -297,9 +299,9 @@ static bool decode(struct decoder *decoder)
 	for (;;) {
 		uint8_t op;
 
-		decoder->instruction_off = decoder->off;
 		if (!close_gates(decoder) || !take(decoder, &op, sizeof(op)))
 			return false;
+		decoder->instruction_off = decoder->off - 1;
 		if (op == OP_RETURN)
 			return decoder->depth == 1 && !decoder->gate_count;
 		if (!decode_instruction(decoder, op))

@@ -5,6 +5,7 @@ check_PROGRAMS += \
 	tests/unit/filter/test_reference
 
 # Tests link this in place of the tracer: fixture.c stands in for its stage and its contexts.
+check_LIBRARIES = tests/unit/filter/libfixture.a
 tests_unit_filter_libfixture_a_CFLAGS = $(AM_CFLAGS)
 tests_unit_filter_libfixture_a_SOURCES = \
 	common/schema.c \
