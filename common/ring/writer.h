@@ -6,8 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/clock.h"
-#include "common/compiler.h"
+#include "common/ring/rseq.h"
 
 /* A write may overwrite this much before its body, and read this much past its end. */
 #define RING_HEADROOM 16
@@ -19,17 +18,28 @@ enum ring_header {
 	RING_HEADER_RECORDER, /* ours: 4 bytes for IDs 8 to 127, else a heartbeat header */
 };
 
-enum ring_loss {
-	RING_LOSS_FULL,
-	RING_LOSS_TOO_BIG,
-	RING_LOSS_NO_MEMORY,
-	RING_LOSS_CLOCK,      /* the writer's clock is not the channel's */
-	RING_LOSS_UNDECLARED, /* the daemon gave the event no ID */
-	RING_LOSS_COUNT,
-};
+/* The short headers. Each holds an ID and the low bits of the time. */
+#define RING_LARGE_SIZE 6
+#define RING_LARGE_ESCAPE 0xffff
+#define RING_COMPACT_SIZE 4
+#define RING_COMPACT_FIRST_ID 8
+#define RING_COMPACT_ID_BITS 7
+#define RING_COMPACT_ID_COUNT ((1 << RING_COMPACT_ID_BITS) - RING_COMPACT_FIRST_ID)
+#define RING_COMPACT_TIME_BITS 25
+#define RING_HEARTBEAT_SIZE 7
+#define RING_HEARTBEAT_32 2
+#define RING_HEARTBEAT_64 3
 
-struct ring_writer;
-struct rseq;
+/* Its members are here for ring_try_write() alone. */
+struct ring_writer {
+	struct ring_fast fast;
+	uint32_t compact_id_count; /* 0 unless the header is the recorder's */
+	enum ring_header header;
+	uint32_t mapped_count;
+	bool may_block;
+	bool unblocked;
+	struct ring *rings;
+};
 
 /* Creates a writer for `ring_count` rings, none of them mapped yet. */
 int ring_writer_create(uint32_t ring_count, bool may_block, struct ring_writer **writer) MUST_CHECK;
@@ -60,9 +70,30 @@ struct rseq *ring_thread_rseq(void);
 struct rseq *ring_no_rseq(void);
 
 /* One attempt on the fast path. On false nothing happened: call ring_write(). */
-bool ring_try_write(const struct ring_writer *writer, struct rseq *rseq,
-		    const struct clock_source *clock, uint32_t id, unsigned char *body,
-		    size_t size);
+static ALWAYS_INLINE bool ring_try_write(const struct ring_writer *writer, struct rseq *rseq,
+					 const struct clock_source *clock, uint32_t id,
+					 unsigned char *body, size_t size)
+{
+#if RING_HAS_RSEQ
+	const struct ring_fast *fast = &writer->fast;
+	uint64_t time = clock_now(clock);
+
+	if (likely(id - RING_COMPACT_FIRST_ID < writer->compact_id_count))
+		return ring_rseq_try_append(fast, rseq, time, RING_COMPACT_TIME_BITS,
+					    time << RING_COMPACT_ID_BITS | id, RING_COMPACT_SIZE,
+					    body, size);
+	if (unlikely(id >= RING_LARGE_ESCAPE))
+		return false;
+	if (writer->header == RING_HEADER_LARGE)
+		return ring_rseq_try_append(fast, rseq, time, 32, time << 16 | id, RING_LARGE_SIZE,
+					    body, size);
+	return ring_rseq_try_append(fast, rseq, time, 32, time << 24 | id << 8 | RING_HEARTBEAT_32,
+				    RING_HEARTBEAT_SIZE, body, size);
+#else
+	(void)writer, (void)rseq, (void)clock, (void)id, (void)body, (void)size;
+	return false;
+#endif
+}
 
 /* Records the event or counts it as lost. `cpu` is a getcpu plugin's answer, or -1. */
 void ring_write(const struct ring_writer *writer, struct rseq *rseq,

@@ -1,0 +1,161 @@
+/* Sizing, mapping and backing a ring's file. */
+#include "common/ring/ring.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
+#define DATA_ALIGNMENT 4096
+
+struct offsets {
+	uint64_t areas;
+	uint64_t crash_slots;
+	uint64_t data;
+	uint64_t end;
+};
+
+static uint64_t round_up(uint64_t value, uint64_t step)
+{
+	return (value + step - 1) & ~(step - 1);
+}
+
+static int lay_out(const struct ring_config *config, struct offsets *offsets)
+{
+	uint64_t slots;
+
+	if (config->subbuf_shift < RING_MIN_SUBBUF_SHIFT ||
+	    config->subbuf_shift > RING_MAX_SUBBUF_SHIFT ||
+	    config->slot_shift > RING_MAX_SLOT_SHIFT ||
+	    ((config->flags & RING_OVERWRITE) && config->slot_shift == 0))
+		return -EINVAL;
+	slots = UINT64_C(1) << config->slot_shift;
+	offsets->areas =
+		round_up(sizeof(struct ring_control) + 2 * slots * sizeof(struct ring_descriptor),
+			 sizeof(struct ring_area));
+	offsets->crash_slots = offsets->areas + RING_LANES * slots * sizeof(struct ring_area);
+	offsets->data = round_up(offsets->crash_slots + slots * sizeof(struct ring_crash_slot),
+				 DATA_ALIGNMENT);
+	offsets->end = offsets->data + (RING_LANES * slots << config->subbuf_shift);
+	return offsets->end > SIZE_MAX / 2 ? -ENOMEM : 0;
+}
+
+static int map(struct ring *ring, const struct ring_config *config, const struct offsets *offsets,
+	       uint32_t idx, int fd)
+{
+	unsigned char *base = mmap(NULL, offsets->end, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+
+	if (base == MAP_FAILED)
+		return -errno;
+	/* A core dump would give every sparse page real memory. */
+	madvise(base, offsets->end, MADV_DONTDUMP);
+	*ring = (struct ring){
+		.config = *config,
+		.idx = idx,
+		.subbuf_size = UINT64_C(1) << config->subbuf_shift,
+		.slot_count = UINT64_C(1) << config->slot_shift,
+		.map_size = offsets->end,
+		.control = (void *)base,
+		.descriptors = (void *)(base + sizeof(struct ring_control)),
+		.areas = (void *)(base + offsets->areas),
+		.crash_slots = (void *)(base + offsets->crash_slots),
+		.data = base + offsets->data,
+	};
+	return 0;
+}
+
+int ring_memfd_create(const char *name)
+{
+	int fd = memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+
+	return fd < 0 ? -errno : fd;
+}
+
+int ring_file_resize(int fd, uint64_t size)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur != RLIM_INFINITY &&
+	    size > limit.rlim_cur)
+		return -EFBIG;
+	if (ftruncate(fd, (off_t)size))
+		return -errno;
+	/* Only a memfd takes seals. */
+	fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL);
+	return 0;
+}
+
+static bool can_populate(void)
+{
+	/* An empty range only checks the advice. */
+	return !madvise(NULL, 0, MADV_POPULATE_WRITE);
+}
+
+int ring_create(struct ring *ring, const struct ring_config *config, uint32_t idx, int fd)
+{
+	struct ring_config complete = *config;
+	struct offsets offsets;
+	int error = lay_out(config, &offsets);
+
+	complete.magic = RING_MAGIC;
+	complete.version = RING_VERSION;
+	complete.long_size = sizeof(long);
+	if (!error)
+		error = ring_file_resize(fd, offsets.end);
+	if (!error && (config->flags & RING_RESERVE))
+		error = -posix_fallocate(fd, 0, can_populate() ? offsets.data : offsets.end);
+	if (!error)
+		error = map(ring, &complete, &offsets, idx, fd);
+	if (error)
+		return error;
+	ring->control->config = complete;
+	ring->control->head = RING_CLOSED;
+	if (config->flags & RING_CRASH)
+		ring_crash_format(ring);
+	return 0;
+}
+
+int ring_map(struct ring *ring, uint32_t idx, int fd)
+{
+	struct ring_config config;
+	struct offsets offsets;
+	struct stat status;
+	ssize_t size = pread(fd, &config, sizeof(config), offsetof(struct ring_control, config));
+
+	if (size < 0 || fstat(fd, &status))
+		return -errno;
+	if (size != sizeof(config) || config.magic != RING_MAGIC ||
+	    config.version != RING_VERSION || config.long_size != sizeof(long) ||
+	    lay_out(&config, &offsets) || (uint64_t)status.st_size != offsets.end)
+		return -EPROTO;
+	return map(ring, &config, &offsets, idx, fd);
+}
+
+void ring_unmap(struct ring *ring)
+{
+	if (ring->control)
+		munmap(ring->control, ring->map_size);
+	ring->control = NULL;
+}
+
+bool ring_back(const struct ring *ring, uint64_t area_idx, uint64_t size)
+{
+	uint64_t *backed_size = &ring->areas[area_idx].backed_size;
+	unsigned char *bytes = ring_area_bytes(ring, area_idx);
+	size_t skew = (uintptr_t)bytes % (size_t)getpagesize();
+
+	if (ring_load(backed_size) >= size)
+		return true;
+	/* EINVAL is a kernel before 5.14, where the creator has allocated the whole file. */
+	if (madvise(bytes - skew, size + skew, MADV_POPULATE_WRITE) && errno != EINVAL)
+		return false;
+	ring_raise(backed_size, size);
+	return true;
+}

@@ -1,0 +1,153 @@
+/*
+ * What one ring keeps in shared memory. doc/ring.md explains the protocol.
+ *
+ * Contract: shared memory, between builds of one RING_VERSION. Any word may hold anything.
+ *
+ *   control | 2N descriptors | 7N area records | N crash slots | 7 lanes of N areas of S bytes
+ *
+ * Packet `seq` lives in slot seq % N of one lane. Lane 0 is written only by restartable
+ * sequences on the ring's CPU; an area of another lane only by the holder of its pin.
+ *
+ *   CLOSED --open--> open --append--> open --freeze--> FROZEN --close--> CLOSED, next packet
+ *
+ * 1. Each arrow is one atomic operation on the head. Whatever comes before it is invisible or
+ *    harmless, so a thread may stop for good between any two instructions.
+ * 2. Descriptors only rise, and only to a value read before the head was seen unchanged.
+ * 3. An area has one writer at a time, who touches only the bytes past the head and the note
+ *    that the head's parity does not select.
+ *
+ * Accesses to the head, floor, pins and descriptors are sequentially consistent. The one other
+ * pair is ORDER(slot-reuse), on `consumed_pos`.
+ */
+#ifndef COMMON_RING_LAYOUT_H
+#define COMMON_RING_LAYOUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define RING_MAGIC UINT64_C(0x676e69722d747375) /* "ust-ring" */
+#define RING_VERSION 1
+
+#define RING_LANES 7
+#define RING_FAST_LANE 0
+#define RING_MIN_SUBBUF_SHIFT 12
+#define RING_MAX_SUBBUF_SHIFT 32
+#define RING_MAX_SLOT_SHIFT 20
+#define RING_MAX_COUNT 8192
+#define RING_CRASH_HEADER_SIZE 128
+
+/*
+ * The head: parity, CLOSED, FROZEN, a 3-bit route and a position of seq * S + fill.
+ * Route 0 is the fast lane with the inline path allowed; route r > 0 is lane r - 1 without it.
+ */
+#define RING_PARITY (UINT64_C(1) << 63)
+#define RING_CLOSED (UINT64_C(1) << 62)
+#define RING_FROZEN (UINT64_C(1) << 61)
+#define RING_ROUTE_SHIFT 58
+#define RING_ROUTE_MASK (UINT64_C(7) << RING_ROUTE_SHIFT)
+#define RING_POS_MASK ((UINT64_C(1) << RING_ROUTE_SHIFT) - 1)
+
+enum ring_loss {
+	RING_LOSS_FULL,
+	RING_LOSS_TOO_BIG,
+	RING_LOSS_NO_MEMORY,
+	RING_LOSS_CLOCK,      /* the writer's clock is not the channel's */
+	RING_LOSS_UNDECLARED, /* the daemon gave the event no ID */
+	RING_LOSS_COUNT,
+};
+
+enum ring_flag {
+	RING_OVERWRITE = 1 << 0,
+	RING_SILENT = 1 << 1,  /* the reader has a timer: writers do not wake it */
+	RING_RESERVE = 1 << 2, /* a page fault may fail: back an area before its first use */
+	RING_CRASH = 1 << 3,   /* keep the file readable by lttng-crash */
+};
+
+/* Written once, by the creator. Everyone works from a private copy. */
+struct ring_config {
+	uint64_t magic;
+	uint32_t version;
+	uint32_t flags;
+	uint32_t subbuf_shift;
+	uint32_t slot_shift;
+	uint32_t stream_id;
+	uint32_t long_size;
+	int64_t blocking_timeout_us; /* 0: never block; negative: for ever */
+	uint64_t clock_fingerprint;
+	uint8_t uuid[16];
+};
+
+/* The last event of the open packet. The head's parity selects one note of two. */
+struct ring_note {
+	uint64_t time;
+	uint64_t event_total;
+};
+
+struct ring_control {
+	uint8_t crash_header[RING_CRASH_HEADER_SIZE];
+	struct ring_config config;
+
+	/* The cache line of the fast path. */
+	uint64_t head;
+	struct ring_note notes[2];
+	uint64_t floor;          /* no later packet holds an earlier time */
+	uint64_t portable_until; /* a hint: packets before this one should be portable */
+	uint64_t unused_hot;
+
+	uint64_t lost[RING_LOSS_COUNT];
+	uint64_t unused_lost[3];
+
+	uint64_t consumed_pos;       /* the reader's; with RING_CRASH, overwriters' too */
+	uint64_t crash_produced_pos; /* the end of the newest packet that lttng-crash may read */
+	uint32_t room;               /* futex: the reader freed a slot */
+	uint32_t bell;               /* futex, ring 0 only: a packet of the channel closed */
+	uint32_t reader;             /* robust futex, ring 0 only: dies with the reader */
+	uint32_t unused_cold[9];
+};
+
+/* Twice as many as slots, so that preparing a packet spares the one that it will overwrite. */
+struct ring_descriptor {
+	uint64_t begin_time;
+	uint64_t end_time;
+	uint64_t end; /* position * 8 + lane */
+	uint64_t event_total;
+	uint64_t lost_total;
+};
+
+struct ring_area {
+	uint64_t pin; /* 0, or the process that is writing here */
+	uint64_t backed_size;
+	struct ring_note notes[2];
+	uint64_t crash_record_off; /* lttng-crash follows these two to the bytes */
+	uint64_t crash_data_off;
+};
+
+struct ring_crash_slot {
+	uint64_t end_pos;
+	uint64_t area; /* lap << 32 | index of the area */
+};
+
+/* As lttng-sessiond declares it, with byte alignment. */
+struct ring_packet_header {
+	uint32_t magic;
+	uint8_t uuid[16];
+	uint32_t stream_id;
+	uint64_t stream_instance_id;
+	uint64_t begin_time;
+	uint64_t end_time;
+	uint64_t content_bits;
+	uint64_t packet_bits;
+	uint64_t seq;
+	unsigned long lost_total;
+	uint32_t cpu_id;
+};
+
+#define RING_PACKET_HEADER_SIZE (offsetof(struct ring_packet_header, cpu_id) + sizeof(uint32_t))
+
+_Static_assert(offsetof(struct ring_control, head) == 192, "the head starts a cache line");
+_Static_assert(sizeof(struct ring_control) == 384, "the layout is the same everywhere");
+_Static_assert(sizeof(struct ring_area) == 64, "an area's record is a cache line");
+_Static_assert(RING_PACKET_HEADER_SIZE == 76 + sizeof(long), "the header has no padding");
+
+#endif

@@ -1,0 +1,98 @@
+/*
+ * Pins give a portable area one writer. A pin names its process, as PID namespace << 32 | PID,
+ * so that another process of that namespace can prove the holder dead.
+ */
+#include "common/ring/ring.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A page that every kind of fork wipes. NULL where the kernel cannot do that. */
+static uint64_t *cached_identity;
+
+int ring_pins_init(void)
+{
+	uint64_t *none = NULL;
+	uint64_t *page;
+
+	if (__atomic_load_n(&cached_identity, __ATOMIC_ACQUIRE))
+		return 0;
+	page = mmap(NULL, sizeof(*page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+		    0);
+	if (page == MAP_FAILED)
+		return -errno;
+	if (madvise(page, sizeof(*page), MADV_WIPEONFORK) ||
+	    !__atomic_compare_exchange_n(&cached_identity, &none, page, false, __ATOMIC_RELEASE,
+					 __ATOMIC_RELAXED))
+		munmap(page, sizeof(*page));
+	return 0;
+}
+
+/* False in a vfork child, whose PID must not outlive it in its parent's memory. */
+static bool libc_knows_this_thread(void)
+{
+	clockid_t clock;
+
+	/* The kernel encodes a thread's CPU clock as ~tid << 3. */
+	return !pthread_getcpuclockid(pthread_self(), &clock) && ~(clock >> 3) == gettid();
+}
+
+static uint64_t identity(void)
+{
+	uint64_t *cache = __atomic_load_n(&cached_identity, __ATOMIC_ACQUIRE);
+	uint64_t self = cache ? __atomic_load_n(cache, __ATOMIC_RELAXED) : 0;
+	struct stat namespace;
+
+	if (likely(self))
+		return self;
+	self = (uint32_t)getpid();
+	if (!stat("/proc/self/ns/pid", &namespace))
+		self |= (uint64_t) namespace.st_ino << 32;
+	if (cache && libc_knows_this_thread())
+		__atomic_store_n(cache, self, __ATOMIC_RELAXED);
+	return self;
+}
+
+static bool is_dead(uint64_t holder)
+{
+	uint32_t namespace = holder >> 32;
+	pid_t pid = (pid_t)(uint32_t)holder;
+
+	return namespace && namespace == identity() >> 32 && pid > 0 && kill(pid, 0) &&
+	       errno == ESRCH;
+}
+
+bool ring_try_pin(struct ring_area *area)
+{
+	return ring_swap(&area->pin, 0, identity());
+}
+
+void ring_unpin(struct ring_area *area)
+{
+	__atomic_store_n(&area->pin, 0, __ATOMIC_RELEASE);
+}
+
+unsigned int ring_free_lane(const struct ring *ring, uint64_t seq)
+{
+	unsigned int found = RING_FAST_LANE;
+
+	for (unsigned int lane = 1; lane < RING_LANES; lane++) {
+		if (!ring_load(&ring->areas[ring_area_idx(ring, lane, seq)].pin))
+			return lane;
+	}
+	/* Asking who is dead takes system calls, so it is the last resort. */
+	for (unsigned int lane = RING_LANES - 1; lane > 0; lane--) {
+		uint64_t *pin = &ring->areas[ring_area_idx(ring, lane, seq)].pin;
+		uint64_t holder = ring_load(pin);
+
+		if (is_dead(holder))
+			ring_swap(pin, holder, 0);
+		if (!ring_load(pin))
+			found = lane;
+	}
+	return found;
+}

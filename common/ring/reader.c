@@ -1,0 +1,278 @@
+#include "common/ring/reader.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Honest writers cost the reader a few attempts. Only a scribbler can use them all up. */
+#define MAX_ATTEMPTS 64
+
+int ring_reader_init(struct ring_reader *reader, const struct ring_config *config, uint32_t idx,
+		     int fd, const struct clock_source *clock)
+{
+	int error;
+
+	/* Readers of CTF take an end time of 0 for a packet that was never closed. */
+	*reader = (struct ring_reader){.end_time = ring_max(clock_now(clock), 1)};
+	error = ring_create(&reader->ring, config, idx, fd);
+	if (!error)
+		reader->ring.control->floor = reader->end_time;
+	return error;
+}
+
+void ring_reader_fini(struct ring_reader *reader)
+{
+	ring_unmap(&reader->ring);
+	free(reader->copy);
+	reader->copy = NULL;
+}
+
+static bool overwrites(const struct ring_reader *reader)
+{
+	return reader->ring.config.flags & RING_OVERWRITE;
+}
+
+static uint64_t position(const struct ring_reader *reader, uint64_t seq)
+{
+	return seq << reader->ring.config.subbuf_shift;
+}
+
+static void publish_consumed(const struct ring_reader *reader)
+{
+	struct ring_control *control = reader->ring.control;
+	uint64_t pos = position(reader, reader->consumed_seq);
+
+	if (overwrites(reader)) {
+		ring_raise(&control->consumed_pos, pos);
+		return;
+	}
+	/* ORDER(slot-reuse), release half; the acquire half is in has_room(). */
+	if (__atomic_exchange_n(&control->consumed_pos, pos, __ATOMIC_RELEASE) != pos &&
+	    reader->ring.config.blocking_timeout_us)
+		ring_futex_post(&control->room);
+}
+
+/* Returns the head, after replacing one that no honest writer can have left. */
+static uint64_t sync_head(struct ring_reader *reader)
+{
+	const struct ring *ring = &reader->ring;
+	uint64_t head = ring_head(ring);
+	uint64_t seq = ring_seq(ring, head);
+	uint64_t opened = seq + !(head & RING_CLOSED);
+	bool lapped = opened > reader->consumed_seq + ring->slot_count;
+
+	if (seq < reader->produced_seq || (lapped && !overwrites(reader))) {
+		head = RING_CLOSED | position(reader, reader->produced_seq);
+		__atomic_store_n(&ring->control->head, head, __ATOMIC_SEQ_CST);
+		reader->damaged_count++;
+		reader->open_fill = 0;
+		return head;
+	}
+	if (lapped)
+		reader->consumed_seq = opened - ring->slot_count;
+	reader->produced_seq = seq;
+	reader->open_fill = head & RING_CLOSED ? 0 : ring_fill(ring, head);
+	if (seq > 0)
+		reader->event_total = ring_load(&ring_descriptor(ring, seq - 1)->event_total);
+	return head;
+}
+
+void ring_reader_sync(struct ring_reader *reader)
+{
+	sync_head(reader);
+}
+
+static bool is_available(const struct ring_reader *reader, uint64_t seq)
+{
+	return seq >= reader->consumed_seq && seq < reader->produced_seq;
+}
+
+/* Fills in what the descriptor says. False if that cannot be true of packet `seq`. */
+static bool describe(const struct ring_reader *reader, uint64_t seq, struct ring_packet *packet)
+{
+	const struct ring *ring = &reader->ring;
+	const struct ring_descriptor *descriptor = ring_descriptor(ring, seq);
+	uint64_t end = ring_load(&descriptor->end);
+	uint64_t size = end / 8 - position(reader, seq);
+	unsigned int lane = end % 8;
+
+	*packet = (struct ring_packet){.header = ring_blank_header(ring),
+				       .size = RING_PACKET_HEADER_SIZE};
+	packet->header.seq = seq;
+	if (size < RING_PACKET_HEADER_SIZE || size >= ring->subbuf_size || lane >= RING_LANES)
+		return false;
+	packet->bytes = ring_area_bytes(ring, ring_area_idx(ring, lane, seq));
+	packet->size = size;
+	packet->header.begin_time = ring_load(&descriptor->begin_time);
+	packet->header.end_time = ring_load(&descriptor->end_time);
+	packet->header.lost_total = ring_load(&descriptor->lost_total);
+	packet->event_count = ring_load(&descriptor->event_total);
+	if (seq > 0)
+		packet->event_count -= ring_load(&ring_descriptor(ring, seq - 1)->event_total);
+	if (packet->event_count > size)
+		packet->event_count = 0;
+	return true;
+}
+
+/* Writers may reuse the slot, or truncate the file, while the caller is using the bytes. */
+static bool needs_copy(const struct ring_reader *reader)
+{
+	return reader->ring.config.flags & (RING_OVERWRITE | RING_CRASH);
+}
+
+static int take_copy(struct ring_reader *reader, struct ring_packet *packet)
+{
+	if (!reader->copy)
+		reader->copy = malloc(reader->ring.subbuf_size);
+	if (!reader->copy)
+		return -ENOMEM;
+	memcpy(reader->copy, packet->bytes, packet->size);
+	packet->bytes = reader->copy;
+	return 0;
+}
+
+static int acquire(struct ring_reader *reader, uint64_t seq)
+{
+	struct ring_packet *packet = &reader->packet;
+	bool intact = describe(reader, seq, packet);
+
+	reader->copy_is_valid = false;
+	RING_HOOK(READ_DESCRIBED);
+	/* An empty packet leaves its area untouched, so an idle CPU costs no memory. */
+	if (packet->size == RING_PACKET_HEADER_SIZE)
+		packet->bytes = (const unsigned char *)&packet->header;
+	else if (needs_copy(reader) && take_copy(reader, packet))
+		return -ENOMEM;
+	/* A writer opens a packet before it touches the slot: had it, the head would show it. */
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	sync_head(reader);
+	if (!is_available(reader, seq))
+		return -EAGAIN;
+	if (!intact) {
+		/* Descriptors only rise, so this one would stay wrong for good. */
+		memset(ring_descriptor(&reader->ring, seq), 0, sizeof(struct ring_descriptor));
+		reader->damaged_count++;
+	}
+	reader->copy_is_valid = true;
+	return 0;
+}
+
+/* Whatever shared memory said, times and losses never go back along the stream. */
+static void finish_header(struct ring_reader *reader)
+{
+	struct ring_packet *packet = &reader->packet;
+	struct ring_packet_header *header = &packet->header;
+	bool empty = packet->size == RING_PACKET_HEADER_SIZE;
+
+	if (header->begin_time < reader->end_time || (header->seq == 0 && empty))
+		header->begin_time = reader->end_time;
+	header->end_time = ring_max(header->end_time, header->begin_time);
+	header->content_bits = header->packet_bits = packet->size * 8;
+	if (header->seq + 1 == reader->produced_seq)
+		header->lost_total = ring_lost_total(&reader->ring);
+	/* Readers of CTF count the rises between packets, so the first must start from 0. */
+	header->lost_total = header->seq ? ring_max(header->lost_total, reader->lost_reported) : 0;
+	if (!empty)
+		memcpy((unsigned char *)packet->bytes, header, RING_PACKET_HEADER_SIZE);
+}
+
+int ring_reader_get(struct ring_reader *reader, uint64_t seq)
+{
+	sync_head(reader);
+	if (!is_available(reader, seq))
+		return -EAGAIN;
+	/* Most packets are got twice, the first time only to peek. */
+	if (!reader->copy_is_valid || reader->packet.header.seq != seq) {
+		int error = acquire(reader, seq);
+
+		if (error)
+			return error;
+	}
+	finish_header(reader);
+	return 0;
+}
+
+int ring_reader_get_next(struct ring_reader *reader)
+{
+	int error = -EAGAIN;
+
+	for (int attempt = 0; attempt < MAX_ATTEMPTS && error == -EAGAIN; attempt++) {
+		sync_head(reader);
+		if (reader->consumed_seq == reader->produced_seq)
+			break;
+		error = ring_reader_get(reader, reader->consumed_seq);
+	}
+	return error;
+}
+
+/* Goes on until packet `seq` is closed, or there is no room to open it. */
+static void close_through(struct ring_reader *reader, const struct clock_source *clock,
+			  uint64_t seq)
+{
+	const struct ring *ring = &reader->ring;
+
+	for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+		uint64_t head = sync_head(reader);
+
+		if (reader->produced_seq > seq)
+			return;
+		if (head & RING_CLOSED) {
+			enum ring_step step =
+				ring_open(ring, clock, head, RING_FAST_LANE, RING_FROZEN);
+
+			if (step != RING_STEP_DONE && step != RING_STEP_RETRY)
+				return;
+		} else if (head & RING_FROZEN) {
+			ring_close(ring, clock, head);
+		} else {
+			ring_freeze(ring);
+		}
+	}
+}
+
+/* A flush found a loss that no remaining packet will carry: the first never does. */
+static void report_loss(struct ring_reader *reader, const struct clock_source *clock)
+{
+	uint64_t seq = reader->produced_seq;
+
+	if (reader->lost_reported >= reader->lost_at_flush ||
+	    (reader->consumed_seq < seq && seq > 1))
+		return;
+	close_through(reader, clock, seq);
+	/* One packet is enough: if the total was garbage, none will ever reach it. */
+	if (reader->produced_seq > seq)
+		reader->lost_at_flush = 0;
+}
+
+void ring_reader_consume(struct ring_reader *reader, const struct clock_source *clock)
+{
+	const struct ring_packet_header *header = &reader->packet.header;
+
+	reader->consumed_seq = ring_max(reader->consumed_seq, header->seq + 1);
+	reader->end_time = header->end_time;
+	reader->lost_reported = header->lost_total;
+	publish_consumed(reader);
+	sync_head(reader);
+	report_loss(reader, clock);
+}
+
+void ring_reader_clear(struct ring_reader *reader)
+{
+	sync_head(reader);
+	reader->consumed_seq = reader->produced_seq;
+	publish_consumed(reader);
+}
+
+void ring_reader_flush(struct ring_reader *reader, const struct clock_source *clock, bool final)
+{
+	uint64_t head = sync_head(reader);
+	uint64_t seq = reader->produced_seq;
+
+	/* This also repairs the word, should a program have written over it. */
+	publish_consumed(reader);
+	reader->lost_at_flush = (unsigned long)ring_lost_total(&reader->ring);
+	if (!(head & RING_CLOSED) || !ring_prepare_open(&reader->ring, clock, head) || final ||
+	    seq == 0)
+		close_through(reader, clock, seq);
+	report_loss(reader, clock);
+}

@@ -1,0 +1,201 @@
+/* One process's view of a ring, and the steps that writers and the reader share. */
+#ifndef COMMON_RING_RING_H
+#define COMMON_RING_RING_H
+
+#include <time.h>
+
+#include "common/clock.h"
+#include "common/compiler.h"
+#include "common/ring/layout.h"
+
+/* Private, so that no index depends on what shared memory holds. */
+struct ring {
+	struct ring_config config;
+	uint32_t idx;
+	uint64_t subbuf_size;
+	uint64_t slot_count;
+	size_t map_size;
+	struct ring_control *control; /* the start of the mapping; NULL if there is none */
+	struct ring_descriptor *descriptors;
+	struct ring_area *areas;
+	struct ring_crash_slot *crash_slots;
+	unsigned char *data;
+};
+
+enum ring_step {
+	RING_STEP_DONE,
+	RING_STEP_RETRY,     /* read the head again */
+	RING_STEP_ABORTED,   /* the kernel interrupted a restartable sequence */
+	RING_STEP_FULL,      /* the reader has not freed the slot */
+	RING_STEP_PINNED,    /* stalled writers hold every portable area of the slot */
+	RING_STEP_NO_MEMORY, /* the area's pages cannot be had */
+};
+
+/* Tests stop or kill a thread at these points. */
+enum ring_hook {
+	RING_HOOK_OPEN_STAMPED,
+	RING_HOOK_OPEN_PREPARED,
+	RING_HOOK_OPENED,
+	RING_HOOK_PINNED,
+	RING_HOOK_APPEND_STAMPED,
+	RING_HOOK_APPEND_COPIED,
+	RING_HOOK_APPENDED,
+	RING_HOOK_CLOSE_BEGUN,
+	RING_HOOK_CLOSE_CHECKED,
+	RING_HOOK_CLOSE_PREPARED,
+	RING_HOOK_CLOSED,
+	RING_HOOK_READ_DESCRIBED,
+	RING_HOOK_COUNT,
+};
+
+void ring_hook(enum ring_hook point);
+
+#ifdef RING_WITH_HOOKS
+#define RING_HOOK(point) ring_hook(RING_HOOK_##point)
+#else
+#define RING_HOOK(point) ((void)0)
+#endif
+
+/* file.c */
+
+/* Returns an empty file that can be sealed, or a negative errno. */
+int ring_memfd_create(const char *name) MUST_CHECK;
+
+/* Sizes a file, and seals its size if it can be. Never raises SIGXFSZ. */
+int ring_file_resize(int fd, uint64_t size) MUST_CHECK;
+
+/* Lays a ring out in an empty file, and maps it. Fills in the magic, version and word size. */
+int ring_create(struct ring *ring, const struct ring_config *config, uint32_t idx,
+		int fd) MUST_CHECK;
+int ring_map(struct ring *ring, uint32_t idx, int fd) MUST_CHECK;
+void ring_unmap(struct ring *ring);
+
+/* Faults in the first `size` bytes of an area, unless that was done. False if it cannot be. */
+bool ring_back(const struct ring *ring, uint64_t area_idx, uint64_t size);
+
+/* packet.c */
+
+/* Opens the packet that a closed `head` names. RING_FROZEN in `flags` keeps it empty. */
+enum ring_step ring_open(const struct ring *ring, const struct clock_source *clock, uint64_t head,
+			 unsigned int lane, uint64_t flags);
+
+/* Makes sure that the packet that a closed `head` names will begin no earlier than now. */
+bool ring_prepare_open(const struct ring *ring, const struct clock_source *clock, uint64_t head);
+
+/* Stops all appends to the open packet, so that a slow closer cannot starve. */
+void ring_freeze(const struct ring *ring);
+
+/* Closes the packet of `head`. False if the head has moved. */
+bool ring_close(const struct ring *ring, const struct clock_source *clock, uint64_t head);
+
+/* The time and count that the next event of `head`'s packet follows. */
+struct ring_note ring_last_note(const struct ring *ring, uint64_t head);
+
+uint64_t ring_lost_total(const struct ring *ring);
+
+/* The header's constant fields, and zeros. */
+struct ring_packet_header ring_blank_header(const struct ring *ring);
+
+/* pin.c */
+
+int ring_pins_init(void) MUST_CHECK;
+bool ring_try_pin(struct ring_area *area);
+void ring_unpin(struct ring_area *area);
+
+/* A portable lane whose area for packet `seq` no live writer holds, else RING_FAST_LANE. */
+unsigned int ring_free_lane(const struct ring *ring, uint64_t seq);
+
+/* crash.c */
+
+void ring_crash_format(const struct ring *ring);
+
+/* Shows lttng-crash the packet of `head`, up to the head. */
+void ring_crash_publish(const struct ring *ring, uint64_t head);
+
+/* futex.c: on shared words. Both change errno. */
+
+int ring_futex_wait(uint32_t *word, uint32_t seen, uint64_t timeout_ns);
+
+/* Changes the word and wakes all who wait on it. */
+void ring_futex_post(uint32_t *word);
+
+uint64_t ring_monotonic_ns(void);
+
+static inline uint64_t ring_load(const uint64_t *word)
+{
+	return __atomic_load_n(word, __ATOMIC_SEQ_CST);
+}
+
+static inline bool ring_swap(uint64_t *word, uint64_t expected, uint64_t value)
+{
+	return __atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_SEQ_CST,
+					   __ATOMIC_SEQ_CST);
+}
+
+static inline uint64_t ring_max(uint64_t a, uint64_t b)
+{
+	return a > b ? a : b;
+}
+
+static inline void ring_raise(uint64_t *word, uint64_t value)
+{
+	uint64_t seen = ring_load(word);
+
+	while (seen < value && !__atomic_compare_exchange_n(word, &seen, value, true,
+							    __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+		;
+}
+
+static inline uint64_t ring_head(const struct ring *ring)
+{
+	return ring_load(&ring->control->head);
+}
+
+static inline uint64_t ring_seq(const struct ring *ring, uint64_t head)
+{
+	return (head & RING_POS_MASK) >> ring->config.subbuf_shift;
+}
+
+static inline uint64_t ring_fill(const struct ring *ring, uint64_t head)
+{
+	return head & (ring->subbuf_size - 1);
+}
+
+static inline unsigned int ring_lane(uint64_t head)
+{
+	unsigned int route = (head & RING_ROUTE_MASK) >> RING_ROUTE_SHIFT;
+
+	return route ? route - 1 : RING_FAST_LANE;
+}
+
+static inline struct ring_descriptor *ring_descriptor(const struct ring *ring, uint64_t seq)
+{
+	return &ring->descriptors[seq & (2 * ring->slot_count - 1)];
+}
+
+static inline uint64_t ring_area_idx(const struct ring *ring, unsigned int lane, uint64_t seq)
+{
+	return lane * ring->slot_count + (seq & (ring->slot_count - 1));
+}
+
+static inline uint64_t ring_head_area_idx(const struct ring *ring, uint64_t head)
+{
+	return ring_area_idx(ring, ring_lane(head), ring_seq(ring, head));
+}
+
+static inline unsigned char *ring_area_bytes(const struct ring *ring, uint64_t area_idx)
+{
+	return ring->data + (area_idx << ring->config.subbuf_shift);
+}
+
+/* The note that `head`'s parity selects. */
+static inline struct ring_note *ring_note(const struct ring *ring, uint64_t head)
+{
+	struct ring_note *notes = ring_lane(head) == RING_FAST_LANE
+					  ? ring->control->notes
+					  : ring->areas[ring_head_area_idx(ring, head)].notes;
+
+	return &notes[!!(head & RING_PARITY)];
+}
+
+#endif

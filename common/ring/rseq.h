@@ -1,0 +1,151 @@
+/*
+ * Appending inside a restartable sequence. append_pinned() in write.c is the portable twin.
+ *
+ * The kernel restarts a sequence that is preempted, migrated or signalled, so on its CPU it runs
+ * alone. Its last instruction swaps the head, which is the commit; the `lock` prefix is there for
+ * closers on other CPUs. An attempt that fails leaves only bytes past the head and a spare note.
+ */
+#ifndef COMMON_RING_RSEQ_H
+#define COMMON_RING_RSEQ_H
+
+#include <linux/rseq.h>
+
+#include "common/ring/ring.h"
+
+/* What a writer has worked out from the head, for the slow path to apply. */
+struct ring_append {
+	uint64_t head;
+	uint64_t next_head;
+	struct ring_note note;
+	struct ring_note *spare_note;
+	unsigned char *to;
+	const unsigned char *from;
+	size_t size;
+};
+
+/* The inline path's private constants. */
+struct ring_fast {
+	uint64_t fit_mask;  /* keeps the head's fill and every flag but the parity */
+	uint64_t fit_limit; /* leaves room for the header, and for copying too much */
+	uint64_t lane_mask;
+	uint64_t data_off;
+	uint32_t ring_count;
+	struct ring_control **controls;
+};
+
+/* The inline copy writes less than this past the event. */
+#define RING_FAST_OVERRUN 32
+#define RING_FAST_HEADER_SIZE 8
+
+#ifdef __x86_64__
+
+#define RING_HAS_RSEQ 1
+#define RING_RSEQ_SIGNATURE 0x53053053
+
+/* Starts a sequence that ends at label 2, and jumps to the C label `aborted` if interrupted. */
+#define RING_RSEQ_BEGIN \
+	".pushsection __rseq_cs, \"aw\"\n\t" \
+	".balign 32\n" \
+	"3:	.long 0, 0\n\t" \
+	".quad 1f, 2f - 1f, 4f\n\t" \
+	".popsection\n\t" \
+	".pushsection __rseq_failure, \"ax\"\n\t" \
+	".byte 0x0f, 0xb9, 0x3d\n\t" \
+	".long 0x53053053\n" \
+	"4:	jmp %l[aborted]\n\t" \
+	".popsection\n\t" \
+	"lea 3b(%%rip), %%rax\n\t" \
+	"mov %%rax, 8(%[rseq])\n" \
+	"1:\n\t"
+
+/*
+ * Appends `header_size` bytes of `header`, then the body, to the current CPU's ring. Fails unless
+ * the route is 0, the event fits, and `time` is less than 2^time_bits after the last event's.
+ */
+static ALWAYS_INLINE bool ring_rseq_try_append(const struct ring_fast *fast, struct rseq *rseq,
+					       uint64_t time, uint8_t time_bits, uint64_t header,
+					       size_t header_size, const unsigned char *body,
+					       size_t size)
+{
+	/* rax: the head. r11: the ring's control block. */
+	__asm__ goto(
+		RING_RSEQ_BEGIN
+		"mov 4(%[rseq]), %%eax\n\t"
+		"cmp %c[ring_count](%[fast]), %%eax\n\t"
+		"jae %l[aborted]\n\t"
+		"mov %c[controls](%[fast]), %%r11\n\t"
+		"mov (%%r11, %%rax, 8), %%r11\n\t"
+		"mov %c[head](%%r11), %%rax\n\t"
+
+		"mov %c[fit_mask](%[fast]), %%r10\n\t"
+		"and %%rax, %%r10\n\t"
+		"add %[size], %%r10\n\t"
+		"cmp %c[fit_limit](%[fast]), %%r10\n\t"
+		"ja %l[aborted]\n\t"
+
+		/* The other flags are clear, so this is the parity times a note's size. */
+		"mov %%rax, %%r10\n\t"
+		"shr $59, %%r10\n\t"
+		"mov %[time], %%r9\n\t"
+		"sub %c[notes](%%r11, %%r10), %%r9\n\t"
+		"shr %[time_bits], %%r9\n\t"
+		"jnz %l[aborted]\n\t"
+		"mov %c[notes] + 8(%%r11, %%r10), %%r9\n\t"
+		"inc %%r9\n\t"
+		"xor $16, %%r10d\n\t"
+		"mov %[time], %c[notes](%%r11, %%r10)\n\t"
+		"mov %%r9, %c[notes] + 8(%%r11, %%r10)\n\t"
+
+		"mov %c[lane_mask](%[fast]), %%r10\n\t"
+		"and %%rax, %%r10\n\t"
+		"add %c[data_off](%[fast]), %%r10\n\t"
+		"add %%r11, %%r10\n\t"
+		"mov %[header], (%%r10)\n\t"
+		"add %[header_size], %%r10\n\t"
+		"movups (%[body]), %%xmm0\n\t"
+		"movups %%xmm0, (%%r10)\n\t"
+		"cmp $16, %[size]\n\t"
+		"jbe 6f\n\t"
+		"mov $16, %%r9d\n"
+		"5:	movups (%[body], %%r9), %%xmm0\n\t"
+		"movups 16(%[body], %%r9), %%xmm1\n\t"
+		"movups %%xmm0, (%%r10, %%r9)\n\t"
+		"movups %%xmm1, 16(%%r10, %%r9)\n\t"
+		"add $32, %%r9\n\t"
+		"cmp %[size], %%r9\n\t"
+		"jb 5b\n"
+
+		"6:	lea (%%rax, %[size]), %%r10\n\t"
+		"add %[header_size], %%r10\n\t"
+		"btc $63, %%r10\n\t"
+		"lock cmpxchg %%r10, %c[head](%%r11)\n"
+		"2:	jne %l[aborted]"
+		:
+		: [fast] "r"(fast), [rseq] "r"(rseq), [time] "r"(time), [time_bits] "ci"(time_bits),
+		  [header] "r"(header), [header_size] "re"(header_size), [body] "r"(body),
+		  [size] "r"(size), [ring_count] "i"(offsetof(struct ring_fast, ring_count)),
+		  [controls] "i"(offsetof(struct ring_fast, controls)),
+		  [fit_mask] "i"(offsetof(struct ring_fast, fit_mask)),
+		  [fit_limit] "i"(offsetof(struct ring_fast, fit_limit)),
+		  [lane_mask] "i"(offsetof(struct ring_fast, lane_mask)),
+		  [data_off] "i"(offsetof(struct ring_fast, data_off)),
+		  [head] "i"(offsetof(struct ring_control, head)),
+		  [notes] "i"(offsetof(struct ring_control, notes))
+		: "rax", "r9", "r10", "r11", "xmm0", "xmm1", "cc", "memory"
+		: aborted);
+	return true;
+aborted:
+	return false;
+}
+
+#else
+
+#define RING_HAS_RSEQ 0
+
+#endif
+
+/* Applies `append` if the thread is on the ring's CPU and the head has not moved. */
+enum ring_step ring_rseq_append(const struct ring *ring, struct rseq *rseq,
+				const struct ring_append *append);
+
+#endif

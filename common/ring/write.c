@@ -1,0 +1,347 @@
+/* The slow path of a write: everything but one more event in an open packet of the fast lane. */
+#include "common/ring/writer.h"
+
+#include <endian.h>
+#include <errno.h>
+#include <linux/futex.h>
+#include <sched.h>
+
+#define LONGEST_HEADER 14
+/* An event that is interrupted this often is too long for rseq, or is being single-stepped. */
+#define MAX_ABORTS 4
+/* How long a pin's holder gets to finish, in case it is running on another CPU. */
+#define PIN_SPINS 256
+#define ROOM_POLL_NS 50000000
+#define PIN_POLL_NS 1000000
+#define PIN_PATIENCE_NS 1000000000
+
+struct write {
+	const struct ring_writer *writer;
+	const struct clock_source *clock;
+	uint32_t id;
+	unsigned char *body;
+	size_t size;
+	const struct ring *ring;
+	struct rseq *rseq; /* NULL while the writer must take the portable path */
+	bool filled_a_packet;
+	uint64_t blocked_since_ns;
+};
+
+/* Not memcpy(), which sanitizers and probes intercept. */
+static void copy(unsigned char *to, const unsigned char *from, size_t size)
+{
+	typedef uint64_t __attribute__((aligned(1), may_alias)) word;
+
+	for (; size >= sizeof(word); size -= sizeof(word)) {
+		*(volatile word *)to = *(const word *)from;
+		to += sizeof(word);
+		from += sizeof(word);
+	}
+	while (size--)
+		*(volatile unsigned char *)to++ = *from++;
+}
+
+#define PREPEND(cursor, type, value) \
+	do { \
+		type prepended = (value); \
+		(cursor) -= sizeof(type); \
+		__builtin_memcpy(cursor, &prepended, sizeof(type)); \
+	} while (0)
+
+static unsigned char *prepend_large(unsigned char *cursor, uint32_t id, uint64_t time, uint64_t gap)
+{
+	if (id < RING_LARGE_ESCAPE && gap <= UINT32_MAX) {
+		PREPEND(cursor, uint32_t, time);
+		PREPEND(cursor, uint16_t, id);
+	} else {
+		PREPEND(cursor, uint64_t, time);
+		PREPEND(cursor, uint32_t, id);
+		PREPEND(cursor, uint16_t, RING_LARGE_ESCAPE);
+	}
+	return cursor;
+}
+
+static unsigned char *prepend_recorder(unsigned char *cursor, uint32_t id, uint64_t time,
+				       uint64_t gap)
+{
+	if (id - RING_COMPACT_FIRST_ID < RING_COMPACT_ID_COUNT &&
+	    !(gap >> RING_COMPACT_TIME_BITS)) {
+		PREPEND(cursor, uint32_t, htole32(time << RING_COMPACT_ID_BITS | id));
+		return cursor;
+	}
+	if (gap <= UINT32_MAX)
+		PREPEND(cursor, uint32_t, htole32(time));
+	else
+		PREPEND(cursor, uint64_t, htole64(time));
+	PREPEND(cursor, uint16_t, htole16(id));
+	PREPEND(cursor, uint8_t, gap <= UINT32_MAX ? RING_HEARTBEAT_32 : RING_HEARTBEAT_64);
+	return cursor;
+}
+
+static void wake_reader(const struct write *write)
+{
+	if (!(write->ring->config.flags & RING_SILENT))
+		ring_futex_post(&write->writer->rings[0].control->bell);
+}
+
+static enum ring_step close_packet(const struct write *write, uint64_t head)
+{
+	if (ring_close(write->ring, write->clock, head))
+		wake_reader(write);
+	return RING_STEP_RETRY;
+}
+
+/* Stamps the event and works out where it goes. False if the packet has no room for it. */
+static bool plan(const struct write *write, uint64_t head, struct ring_append *append)
+{
+	const struct ring *ring = write->ring;
+	struct ring_note last = ring_last_note(ring, head);
+	uint64_t time = ring_max(clock_now(write->clock), last.time);
+	uint64_t fill = ring_fill(ring, head);
+	bool crash = ring->config.flags & RING_CRASH;
+
+	if (fill <= RING_PACKET_HEADER_SIZE) {
+		time = ring_max(time, ring_load(&ring->control->floor));
+		/* The in-slot header may hold an earlier begin time than the descriptor. */
+		if (crash)
+			last.time = 0;
+	}
+	if (write->writer->header == RING_HEADER_LARGE)
+		append->from = prepend_large(write->body, write->id, time, time - last.time);
+	else
+		append->from = prepend_recorder(write->body, write->id, time, time - last.time);
+	append->size = write->body - append->from + write->size;
+	append->to = ring_area_bytes(ring, ring_head_area_idx(ring, head)) + fill;
+	append->note = (struct ring_note){time, last.event_total + 1};
+	append->spare_note = ring_note(ring, head ^ RING_PARITY);
+	append->head = head;
+	append->next_head = (head ^ RING_PARITY) + append->size;
+	/* Now that the packet has a note, the inline path may follow, unless it would skip work. */
+	if (ring_lane(head) == RING_FAST_LANE && !crash)
+		append->next_head &= ~RING_ROUTE_MASK;
+	RING_HOOK(APPEND_STAMPED);
+	return fill + append->size < ring->subbuf_size;
+}
+
+static enum ring_step append_pinned(const struct ring *ring, const struct ring_append *append)
+{
+	__atomic_store_n(&append->spare_note->time, append->note.time, __ATOMIC_RELAXED);
+	__atomic_store_n(&append->spare_note->event_total, append->note.event_total,
+			 __ATOMIC_RELAXED);
+	copy(append->to, append->from, append->size);
+	RING_HOOK(APPEND_COPIED);
+	return ring_swap(&ring->control->head, append->head, append->next_head) ? RING_STEP_DONE
+										: RING_STEP_RETRY;
+}
+
+/* RING_STEP_FULL here means that the packet is. */
+static enum ring_step append(const struct write *write, uint64_t head)
+{
+	const struct ring *ring = write->ring;
+	bool crash = ring->config.flags & RING_CRASH;
+	struct ring_append planned;
+	enum ring_step step;
+
+	if (crash && ring_fill(ring, head) <= RING_PACKET_HEADER_SIZE)
+		ring_crash_publish(ring, head);
+	if (!plan(write, head, &planned))
+		return RING_STEP_FULL;
+	if (ring_lane(head) == RING_FAST_LANE)
+		step = ring_rseq_append(ring, write->rseq, &planned);
+	else
+		step = append_pinned(ring, &planned);
+	if (step != RING_STEP_DONE)
+		return step;
+	RING_HOOK(APPENDED);
+	if (crash)
+		ring_crash_publish(ring, planned.next_head);
+	return step;
+}
+
+static void relax(void)
+{
+#if defined(__x86_64__)
+	__builtin_ia32_pause();
+#elif defined(__aarch64__)
+	__asm__ volatile("yield");
+#endif
+}
+
+static enum ring_step pin_and_append(const struct write *write, uint64_t head)
+{
+	const struct ring *ring = write->ring;
+	struct ring_area *area = &ring->areas[ring_head_area_idx(ring, head)];
+	enum ring_step step;
+
+	for (int spins = 0; !ring_try_pin(area); spins++) {
+		if (ring_head(ring) != head)
+			return RING_STEP_RETRY;
+		/* The holder may be stopped, dead, or the code that this handler interrupted. */
+		if (spins == PIN_SPINS)
+			return close_packet(write, head);
+		relax();
+	}
+	RING_HOOK(PINNED);
+	step = ring_head(ring) == head ? append(write, head) : RING_STEP_RETRY;
+	ring_unpin(area);
+	return step;
+}
+
+static enum ring_step open_packet(const struct write *write, uint64_t head)
+{
+	const struct ring *ring = write->ring;
+	uint64_t seq = ring_seq(ring, head);
+	bool portable_wanted = ring_load(&ring->control->portable_until) == seq + 1;
+	unsigned int lane = RING_FAST_LANE;
+	enum ring_step step;
+
+	if (!write->rseq || portable_wanted)
+		lane = ring_free_lane(ring, seq);
+	if (!write->rseq && lane == RING_FAST_LANE)
+		return ring_head(ring) == head ? RING_STEP_PINNED : RING_STEP_RETRY;
+	step = ring_open(ring, write->clock, head, lane, 0);
+	if (step != RING_STEP_DONE)
+		return step;
+	/* A busy ring takes its first lap's page faults in one go. A failure only loses that. */
+	if (write->filled_a_packet)
+		ring_back(ring, ring_area_idx(ring, lane, seq), ring->subbuf_size);
+	return RING_STEP_RETRY;
+}
+
+/* Or rseq writers would open fast packets, only for us to close them early. */
+static void ask_for_portable_packet(const struct ring *ring, uint64_t head)
+{
+	uint64_t until = ring_seq(ring, head) + 2;
+
+	if (ring_load(&ring->control->portable_until) != until)
+		__atomic_store_n(&ring->control->portable_until, until, __ATOMIC_RELAXED);
+}
+
+static enum ring_step take_step(struct write *write)
+{
+	const struct ring *ring = write->ring;
+	uint64_t head = ring_head(ring);
+	enum ring_step step;
+
+	if (head & RING_CLOSED)
+		return open_packet(write, head);
+	if (head & RING_FROZEN)
+		return close_packet(write, head);
+	if (!write->rseq)
+		ask_for_portable_packet(ring, head);
+	if (ring_lane(head) != RING_FAST_LANE) {
+		step = pin_and_append(write, head);
+	} else if (write->rseq) {
+		step = append(write, head);
+	} else {
+		ring_swap(&ring->control->head, head, head | RING_FROZEN);
+		return RING_STEP_RETRY;
+	}
+	if (step != RING_STEP_FULL)
+		return step;
+	write->filled_a_packet = true;
+	return close_packet(write, head);
+}
+
+/* How much longer this write may block. */
+static uint64_t patience_ns(struct write *write, uint64_t most_ns)
+{
+	const struct ring_writer *writer = write->writer;
+	int64_t timeout_us = write->ring->config.blocking_timeout_us;
+	uint64_t now_ns;
+
+	if (!writer->may_block || !timeout_us ||
+	    __atomic_load_n(&writer->unblocked, __ATOMIC_SEQ_CST) ||
+	    __atomic_load_n(&writer->rings[0].control->reader, __ATOMIC_RELAXED) & FUTEX_OWNER_DIED)
+		return 0;
+	now_ns = ring_monotonic_ns();
+	if (!write->blocked_since_ns)
+		write->blocked_since_ns = now_ns;
+	if (timeout_us > 0 && (uint64_t)timeout_us < most_ns / 1000)
+		most_ns = timeout_us * 1000;
+	now_ns -= write->blocked_since_ns;
+	return now_ns < most_ns ? most_ns - now_ns : 0;
+}
+
+/* Sleeps until another try is worthwhile. False if the event is to be dropped instead. */
+static bool block(struct write *write, enum ring_step obstacle, uint32_t room)
+{
+	bool pinned = obstacle == RING_STEP_PINNED;
+	uint64_t left_ns = patience_ns(write, pinned ? PIN_PATIENCE_NS : UINT64_MAX);
+	uint64_t poll_ns = pinned ? PIN_POLL_NS : ROOM_POLL_NS;
+
+	if (!left_ns)
+		return false;
+	ring_futex_wait(&write->ring->control->room, room, left_ns < poll_ns ? left_ns : poll_ns);
+	return true;
+}
+
+/* Any CPU number will do for the portable path. */
+static const struct ring *nearest_ring(const struct ring_writer *writer, uint32_t cpu)
+{
+	uint32_t count = writer->fast.ring_count;
+
+	return &writer->rings[cpu < count ? cpu : cpu % count];
+}
+
+static void choose_ring(struct write *write, struct rseq *rseq, int plugin_cpu)
+{
+	int rseq_cpu = (int)__atomic_load_n(&rseq->cpu_id, __ATOMIC_RELAXED);
+	int cpu = plugin_cpu != -1 ? plugin_cpu : rseq_cpu >= 0 ? rseq_cpu : sched_getcpu();
+
+	write->ring = nearest_ring(write->writer, cpu);
+	write->rseq = (int)write->ring->idx == rseq_cpu ? rseq : NULL;
+}
+
+static void count_lost(const struct ring *ring, enum ring_loss reason)
+{
+	__atomic_fetch_add(&ring->control->lost[reason], 1, __ATOMIC_SEQ_CST);
+}
+
+static void write_or_count(struct write *write, struct rseq *rseq, int cpu)
+{
+	for (int aborts = 0;;) {
+		enum ring_step step;
+		uint32_t room;
+
+		choose_ring(write, aborts < MAX_ABORTS ? rseq : ring_no_rseq(), cpu);
+		if (write->size >=
+		    write->ring->subbuf_size - RING_PACKET_HEADER_SIZE - LONGEST_HEADER) {
+			count_lost(write->ring, RING_LOSS_TOO_BIG);
+			return;
+		}
+		/* Read first, so that a slot freed during the step cuts the sleep short. */
+		room = __atomic_load_n(&write->ring->control->room, __ATOMIC_SEQ_CST);
+		step = take_step(write);
+		if (step == RING_STEP_DONE)
+			return;
+		if (step == RING_STEP_ABORTED) {
+			aborts++;
+		} else if (step != RING_STEP_RETRY &&
+			   (step == RING_STEP_NO_MEMORY || !block(write, step, room))) {
+			count_lost(write->ring,
+				   step == RING_STEP_FULL ? RING_LOSS_FULL : RING_LOSS_NO_MEMORY);
+			return;
+		}
+	}
+}
+
+void ring_write(const struct ring_writer *writer, struct rseq *rseq,
+		const struct clock_source *clock, uint32_t id, unsigned char *body, size_t size,
+		int cpu)
+{
+	struct write write = {
+		.writer = writer, .clock = clock, .id = id, .body = body, .size = size};
+	int saved_errno = errno;
+
+	write_or_count(&write, rseq, cpu);
+	errno = saved_errno;
+}
+
+void ring_count_lost(const struct ring_writer *writer, enum ring_loss reason)
+{
+	int saved_errno = errno;
+
+	count_lost(nearest_ring(writer, sched_getcpu()), reason);
+	errno = saved_errno;
+}

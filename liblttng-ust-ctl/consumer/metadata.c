@@ -1,0 +1,153 @@
+/* The metadata stream: a queue of packets that never leaves the consumer, so it needs no ring. */
+#include "liblttng-ust-ctl/consumer/consumer.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define METADATA_MAGIC 0x75d11d57
+/* A packet states its size in bits, in 32 bits. */
+#define LARGEST_PACKET (1 << 28)
+
+struct metadata_header {
+	uint32_t magic;
+	uint8_t uuid[16];
+	uint32_t checksum;
+	uint32_t content_bits;
+	uint32_t packet_bits;
+	uint8_t compression, encryption, checksum_scheme;
+	uint8_t ctf_major, ctf_minor;
+} __attribute__((packed));
+
+struct metadata_packet {
+	struct metadata_packet *next;
+	struct ring_packet view;
+	struct metadata_header header;
+	char text[];
+};
+
+static int sample(consumer_stream *stream, uint64_t unused)
+{
+	(void)unused;
+	stream->current =
+		(struct positions){stream->metadata.consumed_seq, stream->metadata.produced_seq, 0};
+	return 0;
+}
+
+static int get(consumer_stream *stream, uint64_t seq)
+{
+	struct metadata_packet *packet = stream->metadata.oldest;
+
+	while (packet && packet->view.header.seq != seq)
+		packet = packet->next;
+	if (!packet)
+		return -EAGAIN;
+	stream->held = &packet->view;
+	return 0;
+}
+
+static int get_next(consumer_stream *stream, uint64_t unused)
+{
+	(void)unused;
+	return get(stream, stream->metadata.consumed_seq);
+}
+
+static void drop_oldest(struct metadata_queue *queue)
+{
+	struct metadata_packet *packet = queue->oldest;
+
+	queue->oldest = packet->next;
+	queue->consumed_seq++;
+	free(packet);
+}
+
+void metadata_queue_fini(struct metadata_queue *queue)
+{
+	while (queue->oldest)
+		drop_oldest(queue);
+}
+
+static int consume(consumer_stream *stream, uint64_t unused)
+{
+	(void)unused;
+	drop_oldest(&stream->metadata);
+	return 0;
+}
+
+static int clear(consumer_stream *stream, uint64_t unused)
+{
+	(void)unused;
+	metadata_queue_fini(&stream->metadata);
+	return 0;
+}
+
+/* Each write is a whole packet, so a flush has nothing to close. */
+const struct stream_kind metadata_stream_kind = {sample,          get,  get_next, consume,
+						 stream_announce, clear};
+
+static struct metadata_packet *make_packet(const consumer_channel *channel, const char *text,
+					   size_t length)
+{
+	size_t size = sizeof(struct metadata_header) + length;
+	struct metadata_packet *packet = malloc(sizeof(*packet) + length);
+
+	if (!packet)
+		return NULL;
+	*packet = (struct metadata_packet){
+		.view = {.bytes = (const unsigned char *)&packet->header, .size = size},
+		.header = {.magic = METADATA_MAGIC,
+			   .content_bits = size * 8,
+			   .packet_bits = size * 8,
+			   .ctf_major = 1,
+			   .ctf_minor = 8},
+	};
+	memcpy(packet->header.uuid, channel->attr.uuid, sizeof(packet->header.uuid));
+	memcpy(packet->text, text, length);
+	return packet;
+}
+
+static void enqueue(consumer_stream *stream, struct metadata_packet *packet)
+{
+	struct metadata_queue *queue = &stream->metadata;
+
+	pthread_mutex_lock(&stream->lock);
+	packet->view.header.seq = queue->produced_seq++;
+	*(queue->oldest ? &queue->newest->next : &queue->oldest) = packet;
+	queue->newest = packet;
+	stream_announce(stream, 0);
+	pthread_mutex_unlock(&stream->lock);
+}
+
+ssize_t lttng_ust_ctl_write_one_packet_to_channel(consumer_channel *channel, const char *text,
+						  size_t length)
+{
+	struct metadata_packet *packet;
+	size_t room;
+
+	if (!channel || !text || channel->kind != &metadata_stream_kind)
+		return -EINVAL;
+	room = channel->attr.subbuf_size < LARGEST_PACKET ? channel->attr.subbuf_size
+							  : LARGEST_PACKET;
+	room -= sizeof(struct metadata_header);
+	if (length > room)
+		length = room;
+	packet = make_packet(channel, text, length);
+	if (!packet)
+		return -ENOMEM;
+	enqueue(channel->streams, packet);
+	return (ssize_t)length;
+}
+
+int lttng_ust_ctl_write_metadata_to_channel(consumer_channel *channel, const char *text,
+					    size_t length)
+{
+	while (length > 0) {
+		ssize_t taken = lttng_ust_ctl_write_one_packet_to_channel(channel, text, length);
+
+		if (taken < 0)
+			return (int)taken;
+		text += taken;
+		length -= taken;
+	}
+	return 0;
+}
