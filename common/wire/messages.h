@@ -1,0 +1,135 @@
+/*
+ * Everything that crosses a control socket. See doc/control.md.
+ *
+ * Contract: the wire protocol, private to liblttng-ust and liblttng-ust-ctl. Any change takes a
+ * new WIRE_VERSION. Both ends share a machine, so numbers are in its byte order.
+ */
+#ifndef COMMON_WIRE_MESSAGES_H
+#define COMMON_WIRE_MESSAGES_H
+
+#include <stdint.h>
+
+#include <lttng/ust-ctl-daemon.h>
+
+/* Far from LTTng-UST's majors, so that its daemon refuses us at once and logs the reason. */
+#define WIRE_MAJOR 1009
+#define WIRE_VERSION 1
+
+#define WIRE_MAX_EXCLUSIONS 4096
+#define WIRE_MAX_COMMAND_BYTES (WIRE_MAX_EXCLUSIONS * LTTNG_UST_ABI_SYM_NAME_LEN)
+#define WIRE_MAX_REQUEST_BYTES (16 << 20)
+#define WIRE_MAX_BATCH 4096 /* events or names in one request */
+#define WIRE_MAX_CONTEXTS 256
+#define WIRE_MAX_RINGS 65536
+#define WIRE_MAX_LISTED (1 << 20) /* entries of one list */
+
+/* A session daemon's events go out this many at a time, so that their replies fit the socket. */
+#define WIRE_WINDOW 128
+
+enum wire_role {
+	WIRE_ROLE_COMMANDS = LTTNG_UST_CTL_SOCKET_CMD,
+	WIRE_ROLE_NOTIFY = LTTNG_UST_CTL_SOCKET_NOTIFY,
+	WIRE_ROLE_JOIN,    /* a private daemon's commands, then requests */
+	WIRE_ROLE_DECLARE, /* requests to a private daemon */
+};
+
+/* An application's first message. Its size, and its layout up to `name`, are LTTng-UST's. */
+struct wire_hello {
+	uint32_t magic, major, version;
+	uint32_t pid, ppid, unused_ids[2];
+	uint32_t long_bits, unused_alignments[5];
+	uint32_t role;
+	char name[LTTNG_UST_ABI_PROCNAME_LEN];
+	uint64_t clock_fingerprint;
+	char clock_name[16];
+	char token[LTTNG_UST_CTL_TOKEN_LENGTH];
+	char spare[8];
+};
+_Static_assert(sizeof(struct wire_hello) == 136, "a shorter hello stalls LTTng-UST's daemon");
+
+/* Starts every other message. */
+struct wire_header {
+	uint32_t size; /* of the body */
+	uint16_t type;
+	uint16_t flags;
+	uint32_t serial; /* a reply repeats its request's */
+	int32_t handle;
+	int32_t value;
+};
+_Static_assert(sizeof(struct wire_header) == 20, "no padding");
+
+/* The daemon chooses handles, so that no application can make two of them equal. */
+enum wire_type {
+	/* `value` is 0 or a negative errno. */
+	WIRE_REPLY = 1,
+
+	/* Commands that create the object `value`, below the object `handle`. */
+	WIRE_CREATE_SESSION,
+	WIRE_CREATE_CHANNEL,  /* uint32_t, the number of rings */
+	WIRE_CREATE_RULE,     /* struct wire_rule */
+	WIRE_CREATE_GROUP,    /* a pipe's descriptor */
+	WIRE_CREATE_NOTIFIER, /* struct wire_rule */
+	WIRE_CREATE_LIST,     /* of events, or of their fields with WIRE_LIST_FIELDS */
+
+	/* Commands for the object `handle`. */
+	WIRE_ADD_RING,       /* the descriptor of ring `value` */
+	WIRE_ADD_CONTEXT,    /* struct wire_context */
+	WIRE_ADD_EXCLUSIONS, /* texts */
+	WIRE_ADD_FILTER,     /* struct wire_bytecode, then the code */
+	WIRE_ADD_CAPTURE,    /* the same */
+	WIRE_ADD_COUNTER,    /* the descriptor of a group's error counter */
+	WIRE_SET_ENABLED,    /* to `value` */
+	WIRE_FLUSH,
+	WIRE_DUMP_STATE,
+	WIRE_NEXT_ENTRY, /* the reply is a struct wire_entry, or -ENOENT */
+	WIRE_RELEASE,
+
+	/* Commands for the application. */
+	WIRE_WAIT_QUIESCENT,
+	WIRE_DONE,
+	WIRE_FINAL, /* `value`: whether names are wanted */
+
+	/* Requests, about the channel `handle` of the session `value`. */
+	WIRE_DECLARE_CHANNEL, /* contexts; the reply's `handle` is the kind of event header */
+	WIRE_DECLARE_ENUM,    /* one field, ahead of the events that have it; no reply */
+	WIRE_DECLARE_EVENT,   /* one event; the reply's `handle` is its ID */
+	WIRE_DECLARE_EVENTS,  /* uint32_t, that many events; the reply has an int64_t for each */
+	WIRE_DECLARE_NAMES,   /* uint32_t, that many texts; the reply's `handle` asks for more */
+
+	/* From a consumer to its session daemon. `serial` is WIRE_CONSUMER_MARK. */
+	WIRE_PASS_CHANNEL, /* `value` rings; the descriptor that keeps the channel alive */
+	WIRE_PASS_RING,    /* the descriptor of ring `value` */
+	WIRE_PASS_END,
+};
+
+#define WIRE_CONSUMER_MARK (0x57495200 + WIRE_VERSION)
+
+enum wire_flag {
+	WIRE_LIST_FIELDS = 1,
+	WIRE_NEW_WINDOW = 2, /* the enums declared so far are not referred to again */
+};
+
+struct wire_rule {
+	uint64_t token, error_idx;
+	int32_t loglevel_type, loglevel;
+	char pattern[LTTNG_UST_ABI_SYM_NAME_LEN];
+};
+
+struct wire_context {
+	uint64_t perf_config;
+	uint32_t perf_type, is_perf;
+	char name[LTTNG_UST_ABI_SYM_NAME_LEN];
+};
+
+struct wire_bytecode {
+	uint64_t seqnum;
+	uint32_t length, reloc_offset;
+};
+
+struct wire_entry {
+	int32_t loglevel, field_type, field_is_hidden;
+	char event[LTTNG_UST_ABI_SYM_NAME_LEN];
+	char field[LTTNG_UST_ABI_SYM_NAME_LEN];
+};
+
+#endif

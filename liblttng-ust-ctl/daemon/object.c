@@ -1,0 +1,267 @@
+/*
+ * Objects that carry shared memory from its creator to applications.
+ *
+ * Each holds at most one descriptor, in `u.stream.shm_fd` whatever its type, and one number, in
+ * `size`:
+ *
+ *   type                 descriptor                          number
+ *   channel              keeps the consumer's channel alive  how many rings
+ *   stream               the ring                            its index
+ *   counter              none                                the handle of its group, once sent
+ *   part of a counter    the cells                           its CPU, or 0
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <lttng/ust-ctl-daemon.h>
+#include <lttng/ust-error.h>
+
+#include "common/log.h"
+#include "liblttng-ust-ctl/consumer/handles.h"
+#include "liblttng-ust-ctl/daemon/call.h"
+
+/* Takes the descriptor. */
+static int wrap(enum lttng_ust_abi_object_type type, int fd, uint64_t number,
+		struct lttng_ust_abi_object_data **object)
+{
+	struct lttng_ust_abi_object_data *created = call_new_object(type);
+
+	if (!created) {
+		wire_close(&fd);
+		return -ENOMEM;
+	}
+	created->u.stream.shm_fd = fd;
+	created->size = number;
+	*object = created;
+	return 0;
+}
+
+static int wrap_copy(enum lttng_ust_abi_object_type type, int fd, uint64_t number,
+		     struct lttng_ust_abi_object_data **object)
+{
+	int copy = -1;
+
+	if (!object)
+		return -EINVAL;
+	if (fd >= 0) {
+		copy = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+		if (copy < 0)
+			return -errno;
+	}
+	return wrap(type, copy, number, object);
+}
+
+int lttng_ust_ctl_duplicate_ust_object_data(struct lttng_ust_abi_object_data **copy,
+					    struct lttng_ust_abi_object_data *original)
+{
+	if (!original || original->handle >= 0)
+		return -EINVAL;
+	return wrap_copy(original->type, original->u.stream.shm_fd, original->size, copy);
+}
+
+int lttng_ust_ctl_release_object(int sock, struct lttng_ust_abi_object_data *object)
+{
+	int fd;
+
+	if (!object)
+		return -EINVAL;
+	fd = object->u.stream.shm_fd;
+	object->u.stream.shm_fd = -1;
+	wire_close(&fd);
+	return lttng_ust_ctl_release_handle(sock, object->handle);
+}
+
+int lttng_ust_ctl_create_channel_data(struct lttng_ust_ctl_consumer_channel *channel,
+				      struct lttng_ust_abi_object_data **object)
+{
+	if (!channel)
+		return -EINVAL;
+	return wrap_copy(LTTNG_UST_ABI_OBJECT_TYPE_CHANNEL, consumer_channel_wakeup_fd(channel),
+			 consumer_channel_ring_count(channel), object);
+}
+
+int lttng_ust_ctl_create_stream_data(struct lttng_ust_ctl_consumer_stream *stream,
+				     struct lttng_ust_abi_object_data **object)
+{
+	if (!stream || consumer_stream_ring_fd(stream) < 0)
+		return -EINVAL;
+	return wrap_copy(LTTNG_UST_ABI_OBJECT_TYPE_STREAM, consumer_stream_ring_fd(stream),
+			 consumer_stream_idx(stream), object);
+}
+
+static int pass(int sock, enum wire_type type, uint32_t number, int fd)
+{
+	struct wire_exchange exchange = wire_exchange_on(sock, WIRE_SOCKET_TIMEOUT);
+	const struct wire_header header = {
+		.type = type, .serial = WIRE_CONSUMER_MARK, .value = (int32_t)number};
+
+	if (type != WIRE_PASS_END && fd < 0)
+		return -EINVAL;
+	return wire_send(&exchange, header, NULL, fd);
+}
+
+int lttng_ust_ctl_send_channel_to_sessiond(int sock, struct lttng_ust_ctl_consumer_channel *channel)
+{
+	if (!channel)
+		return -EINVAL;
+	return pass(sock, WIRE_PASS_CHANNEL, consumer_channel_ring_count(channel),
+		    consumer_channel_wakeup_fd(channel));
+}
+
+int lttng_ust_ctl_send_stream_to_sessiond(int sock, struct lttng_ust_ctl_consumer_stream *stream)
+{
+	if (!stream)
+		return pass(sock, WIRE_PASS_END, 0, -1);
+	return pass(sock, WIRE_PASS_RING, consumer_stream_idx(stream),
+		    consumer_stream_ring_fd(stream));
+}
+
+static int check_passed(const struct wire_header *header, enum wire_type expected, int fd)
+{
+	if (header->serial != WIRE_CONSUMER_MARK) {
+		lttng_ust_log_error("the consumer daemon has loaded another liblttng-ust-ctl. "
+				    "Give both daemons the same library path");
+		return -LTTNG_UST_ERR_INVAL_MAGIC;
+	}
+	if (header->type == WIRE_PASS_END && expected == WIRE_PASS_RING)
+		return -LTTNG_UST_ERR_NOENT;
+	if (header->type != expected || header->value < 0)
+		return -EPROTO;
+	/* The kernel drops a descriptor that our table has no room for. */
+	return fd < 0 ? -EMFILE : 0;
+}
+
+static int receive(int sock, enum wire_type expected, enum lttng_ust_abi_object_type type,
+		   struct lttng_ust_abi_object_data **object)
+{
+	struct wire_exchange exchange = wire_exchange_on(sock, WIRE_SOCKET_TIMEOUT);
+	struct wire_buffer no_body = {0};
+	struct wire_header header;
+	int fd, result;
+
+	if (!object)
+		return -EINVAL;
+	result = wire_recv(&exchange, &header, &no_body, 0, &fd);
+	if (!result || result == -EPROTO)
+		result = check_passed(&header, expected, fd);
+	if (!result)
+		return wrap(type, fd, header.value, object);
+	wire_close(&fd);
+	return result;
+}
+
+int lttng_ust_ctl_recv_channel_from_consumer(int sock, struct lttng_ust_abi_object_data **channel)
+{
+	return receive(sock, WIRE_PASS_CHANNEL, LTTNG_UST_ABI_OBJECT_TYPE_CHANNEL, channel);
+}
+
+int lttng_ust_ctl_recv_stream_from_consumer(int sock, struct lttng_ust_abi_object_data **stream)
+{
+	return receive(sock, WIRE_PASS_RING, LTTNG_UST_ABI_OBJECT_TYPE_STREAM, stream);
+}
+
+/* The channel's descriptor stays here: in an application it could outlive the session. */
+int lttng_ust_ctl_send_channel_to_ust(int sock, int session,
+				      struct lttng_ust_abi_object_data *channel)
+{
+	uint32_t ring_count;
+	struct call call = {.header = {.type = WIRE_CREATE_CHANNEL,
+				       .handle = session,
+				       .size = sizeof(uint32_t)},
+			    .body = &ring_count};
+	int handle;
+
+	if (!call_is_object(channel, LTTNG_UST_ABI_OBJECT_TYPE_CHANNEL))
+		return -EINVAL;
+	ring_count = channel->size;
+	handle = call_create(sock, &call);
+	if (handle < 0)
+		return handle;
+	channel->handle = handle;
+	return 0;
+}
+
+static int send_descriptor(int sock, enum wire_type type, int handle,
+			   const struct lttng_ust_abi_object_data *object)
+{
+	const int fd = object->u.stream.shm_fd;
+	const struct call call = {
+		.header = {.type = type, .handle = handle, .value = (int32_t)object->size},
+		.passed_fd = &fd};
+
+	return fd < 0 ? -EINVAL : call_run(sock, &call);
+}
+
+int lttng_ust_ctl_send_stream_to_ust(int sock, struct lttng_ust_abi_object_data *channel,
+				     struct lttng_ust_abi_object_data *stream)
+{
+	if (!call_is_object(channel, LTTNG_UST_ABI_OBJECT_TYPE_CHANNEL) ||
+	    !call_is_object(stream, LTTNG_UST_ABI_OBJECT_TYPE_STREAM))
+		return -EINVAL;
+	return send_descriptor(sock, WIRE_ADD_RING, channel->handle, stream);
+}
+
+int lttng_ust_ctl_sock_flush_buffer(int sock, struct lttng_ust_abi_object_data *channel)
+{
+	if (!call_is_object(channel, LTTNG_UST_ABI_OBJECT_TYPE_CHANNEL))
+		return -EINVAL;
+	return call_plain(sock, WIRE_FLUSH, channel->handle, 0);
+}
+
+int lttng_ust_ctl_create_counter_data(struct lttng_ust_ctl_daemon_counter *counter,
+				      struct lttng_ust_abi_object_data **whole)
+{
+	return counter ? wrap_copy(LTTNG_UST_ABI_OBJECT_TYPE_COUNTER, -1, 0, whole) : -EINVAL;
+}
+
+/* Applications get only the first CPU's part, since the daemon sums them all. */
+int lttng_ust_ctl_create_counter_cpu_data(struct lttng_ust_ctl_daemon_counter *counter, int cpu,
+					  struct lttng_ust_abi_object_data **part)
+{
+	if (!counter || cpu < 0 || (uint32_t)cpu >= daemon_counter_cpu_count(counter))
+		return -EINVAL;
+	return wrap_copy(LTTNG_UST_ABI_OBJECT_TYPE_COUNTER_CPU,
+			 cpu ? -1 : daemon_counter_fd(counter, cpu), cpu, part);
+}
+
+int lttng_ust_ctl_create_counter_global_data(struct lttng_ust_ctl_daemon_counter *counter,
+					     struct lttng_ust_abi_object_data **part)
+{
+	const int fd = counter ? daemon_counter_fd(counter, -1) : -1;
+
+	return fd < 0 ? -EINVAL : wrap_copy(LTTNG_UST_ABI_OBJECT_TYPE_COUNTER_GLOBAL, fd, 0, part);
+}
+
+/* A part's size is all that an application needs to know, so nothing is sent yet. */
+int lttng_ust_ctl_send_counter_data_to_ust(int sock, int group,
+					   struct lttng_ust_abi_object_data *whole)
+{
+	if (sock < 0 || group < 0 || !call_is_object(whole, LTTNG_UST_ABI_OBJECT_TYPE_COUNTER))
+		return -EINVAL;
+	whole->size = group;
+	return 0;
+}
+
+static int send_part(int sock, const struct lttng_ust_abi_object_data *whole,
+		     const struct lttng_ust_abi_object_data *part,
+		     enum lttng_ust_abi_object_type type)
+{
+	if (!call_is_object(whole, LTTNG_UST_ABI_OBJECT_TYPE_COUNTER) ||
+	    !call_is_object(part, type))
+		return -EINVAL;
+	return part->size ? 0 : send_descriptor(sock, WIRE_ADD_COUNTER, (int)whole->size, part);
+}
+
+int lttng_ust_ctl_send_counter_cpu_data_to_ust(int sock, struct lttng_ust_abi_object_data *whole,
+					       struct lttng_ust_abi_object_data *part)
+{
+	return send_part(sock, whole, part, LTTNG_UST_ABI_OBJECT_TYPE_COUNTER_CPU);
+}
+
+int lttng_ust_ctl_send_counter_global_data_to_ust(int sock, struct lttng_ust_abi_object_data *whole,
+						  struct lttng_ust_abi_object_data *part)
+{
+	return send_part(sock, whole, part, LTTNG_UST_ABI_OBJECT_TYPE_COUNTER_GLOBAL);
+}
