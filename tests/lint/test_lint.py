@@ -1,0 +1,69 @@
+"""The formatters, linters and compilers' warnings, over every file that git tracks."""
+import subprocess
+
+import pytest
+
+from tests.support.build import BUILD, ROOT, run
+
+FILES = subprocess.run(["git", "-c", "safe.directory=*", "ls-files"], cwd=ROOT, check=True,
+                       text=True, capture_output=True).stdout.split()
+COMPILED = [name for name in FILES if name.endswith((".c", ".cpp"))]
+PRODUCT = [name for name in COMPILED if not name.startswith("tests/")]
+FOLDERS = sorted({name.rpartition("/")[0] for name in COMPILED})
+FLAGS = ["-D_GNU_SOURCE", "-I.", "-Iinclude", f"-I{BUILD}"]
+
+
+def scripts(interpreter):
+    def runs_on(name):
+        with open(ROOT / name, "rb") as file:
+            line = file.readline()
+        return line.startswith(b"#!") and line.rstrip().endswith(interpreter)
+
+    return [name for name in FILES if runs_on(name)]
+
+
+def in_folder(names, folder):
+    return [name for name in names if name.rpartition("/")[0] == folder]
+
+
+def standard(name):
+    return "-std=gnu++17" if name.endswith(".cpp") else "-std=gnu11"
+
+
+def test_clang_format():
+    run("clang-format", "--dry-run", "--Werror", *COMPILED,
+        *(name for name in FILES if name.endswith((".h", ".hpp"))), cwd=ROOT)
+
+
+@pytest.mark.parametrize("folder", FOLDERS)
+def test_clang_tidy(folder):
+    for name in in_folder(COMPILED, folder):
+        run("clang-tidy", "--quiet", name, "--", standard(name), *FLAGS, f"-I{folder}", cwd=ROOT,
+            timeout=600)
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_the_product_compiles_without_a_warning(compiler):
+    for folder in FOLDERS:
+        names = in_folder(PRODUCT, folder)
+        if names:
+            run(compiler, "-fsyntax-only", "-Wall", "-Wextra", "-Werror", *FLAGS, f"-I{folder}",
+                *names, cwd=ROOT, timeout=600)
+
+
+def test_shellcheck():
+    run("shellcheck", *scripts(b"sh"), *(name for name in FILES if name.endswith(".bash")),
+        cwd=ROOT)
+
+
+def python_files():
+    return [*(name for name in FILES if name.endswith(".py")), *scripts(b"python3")]
+
+
+def test_flake8():
+    run("/usr/bin/python3", "-m", "flake8", *python_files(), cwd=ROOT)
+
+
+@pytest.mark.parametrize("name", [n for n in python_files() if not n.startswith("tests/")])
+def test_mypy(name):
+    run("/usr/bin/python3", "-m", "mypy", "--strict", f"--cache-dir={BUILD}/mypy", name, cwd=ROOT)
