@@ -156,7 +156,7 @@ static int copy_schemas(struct lttng_ust_schema_event **schemas, size_t *count)
 	return 0;
 }
 
-int registry_list(struct lttng_ust_schema_event ***result, size_t *count)
+int lttng_ust_event_list(struct lttng_ust_schema_event ***result, size_t *count)
 {
 	struct lttng_ust_schema_event **schemas;
 	size_t total = 1;

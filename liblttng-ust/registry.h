@@ -18,7 +18,6 @@ struct registry_adapter {
 int registry_add_adapted(struct lttng_ust_provider *provider,
 			 const struct registry_adapter *adapter);
 
-/* Copies of every event's schema. Free each, and the array, with free(). */
-int registry_list(struct lttng_ust_schema_event ***schemas, size_t *count) MUST_CHECK;
+#define registry_list lttng_ust_event_list
 
 #endif

@@ -3,8 +3,6 @@ import pytest
 
 from tests.support import build
 
-pytest.register_assert_rewrite("tests.support")
-
 
 def pytest_addoption(parser):
     parser.addoption("--campaign", action="store_true", help="run campaigns at full length")

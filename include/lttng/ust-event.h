@@ -68,6 +68,10 @@ LTTNG_UST_API int lttng_ust_event_create(const struct lttng_ust_schema_event *sc
 /* NULL if an event can have this schema, else the reason why not. */
 LTTNG_UST_API const char *lttng_ust_event_check(const struct lttng_ust_schema_event *schema);
 
+/* Copies the schema of every event in the process. Free each, and the array, with free(). */
+LTTNG_UST_API int lttng_ust_event_list(struct lttng_ust_schema_event ***schemas, size_t *count)
+	__attribute__((__warn_unused_result__));
+
 /* Accepts NULL. No thread may be emitting the event. */
 LTTNG_UST_API void lttng_ust_event_destroy(struct lttng_ust_event *event);
 
