@@ -58,12 +58,10 @@
 #define LTTNG_UST__HIDDEN_IN(fields) \
 	((0 LTTNG_UST__WALK(LTTNG_UST__FLAGS, fields)) & (int)LTTNG_UST_FLAG_HIDDEN)
 
-/* Arrays end with a spare element, since ISO C has no empty ones. */
-#define LTTNG_UST__COUNT(array) (sizeof(array) / sizeof((array)[0]) - 1)
+#define LTTNG_UST__LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 #define LTTNG_UST__DEFINE_FIELDS(array, fields) \
-	static const struct lttng_ust_schema_field array[] = { \
-		LTTNG_UST__WALK(LTTNG_UST__DESCRIBE, fields) \
-		{LTTNG_UST__NULL, 0, 0, 0, 0, 0, LTTNG_UST__NULL, LTTNG_UST__NULL}};
+	__extension__ static const struct lttng_ust_schema_field array[] = { \
+		LTTNG_UST__WALK(LTTNG_UST__DESCRIBE, fields)};
 
 #define LTTNG_UST__CHECK_NAME(name) enum { duplicate_field_name___##name };
 #define LTTNG_UST__CHECK_INTEGER(name, what, type) \
@@ -211,7 +209,7 @@
 	static const struct lttng_ust_schema_struct \
 		lttng_ust_struct___##provider##___##name##___schema __attribute__((__unused__)) = { \
 		#provider "_" #name, lttng_ust__members___##provider##___##name, \
-		LTTNG_UST__COUNT(lttng_ust__members___##provider##___##name)};
+		LTTNG_UST__LENGTH(lttng_ust__members___##provider##___##name)};
 
 /* clang-format on */
 

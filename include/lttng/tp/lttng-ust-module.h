@@ -49,6 +49,7 @@ struct lttng_ust__module_state {
 	__typeof__(lttng_ust_tracepoint_module_register) *add_sites;
 	__typeof__(lttng_ust_tracepoint_module_unload) *remove_sites;
 	void (*disable_destructors)(void);
+	void (*start_others)(void);
 };
 
 extern struct lttng_ust__module_state lttng_ust__module LTTNG_UST__HIDDEN;
@@ -72,32 +73,38 @@ static __inline__ lttng_ust_notrace int lttng_ust__open_library(void)
 	       LTTNG_UST__LOOK_UP(add_sites, "lttng_ust_tracepoint_module_register") &&
 	       LTTNG_UST__LOOK_UP(remove_sites, "lttng_ust_tracepoint_module_unload") &&
 	       LTTNG_UST__LOOK_UP(disable_destructors, "lttng_ust_tp_disable_destructors") &&
+	       LTTNG_UST__LOOK_UP(start_others, "lttng_ust_tracepoint_start_modules") &&
 	       LTTNG_UST__LOOK_UP(enter, "lttng_ust_tracepoint_enter");
 }
 
 #pragma GCC diagnostic push
 LTTNG_UST__ALLOW_PRIORITIES
 
-LTTNG_UST__PREPARE __attribute__((__cold__)) static void lttng_ust__start_module(void)
+LTTNG_UST__PREPARE LTTNG_UST__ONE_PER_MODULE __attribute__((__cold__, __used__)) void
+lttng_ust__start_module(void);
+
+void lttng_ust__start_module(void)
 {
-	int lttng_ust__errno, lttng_ust__count;
+	uintptr_t lttng_ust__bytes = (uintptr_t)__stop_lttng_ust_tracepoints_ptrs -
+				     (uintptr_t)__start_lttng_ust_tracepoints_ptrs;
+	int lttng_ust__errno;
 
 	if (lttng_ust__module.started)
 		return;
 	lttng_ust__module.started = 1;
 	lttng_ust__errno = errno;
-	lttng_ust__count = (int)(((uintptr_t)__stop_lttng_ust_tracepoints_ptrs -
-				  (uintptr_t)__start_lttng_ust_tracepoints_ptrs) /
-				 sizeof(void *));
-	if (!lttng_ust__open_library()) {
+	if (lttng_ust__open_library()) {
+		lttng_ust__module.registered =
+			lttng_ust__bytes &&
+			!lttng_ust__module.add_sites(__start_lttng_ust_tracepoints_ptrs,
+						     (int)(lttng_ust__bytes / sizeof(void *)));
+		lttng_ust__module.start_others();
+	} else {
 		/* Also keeps the message from the program's next dlerror(). */
 		const char *lttng_ust__reason = dlerror();
 
 		if (lttng_ust__reason && getenv("LTTNG_UST_DEBUG"))
 			fprintf(stderr, "lttng-ust: tracepoints stay off: %s\n", lttng_ust__reason);
-	} else if (lttng_ust__count) {
-		lttng_ust__module.registered = !lttng_ust__module.add_sites(
-			__start_lttng_ust_tracepoints_ptrs, lttng_ust__count);
 	}
 	errno = lttng_ust__errno;
 }

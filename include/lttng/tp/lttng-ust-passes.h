@@ -42,6 +42,24 @@ lttng_ust__list_events(struct lttng_ust_provider *lttng_ust__provider,
 	}
 }
 
+/* Commits with an `ip` context of the provider's choice, which a dispatcher's must not replace. */
+static __inline__ lttng_ust_notrace void
+lttng_ust__commit_from(struct lttng_ust_stage *lttng_ust__stage, unsigned char *lttng_ust__cursor,
+		       const struct lttng_ust_event *lttng_ust__event, const void *lttng_ust__ip)
+{
+	static struct lttng_ust_tracepoint lttng_ust__no_site;
+	const void *lttng_ust__outer = lttng_ust__ip;
+	int lttng_ust__entered = lttng_ust__module.enter &&
+				 lttng_ust__module.enter(&lttng_ust__no_site, &lttng_ust__outer);
+
+	lttng_ust_stage_commit(lttng_ust__stage, lttng_ust__cursor, lttng_ust__event,
+			       lttng_ust__ip);
+	if (lttng_ust__entered)
+		lttng_ust__module.leave(lttng_ust__outer);
+}
+
+#define LTTNG_UST__NOTED __attribute__((__used__, __visibility__("hidden")))
+
 /* clang-format off */
 
 /* First pass, at file scope: probes, their fields, and the default of each level and URI. */
@@ -58,8 +76,8 @@ lttng_ust__list_events(struct lttng_ust_provider *lttng_ust__provider,
 		lttng_ust__stage.flags = LTTNG_UST__HIDDEN_IN(fields) ? \
 			lttng_ust_stage_flags((struct lttng_ust_event *)lttng_ust__event) : 0; \
 		LTTNG_UST__WALK(LTTNG_UST__WRITE, fields) \
-		lttng_ust_stage_commit(&lttng_ust__stage, lttng_ust__out->cursor, \
-				       (struct lttng_ust_event *)lttng_ust__event, LTTNG_UST__IP); \
+		LTTNG_UST__COMMIT(&lttng_ust__stage, lttng_ust__out->cursor, \
+				  (struct lttng_ust_event *)lttng_ust__event); \
 	} \
 	LTTNG_UST__DEFINE_FIELDS(id##___fields, fields)
 #define LTTNG_UST__PROBE(id, fields, ...) \
@@ -77,7 +95,7 @@ lttng_ust__list_events(struct lttng_ust_provider *lttng_ust__provider,
 		int LTTNG_UST__PARAMETERS(LTTNG_UST__PAIRS(__VA_ARGS__), __VA_ARGS__));
 #define LTTNG_UST__DEFINE_CLASS(id, ...) LTTNG_UST__DEFINE_CLASS_NOW(id, __VA_ARGS__)
 #define LTTNG_UST__DEFINE_CLASS_NOW(id, ...) \
-	const struct lttng_ust__class id = {id##___fields, LTTNG_UST__COUNT(id##___fields), \
+	const struct lttng_ust__class id = {id##___fields, LTTNG_UST__LENGTH(id##___fields), \
 					    (void (*)(void))id##___probe, #__VA_ARGS__};
 
 #define LTTNG_UST__PROBES_THE_EVENT(provider, name, args, fields) \
@@ -112,7 +130,7 @@ lttng_ust__list_events(struct lttng_ust_provider *lttng_ust__provider,
 			LTTNG_UST__WALK(LTTNG_UST__LABEL, entries) {LTTNG_UST__NULL, 0, 0, 0}}; \
 		static const struct lttng_ust_schema_enum lttng_ust__enum = { \
 			lttng_ust_stringify(provider) "_" lttng_ust_stringify(enum_name), \
-			lttng_ust__labels, LTTNG_UST__COUNT(lttng_ust__labels)}; \
+			lttng_ust__labels, LTTNG_UST__LENGTH(lttng_ust__labels) - 1}; \
 		LTTNG_UST__ID(lttng_ust_enum___, provider, enum_name) = lttng_ust__enum; \
 	}
 #define LTTNG_UST__DETAILS_THE_STRUCT LTTNG_UST__NOTHING
@@ -130,7 +148,7 @@ lttng_ust__list_events(struct lttng_ust_provider *lttng_ust__provider,
 	  probe, signature, LTTNG_UST__NULL, 0}, shared},
 #define LTTNG_UST__OWN_ENTRY(provider, name, ...) \
 	LTTNG_UST__ENTRY(provider, name, lttng_ust_class___##provider##___##name##___fields, \
-			 LTTNG_UST__COUNT(lttng_ust_class___##provider##___##name##___fields), \
+			 LTTNG_UST__LENGTH(lttng_ust_class___##provider##___##name##___fields), \
 			 (void (*)(void))lttng_ust_class___##provider##___##name##___probe, \
 			 #__VA_ARGS__, LTTNG_UST__NULL)
 

@@ -6,13 +6,14 @@
  */
 #include <lttng/tp/lttng-ust-passes.h>
 
-#undef LTTNG_UST__IP
+#undef LTTNG_UST__COMMIT
 #if defined(LTTNG_UST_TP_IP_PARAM)
-#define LTTNG_UST__IP ((const void *)(LTTNG_UST_TP_IP_PARAM))
+#define LTTNG_UST__COMMIT(...) \
+	lttng_ust__commit_from(__VA_ARGS__, (const void *)(LTTNG_UST_TP_IP_PARAM))
 #elif LTTNG_UST_COMPAT_API(0) && defined(TP_IP_PARAM)
-#define LTTNG_UST__IP ((const void *)(TP_IP_PARAM))
+#define LTTNG_UST__COMMIT(...) lttng_ust__commit_from(__VA_ARGS__, (const void *)(TP_IP_PARAM))
 #else
-#define LTTNG_UST__IP __builtin_return_address(0)
+#define LTTNG_UST__COMMIT(...) lttng_ust_stage_commit(__VA_ARGS__, __builtin_return_address(0))
 #endif
 
 /* Strict C99 has a macro of this name that drops the message. */
@@ -38,12 +39,26 @@ int LTTNG_UST__OF_PROVIDER(lttng_ust_tracepoint_provider_);
 
 static struct lttng_ust_provider LTTNG_UST__OF_PROVIDER(lttng_ust__provider___);
 
-/* All of a module's providers are prepared before one starts: they may share enumerations. */
-LTTNG_UST__PREPARE static void LTTNG_UST__OF_PROVIDER(lttng_ust__prepare___)(void)
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* All providers are prepared before one starts: they may share enumerations. */
+LTTNG_UST__PREPARE LTTNG_UST__NOTED void LTTNG_UST__OF_PROVIDER(lttng_ust__prepare___)(void);
+LTTNG_UST__START LTTNG_UST__NOTED void LTTNG_UST__OF_PROVIDER(lttng_ust__start___)(void);
+#ifdef __cplusplus
+}
+#endif
+LTTNG_UST__NOTE(LTTNG_UST__NOTE_PREPARE, LTTNG_UST__OF_PROVIDER(lttng_ust__prepare___))
+LTTNG_UST__NOTE(LTTNG_UST__NOTE_START, LTTNG_UST__OF_PROVIDER(lttng_ust__start___))
+
+void LTTNG_UST__OF_PROVIDER(lttng_ust__prepare___)(void)
 {
 	enum {
 		LTTNG_UST__OF_PROVIDER(provider_name_differs_from_TRACEPOINT_PROVIDER___)
 	};
+
+	if (LTTNG_UST__OF_PROVIDER(lttng_ust__provider___).events)
+		return;
 
 #undef LTTNG_UST__PASS
 #define LTTNG_UST__PASS LTTNG_UST__DETAILS
@@ -59,14 +74,14 @@ LTTNG_UST__PREPARE static void LTTNG_UST__OF_PROVIDER(lttng_ust__prepare___)(voi
 		  LTTNG_UST__NULL,
 		  0},
 		 LTTNG_UST__NULL}};
-	static struct lttng_ust_event *lttng_ust__list[LTTNG_UST__COUNT(lttng_ust__entries) + 1];
+	static struct lttng_ust_event *lttng_ust__list[LTTNG_UST__LENGTH(lttng_ust__entries)];
 
 	lttng_ust__list_events(&LTTNG_UST__OF_PROVIDER(lttng_ust__provider___), lttng_ust__list,
 			       lttng_ust__entries);
 }
 
-/* The tracer reports a failure itself, and the program goes on. */
-LTTNG_UST__START static void LTTNG_UST__OF_PROVIDER(lttng_ust__start___)(void)
+/* The program goes on whatever the result. A second call changes nothing. */
+void LTTNG_UST__OF_PROVIDER(lttng_ust__start___)(void)
 {
 	(void)lttng_ust_provider_register(&LTTNG_UST__OF_PROVIDER(lttng_ust__provider___));
 }

@@ -3,12 +3,17 @@
  *
  * There is no guard: they may be defined after some other header has included ours.
  */
+#include <lttng/tp/lttng-ust-note.h>
 #include <lttng/ust-api-compat.h>
 
 /* These two stay on for the rest of the file. */
 #if defined(LTTNG_UST_TRACEPOINT_DEFINE) || (LTTNG_UST_COMPAT_API(0) && defined(TRACEPOINT_DEFINE))
 #undef LTTNG_UST__MAYBE_DEFINE_SITE
 #define LTTNG_UST__MAYBE_DEFINE_SITE LTTNG_UST__DEFINE_SITE
+#if !defined(LTTNG_UST__SITES_NOTED) && !defined(LTTNG_UST__CREATING)
+#define LTTNG_UST__SITES_NOTED
+LTTNG_UST__NOTE(LTTNG_UST__NOTE_PREPARE, lttng_ust__start_module)
+#endif
 #elif !defined(LTTNG_UST__MAYBE_DEFINE_SITE)
 #define LTTNG_UST__MAYBE_DEFINE_SITE LTTNG_UST__NOTHING
 #endif

@@ -21,6 +21,29 @@
 #define LTTNG_UST__KEEP __attribute__((__used__))
 #endif
 
+struct lttng_ust__walk {
+	const void *caller;
+	const struct lttng_ust_tracepoint_probe *probe;
+};
+
+/* Steps through a site's probes, and holds them in place until it returns 0. */
+static __inline__ __attribute__((__cold__, __no_instrument_function__)) int
+lttng_ust__next_probe(struct lttng_ust__walk *lttng_ust__at,
+		      const struct lttng_ust_tracepoint *lttng_ust__site)
+{
+	if (lttng_ust__at->probe)
+		lttng_ust__at->probe++;
+	else if (lttng_ust__module.enter)
+		lttng_ust__at->probe =
+			lttng_ust__module.enter(lttng_ust__site, &lttng_ust__at->caller);
+	else
+		return 0;
+	if (lttng_ust__at->probe->func)
+		return 1;
+	lttng_ust__module.leave(lttng_ust__at->caller);
+	return 0;
+}
+
 /* clang-format off */
 
 #define LTTNG_UST__SITE(provider, name, ...) \
@@ -48,15 +71,10 @@
 	site##___dispatch(void *lttng_ust__data __attribute__((__unused__)) \
 			  LTTNG_UST__UNWRAP parameters) \
 	{ \
-		const void *lttng_ust__caller = __builtin_return_address(0); \
-		const struct lttng_ust_tracepoint_probe *lttng_ust__probe; \
-		if (!lttng_ust__module.enter) \
-			return; \
-		lttng_ust__probe = lttng_ust__module.enter(&site, &lttng_ust__caller); \
-		for (; lttng_ust__probe->func; lttng_ust__probe++) \
-			((site##___probe)lttng_ust__probe->func)( \
-				lttng_ust__probe->data LTTNG_UST__UNWRAP arguments); \
-		lttng_ust__module.leave(lttng_ust__caller); \
+		struct lttng_ust__walk lttng_ust__at = {__builtin_return_address(0), LTTNG_UST__NULL}; \
+		while (lttng_ust__next_probe(&lttng_ust__at, &site)) \
+			((site##___probe)lttng_ust__at.probe->func)( \
+				lttng_ust__at.probe->data LTTNG_UST__UNWRAP arguments); \
 	} \
 	LTTNG_UST__INLINE void call(LTTNG_UST__PROTOTYPE parameters) \
 	{ \
