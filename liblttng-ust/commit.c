@@ -26,17 +26,24 @@ static NOINLINE void write_slow(unsigned char *body, size_t size,
 	rcu_leave(this_thread.reader);
 }
 
+/* Puts the contexts before the payload, and returns where they begin. */
+static ALWAYS_INLINE unsigned char *add_contexts(struct lttng_ust_stage *stage,
+						 const struct lttng_ust_route *route)
+{
+	const char *identity = (const char *)&this_thread + offsetof(struct thread, identity);
+	unsigned char *payload = stage->room + LTTNG_UST_STAGE_HEADROOM;
+
+	memcpy(payload - ROUTE_NARROW_SPAN, identity + route->span_end_off - ROUTE_NARROW_SPAN,
+	       ROUTE_NARROW_SPAN);
+	return payload - route->span_size;
+}
+
 static ALWAYS_INLINE void run_on(const struct clock_source *clock, struct lttng_ust_stage *stage,
 				 const unsigned char *end, const struct lttng_ust_route *route)
 {
-	unsigned char *payload = stage->room + LTTNG_UST_STAGE_HEADROOM;
-	unsigned char *body = payload - route->span_size;
+	unsigned char *body = add_contexts(stage, route);
 	size_t size = (size_t)(end - body);
 
-	memcpy(payload - ROUTE_NARROW_SPAN,
-	       (const char *)&this_thread + offsetof(struct thread, identity) +
-		       route->span_end_off - ROUTE_NARROW_SPAN,
-	       ROUTE_NARROW_SPAN);
 	if (likely(ring_try_write(route->writer, this_thread.rseq, clock, route->id, body, size)))
 		rcu_leave(this_thread.reader);
 	else
@@ -86,6 +93,7 @@ void commit_prepare(struct lttng_ust_route *route)
 	route->span_end_off = channel->spans[0].end_off;
 	route->span_size = channel->spans[0].size;
 	route->run = route->clock->kind == CLOCK_KIND_TSC ? run_tsc : run_clocked;
+	route->is_self_contained = !target->filter_count && route->clock->kind != CLOCK_KIND_PLUGIN;
 	if (target->filter_count) {
 		route->filter = target->filters[0];
 		route->run_accepted = route->run;
@@ -124,4 +132,26 @@ void lttng_ust_stage_commit(struct lttng_ust_stage *stage, unsigned char *cursor
 		route->run(stage, cursor, route, caller);
 	else
 		rcu_leave(this_thread.reader);
+}
+
+int lttng_ust_stage_try_commit(struct lttng_ust_stage *stage, unsigned char *cursor,
+			       const struct lttng_ust_event *event,
+			       const void *caller __attribute__((unused)))
+{
+	const struct lttng_ust_route *route;
+	bool done;
+
+	if (unlikely(stage->flags || !thread_is_fast()))
+		return 0;
+	rcu_enter(this_thread.reader);
+	route = __atomic_load_n(&event->route, __ATOMIC_ACQUIRE);
+	done = !route;
+	if (likely(route && route->is_self_contained)) {
+		unsigned char *body = add_contexts(stage, route);
+
+		done = ring_try_write(route->writer, this_thread.rseq, route->clock, route->id,
+				      body, (size_t)(cursor - body));
+	}
+	rcu_leave(this_thread.reader);
+	return done;
 }

@@ -45,6 +45,7 @@ struct lttng_ust_route {
 	size_t span_end_off;
 	size_t span_size;
 	uint32_t id;
+	bool is_self_contained; /* the fast path runs no filter and no plugin */
 	const struct filter *filter;
 	route_function *run_accepted;
 

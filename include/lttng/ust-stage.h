@@ -75,6 +75,14 @@ LTTNG_UST_API unsigned char *lttng_ust_stage_text(struct lttng_ust_stage *stage,
 LTTNG_UST_API void lttng_ust_stage_commit(struct lttng_ust_stage *stage, unsigned char *cursor,
 					  const struct lttng_ust_event *event, const void *caller);
 
+/*
+ * Commits if that takes no call to libc or a plugin, and so touches only general and SSE
+ * registers. On 0 nothing happened and the stage is intact: use lttng_ust_stage_commit().
+ */
+LTTNG_UST_API int lttng_ust_stage_try_commit(struct lttng_ust_stage *stage, unsigned char *cursor,
+					     const struct lttng_ust_event *event,
+					     const void *caller);
+
 #ifdef __cplusplus
 }
 #endif
