@@ -1,0 +1,206 @@
+#include "cli/record/advice.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/message.h"
+#include "cli/record/rules.h"
+
+#define FIRST_ID LTTNG_UST_CTL_MARKER_ID_FIRST_COMPACT
+#define MAX_LISTED 40
+
+size_t advice_enabled_count(const struct catalog *catalog)
+{
+	return catalog->next_id - FIRST_ID;
+}
+
+/* Takes the word. A list that grows too long ends with "...". */
+static void add_to_list(struct words *list, char *word)
+{
+	if (list->count < MAX_LISTED && !words_have(list, word)) {
+		words_add(list, word);
+		return;
+	}
+	if (list->count == MAX_LISTED && !words_have(list, word))
+		words_add(list, strdup("..."));
+	free(word);
+}
+
+/* Patterns that match the name, in the shapes that the mistyped one may have been meant in. */
+static void add_candidates(struct words *candidates, const char *pattern, const char *name)
+{
+	const size_t stem = strcspn(pattern, "*");
+
+	words_add(candidates, strdup(name));
+	if (!pattern[stem])
+		return;
+	words_add(candidates, format("%.*s:*", (int)strcspn(name, ":"), name));
+	for (size_t length = stem > 1 ? stem - 1 : 1; length <= stem + 1; length++)
+		words_add(candidates, format("%.*s*", (int)length, name));
+}
+
+/* An event's name without its provider was taken for a provider's. */
+static bool lacks_only_provider(const char *pattern, const char *name)
+{
+	const char *event = strchr(name, ':');
+	const char *rest = event ? after_prefix(pattern, event + 1) : NULL;
+
+	return rest && !strcmp(rest, ":*");
+}
+
+/* The result is for free(), or NULL. */
+static char *suggest_pattern(const struct words *names, const char *pattern)
+{
+	struct suggestion suggestion = {.typed = pattern};
+	struct words candidates = {0};
+	char *best;
+
+	for (size_t i = 0; i < names->count; i++) {
+		if (lacks_only_provider(pattern, names->items[i]) ||
+		    !strcasecmp(pattern, names->items[i]))
+			return must(strdup(names->items[i]));
+	}
+	for (size_t i = 0; i < names->count; i++)
+		add_candidates(&candidates, pattern, names->items[i]);
+	for (size_t i = 0; i < candidates.count; i++)
+		suggestion_offer(&suggestion, candidates.items[i]);
+	best = suggestion.best ? must(strdup(suggestion.best)) : NULL;
+	words_fini(&candidates);
+	return best;
+}
+
+static char *list_providers(const struct words *names)
+{
+	struct words providers = {0};
+	char *list;
+
+	for (size_t i = 0; i < names->count; i++) {
+		if (!rules_is_bookkeeping(names->items[i]))
+			add_to_list(&providers,
+				    must(strndup(names->items[i], strcspn(names->items[i], ":"))));
+	}
+	list = words_join(&providers, ", ");
+	words_fini(&providers);
+	return list;
+}
+
+void advice_on_patterns(const struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->unmatched.count; i++) {
+		const char *pattern = catalog->unmatched.items[i];
+		char *suggestion = suggest_pattern(&catalog->names, pattern);
+		char *providers = list_providers(&catalog->names);
+
+		if (suggestion)
+			cli_message("'%s' matched no event; did you mean '%s'?", pattern,
+				    suggestion);
+		else
+			cli_message("'%s' matched no event%s%s", pattern,
+				    providers[0] ? "; the providers are: " : "", providers);
+		free(suggestion);
+		free(providers);
+	}
+}
+
+/* The next event that the filter applies to, or NULL. `*id` starts at 0. */
+static const struct lttng_ust_schema_event *next_filtered(const struct catalog *catalog,
+							  uint32_t *id)
+{
+	for (*id = *id ? *id + 1 : FIRST_ID; *id < catalog->next_id; ++*id) {
+		const struct lttng_ust_ctl_marker *marker =
+			lttng_ust_ctl_marker_by_id(catalog->table, *id);
+
+		if (!catalog->options->wants_addresses || !rules_is_bookkeeping(marker->name))
+			return marker->schema;
+	}
+	return NULL;
+}
+
+static void list_fields(struct words *list, const char *prefix,
+			const struct lttng_ust_schema_field *fields, uint32_t count)
+{
+	for (uint32_t i = 0; i < count && list->count <= MAX_LISTED; i++) {
+		const struct lttng_ust_schema_field *field = &fields[i];
+		char *inner;
+
+		if (!field->structure) {
+			add_to_list(list, format("%s%s", prefix, field->name));
+			continue;
+		}
+		inner = format("%s%s%s.", prefix, field->name,
+			       field->kind == LTTNG_UST_KIND_STRUCT ? "" : "[0]");
+		list_fields(list, inner, field->structure->fields, field->structure->field_count);
+		free(inner);
+	}
+}
+
+/* Returns false, after saying so, if no event has the path. */
+static bool check_path(const struct catalog *catalog, const struct lttng_ust_ctl_filter_path *path)
+{
+	struct suggestion suggestion = {.typed = path->text};
+	const struct lttng_ust_schema_event *event;
+	struct words fields = {0};
+	char *list;
+
+	for (uint32_t id = 0; (event = next_filtered(catalog, &id));) {
+		if (lttng_ust_ctl_filter_path_exists(path, event))
+			return true;
+	}
+	for (uint32_t id = 0; (event = next_filtered(catalog, &id));)
+		list_fields(&fields, "", event->fields, event->field_count);
+	for (size_t i = 0; i < fields.count && i < MAX_LISTED; i++)
+		suggestion_offer(&suggestion, fields.items[i]);
+	list = words_join(&fields, ", ");
+	cli_message("--filter: no matching event has the field '%s'%s%s%s; the fields are: %s",
+		    path->text, suggestion.best ? " (did you mean '" : "", suggestion.best ?: "",
+		    suggestion.best ? "'?)" : "", list[0] ? list : "none");
+	free(list);
+	words_fini(&fields);
+	return false;
+}
+
+/* Each field exists somewhere, but perhaps not together, or not with the type that is needed. */
+static void check_whole(const struct catalog *catalog)
+{
+	const struct lttng_ust_schema_event *event, *example = NULL;
+	struct lttng_ust_ctl_filter_error error, shown;
+
+	for (uint32_t id = 0; (event = next_filtered(catalog, &id));) {
+		const int result =
+			lttng_ust_ctl_filter_check(catalog->options->filter, event, &error);
+
+		if (!result)
+			return;
+		if (!example || result == -EINVAL) {
+			example = event;
+			shown = error;
+		}
+	}
+	if (example)
+		cli_message("--filter can accept none of the matching events; for '%s', at column "
+			    "%zu: %s",
+			    example->name, shown.column, shown.cause);
+}
+
+void advice_on_filter(const struct catalog *catalog)
+{
+	const struct lttng_ust_ctl_filter_path *paths;
+	struct words checked = {0};
+	bool all_exist = true;
+	size_t count;
+
+	if (!catalog->options->filter || !next_filtered(catalog, &(uint32_t){0}))
+		return;
+	paths = lttng_ust_ctl_filter_paths(catalog->options->filter, &count);
+	for (size_t i = 0; i < count; i++) {
+		if (paths[i].scope != LTTNG_UST_CTL_FILTER_PAYLOAD ||
+		    words_have(&checked, paths[i].text))
+			continue;
+		words_add(&checked, strdup(paths[i].text));
+		all_exist &= check_path(catalog, &paths[i]);
+	}
+	words_fini(&checked);
+	if (all_exist)
+		check_whole(catalog);
+}

@@ -1,0 +1,26 @@
+/* One conversation with a traced process, as <lttng/ust-ctl-daemon.h> lays it out. */
+#ifndef CLI_RECORD_CLIENT_H
+#define CLI_RECORD_CLIENT_H
+
+#include <lttng/ust-ctl-daemon.h>
+
+#include "cli/record/buffers.h"
+#include "cli/record/catalog.h"
+#include "cli/record/rules.h"
+
+/* What all conversations share. */
+struct service {
+	const struct options *options;
+	const struct rules *rules;
+	const struct buffers *buffers;
+	struct catalog *catalog;
+	char token[LTTNG_UST_CTL_TOKEN_LENGTH + 1];
+	_Atomic unsigned int joined;  /* programs: one for each exec */
+	_Atomic unsigned int failed;  /* programs that could not join */
+	_Atomic unsigned int refused; /* connections: a stranger, a wrong token, or nonsense */
+};
+
+/* Returns when the process closes the connection, or fails. Leaves the socket open. */
+void client_serve(struct service *service, int sock);
+
+#endif

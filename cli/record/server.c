@@ -1,0 +1,256 @@
+#include "cli/record/server.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <sys/queue.h>
+#include <sys/random.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "cli/message.h"
+#include "cli/record/lineage.h"
+
+/* With this many open, a new connection displaces the oldest, once that has had its time. */
+#define MAX_CONNECTIONS 256
+#define GRACE_MS 1000
+#define RETRY_MS 10
+#define STACK_SIZE (512 * 1024)
+
+struct connection {
+	TAILQ_ENTRY(connection) link;
+	struct server *server;
+	int sock;
+	uint64_t opened_ms;
+};
+
+/* A new network namespace hides the abstract socket, and a chroot the other. */
+enum {
+	FD_STOP,
+	FD_ABSTRACT,
+	FD_PATH,
+	FD_COUNT
+};
+
+struct server {
+	struct service *service;
+	struct pollfd fds[FD_COUNT];
+	char *path;
+	pthread_t thread;
+	pthread_mutex_t lock; /* guards what follows */
+	pthread_cond_t closed;
+	TAILQ_HEAD(, connection) connections; /* oldest first */
+	size_t connection_count;
+};
+
+static void close_connection(struct connection *connection)
+{
+	struct server *server = connection->server;
+
+	pthread_mutex_lock(&server->lock);
+	TAILQ_REMOVE(&server->connections, connection, link);
+	server->connection_count--;
+	close(connection->sock);
+	free(connection);
+	pthread_cond_signal(&server->closed);
+	pthread_mutex_unlock(&server->lock);
+}
+
+static void *converse(void *argument)
+{
+	struct connection *connection = argument;
+
+	client_serve(connection->server->service, connection->sock);
+	close_connection(connection);
+	return NULL;
+}
+
+static void open_connection(struct server *server, int sock)
+{
+	struct connection *connection = must(malloc(sizeof(*connection)));
+	pthread_attr_t attr;
+	pthread_t thread;
+
+	*connection =
+		(struct connection){.server = server, .sock = sock, .opened_ms = monotonic_ms()};
+	pthread_mutex_lock(&server->lock);
+	TAILQ_INSERT_TAIL(&server->connections, connection, link);
+	server->connection_count++;
+	pthread_mutex_unlock(&server->lock);
+	pthread_attr_init(&attr);
+	pthread_attr_setdetachstate(&attr, PTHREAD_CREATE_DETACHED);
+	pthread_attr_setstacksize(&attr, STACK_SIZE);
+	if (pthread_create(&thread, &attr, converse, connection)) {
+		server->service->failed++;
+		close_connection(connection);
+	}
+	pthread_attr_destroy(&attr);
+}
+
+static bool make_room(struct server *server)
+{
+	const struct connection *oldest;
+	bool has_room;
+
+	pthread_mutex_lock(&server->lock);
+	oldest = TAILQ_FIRST(&server->connections);
+	has_room = server->connection_count < MAX_CONNECTIONS;
+	if (!has_room && monotonic_ms() - oldest->opened_ms >= GRACE_MS)
+		shutdown(oldest->sock, SHUT_RDWR);
+	pthread_mutex_unlock(&server->lock);
+	return has_room;
+}
+
+/* A root recorder follows the descendants that give up their privileges, as servers do. */
+static bool is_welcome(int sock)
+{
+	struct ucred peer;
+	socklen_t size = sizeof(peer);
+	enum lineage lineage;
+
+	if (getsockopt(sock, SOL_SOCKET, SO_PEERCRED, &peer, &size))
+		return false;
+	lineage = lineage_of(peer.pid);
+	if (peer.uid == geteuid())
+		return lineage != LINEAGE_STRANGER;
+	return geteuid() == 0 && lineage == LINEAGE_DESCENDANT;
+}
+
+/* Returns false if the connection has to wait. */
+static bool admit(struct server *server, int listener)
+{
+	const int sock = make_room(server) ? accept4(listener, NULL, NULL, SOCK_CLOEXEC) : -1;
+
+	if (sock < 0)
+		return false;
+	if (is_welcome(sock)) {
+		open_connection(server, sock);
+	} else {
+		server->service->refused++;
+		close(sock);
+	}
+	return true;
+}
+
+static void *listen_until_stopped(void *argument)
+{
+	struct server *server = argument;
+
+	while (poll(server->fds, FD_COUNT, -1) < 0 || !server->fds[FD_STOP].revents) {
+		for (int i = FD_ABSTRACT; i < FD_COUNT; i++) {
+			if (server->fds[i].revents && !admit(server, server->fds[i].fd))
+				poll(server->fds, 1, RETRY_MS);
+		}
+	}
+	return NULL;
+}
+
+/* `name` is a path, or '@' and an abstract name. Returns the socket, or -1. */
+static int listen_at(const char *name)
+{
+	struct sockaddr_un address = {.sun_family = AF_UNIX};
+	const size_t length = strlen(name);
+	int sock;
+
+	if (length >= sizeof(address.sun_path) || strchr(name, ':'))
+		return -1;
+	memcpy(address.sun_path, name, length);
+	if (name[0] == '@')
+		address.sun_path[0] = '\0';
+	sock = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	if (sock >= 0 && (fchmod(sock, 0600) ||
+			  bind(sock, (const struct sockaddr *)&address,
+			       offsetof(struct sockaddr_un, sun_path) + length) ||
+			  listen(sock, SOMAXCONN))) {
+		close(sock);
+		return -1;
+	}
+	return sock;
+}
+
+static bool random_text(char *text, size_t length)
+{
+	if (getrandom(text, length, 0) != (ssize_t)length)
+		return false;
+	for (size_t i = 0; i < length; i++)
+		text[i] = "0123456789abcdef"[text[i] & 15];
+	text[length] = '\0';
+	return true;
+}
+
+static bool open_sockets(struct server *server)
+{
+	const char *folder = getenv("TMPDIR");
+	struct words addresses = {0};
+	char suffix[17], *joined;
+
+	if (!random_text(server->service->token, LTTNG_UST_CTL_TOKEN_LENGTH) ||
+	    !random_text(suffix, sizeof(suffix) - 1))
+		return false;
+	words_add(&addresses, format("@lttng-ust-record-%s", suffix));
+	server->path = format("%s/.lttng-ust-record-%s",
+			      folder && folder[0] == '/' ? folder : "/tmp", suffix);
+	server->fds[FD_PATH].fd = listen_at(server->path);
+	if (server->fds[FD_PATH].fd >= 0)
+		words_add(&addresses, strdup(server->path));
+	joined = words_join(&addresses, ":");
+	setenv(LTTNG_UST_CTL_ADDRESS_VARIABLE, joined, 1);
+	setenv(LTTNG_UST_CTL_TOKEN_VARIABLE, server->service->token, 1);
+	server->fds[FD_STOP].fd = eventfd(0, EFD_CLOEXEC);
+	server->fds[FD_ABSTRACT].fd = listen_at(addresses.items[0]);
+	free(joined);
+	words_fini(&addresses);
+	return server->fds[FD_STOP].fd >= 0 && server->fds[FD_ABSTRACT].fd >= 0;
+}
+
+static void destroy(struct server *server)
+{
+	if (server->fds[FD_PATH].fd >= 0)
+		unlink(server->path);
+	for (int i = 0; i < FD_COUNT; i++) {
+		if (server->fds[i].fd >= 0)
+			close(server->fds[i].fd);
+	}
+	free(server->path);
+	free(server);
+}
+
+struct server *server_start(struct service *service)
+{
+	struct server *server = must(malloc(sizeof(*server)));
+	int error;
+
+	*server = (struct server){.service = service,
+				  .lock = PTHREAD_MUTEX_INITIALIZER,
+				  .closed = PTHREAD_COND_INITIALIZER};
+	TAILQ_INIT(&server->connections);
+	for (int i = 0; i < FD_COUNT; i++)
+		server->fds[i] = (struct pollfd){.fd = -1, .events = POLLIN};
+	error = open_sockets(server)
+			? pthread_create(&server->thread, NULL, listen_until_stopped, server)
+			: errno ?: EIO;
+	if (!error)
+		return server;
+	cli_message("cannot listen for the command's processes: %s", strerror(error));
+	destroy(server);
+	return NULL;
+}
+
+void server_stop(struct server *server)
+{
+	eventfd_write(server->fds[FD_STOP].fd, 1);
+	pthread_join(server->thread, NULL);
+	pthread_mutex_lock(&server->lock);
+	for (struct connection *open = TAILQ_FIRST(&server->connections); open;
+	     open = TAILQ_NEXT(open, link))
+		shutdown(open->sock, SHUT_RDWR);
+	while (server->connection_count)
+		pthread_cond_wait(&server->closed, &server->lock);
+	pthread_mutex_unlock(&server->lock);
+	destroy(server);
+}

@@ -1,0 +1,26 @@
+/* The live status line. It takes the terminal's last row, and the command's output the rest. */
+#ifndef CLI_RECORD_STATUS_H
+#define CLI_RECORD_STATUS_H
+
+#include "cli/record/buffers.h"
+
+#define STATUS_PERIOD_MS 250
+
+struct status {
+	bool is_enabled;
+	bool has_colour;
+	bool is_snapshot;
+	unsigned int rows; /* of the terminal, while the last is ours; else 0 */
+	uint64_t started_ms;
+	uint64_t drawn_ms;
+};
+
+void status_init(struct status *status, const struct options *options);
+
+/* Draws the line if one is due. */
+void status_update(struct status *status, const struct buffers *buffers);
+
+/* Gives the row back, until the next update. */
+void status_hide(struct status *status);
+
+#endif

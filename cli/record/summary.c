@@ -1,0 +1,113 @@
+#include "cli/record/summary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/message.h"
+#include "cli/record/advice.h"
+
+static void explain_loss(uint64_t count, const char *cause)
+{
+	if (count)
+		cli_message("%s event%s lost: %s", grouped(count).text, plural(count), cause);
+}
+
+static void explain_losses(const struct service *service, const struct totals *totals)
+{
+	const struct options *options = service->options;
+	char *full =
+		format("the buffers were full; %sraise --subbuf-size (now %s) or --num-subbuf "
+		       "(now %s)",
+		       options->blocking || options->snapshot ? "" : "use --blocking, or ",
+		       byte_size(options->subbuf_size).text, grouped(options->subbuf_count).text);
+	char *too_big = format("larger than a sub-buffer; raise --subbuf-size (now %s)",
+			       byte_size(options->subbuf_size).text);
+	char *clock =
+		format("a process used another clock than the recorder's, '%s'; give its "
+		       "plugin to --clock, and keep LTTNG_UST_CLOCK_PLUGIN in its environment",
+		       lttng_ust_trace_clock_current()->name());
+
+	explain_loss(totals->rings.lost_full, full);
+	explain_loss(totals->rings.lost_too_big, too_big);
+	explain_loss(totals->rings.lost_no_memory, "the process had no memory to lay them out in");
+	explain_loss(totals->rings.lost_clock, clock);
+	explain_loss(totals->rings.lost_undeclared,
+		     service->catalog->is_full
+			     ? "no event ID was left past 65,535; choose fewer events with -e or -x"
+			     : "the recorder could not declare them in the metadata");
+	explain_loss(totals->lost_unwritten, "they could not be written");
+	explain_loss(totals->lost_damaged, "they were in the damaged part of a packet");
+	free(full);
+	free(too_big);
+	free(clock);
+}
+
+static void report_incidents(const struct service *service, const struct totals *totals)
+{
+	const struct trace *trace = service->catalog->trace;
+
+	if (totals->damaged_packets)
+		cli_message("%s damaged packet%s cut: a process wrote over the buffers",
+			    grouped(totals->damaged_packets).text, plural(totals->damaged_packets));
+	if (service->failed)
+		cli_message("%u process%s could not be recorded", service->failed,
+			    service->failed == 1 ? "" : "es");
+	if (service->refused)
+		cli_message("%u connection%s refused: from outside the command's process tree or "
+			    "user, or with a wrong token or message",
+			    service->refused, plural(service->refused));
+	if (trace->write_error)
+		cli_message("the trace is incomplete: %s; what was written can be read",
+			    strerror(trace->write_error));
+}
+
+static void explain_emptiness(const struct service *service)
+{
+	const struct options *options = service->options;
+	const size_t enabled = advice_enabled_count(service->catalog);
+	const bool narrowed =
+		options->events.count || options->exclusions.count || options->loglevel >= 0;
+
+	if (!service->joined)
+		cli_message(
+			"the trace is empty: no process loaded liblttng-ust and reached the "
+			"recorder; `lttng-ust doctor %s` says why, and --with, --probe and --sdt "
+			"record programs that have no tracepoints",
+			options->command[0]);
+	else if (!enabled && narrowed)
+		cli_message("the trace is empty: -e, -x and --loglevel left no event enabled");
+	else if (!enabled)
+		cli_message("the trace is empty: the command declared no events");
+	else
+		cli_message("the trace is empty: %s event%s enabled, but none %s",
+			    grouped(enabled).text, enabled == 1 ? " was" : "s were",
+			    options->filter ? "both happened and passed the filter" : "happened");
+}
+
+static void say(const char *line)
+{
+	cli_message("%s", line);
+}
+
+void summary_print(const struct service *service, const struct totals *totals)
+{
+	const struct options *options = service->options;
+	const uint64_t taken = totals->events + totals->lost_damaged + totals->lost_unwritten;
+
+	if (!options->quiet)
+		cli_message("%s event%s recorded, %s lost, in %s (%s)",
+			    grouped(totals->events).text, plural(totals->events),
+			    grouped(totals->lost).text, service->catalog->trace->path,
+			    byte_size(totals->bytes + service->catalog->trace->metadata.size).text);
+	if (!options->quiet && options->snapshot && totals->rings.recorded > taken)
+		cli_message("%s older event%s overwritten; raise --num-subbuf to keep more",
+			    grouped(totals->rings.recorded - taken).text,
+			    plural(totals->rings.recorded - taken));
+	explain_losses(service, totals);
+	report_incidents(service, totals);
+	probe_request_conclude(&options->probes, say);
+	advice_on_patterns(service->catalog);
+	advice_on_filter(service->catalog);
+	if (!totals->events && !totals->lost && !service->failed && !totals->damaged_packets)
+		explain_emptiness(service);
+}

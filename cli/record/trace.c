@@ -1,0 +1,153 @@
+#include "cli/record/trace.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+#include <uuid/uuid.h>
+
+#include "cli/message.h"
+#include "cli/util.h"
+
+static int create_file(const struct trace *trace, const char *name)
+{
+	return openat(trace->folder_fd, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+}
+
+static bool make_dated_folder(struct trace *trace, const char *program)
+{
+	const time_t now = time(NULL);
+	struct tm local;
+	char date[32];
+
+	strftime(date, sizeof(date), "%Y%m%d-%H%M%S", localtime_r(&now, &local));
+	trace->path = format("%.200s-%s", basename(program), date);
+	for (unsigned int n = 2; mkdir(trace->path, 0700); n++) {
+		if (errno != EEXIST)
+			return false;
+		free(trace->path);
+		trace->path = format("%.200s-%s-%u", basename(program), date, n);
+	}
+	trace->first_created = must(strdup(trace->path));
+	return true;
+}
+
+static bool make_folders(struct trace *trace, const char *path)
+{
+	char *end = trace->path = must(strdup(path));
+
+	do {
+		char separator;
+		int error;
+
+		end = strchrnul(end + strspn(end, "/"), '/');
+		separator = *end;
+		*end = '\0';
+		error = mkdir(trace->path, 0700) ? errno : 0;
+		if (!error && !trace->first_created)
+			trace->first_created = must(strdup(trace->path));
+		*end = separator;
+		if (error && error != EEXIST)
+			return false;
+	} while (*end);
+	return true;
+}
+
+/* Readers take every file in a trace's folder for a stream, unless it is hidden. */
+static bool holds_files(const char *path)
+{
+	DIR *folder = opendir(path);
+	const struct dirent *entry = NULL;
+	bool found = false;
+
+	while (folder && !found && (entry = readdir(folder)))
+		found = entry->d_name[0] != '.' && strcmp(entry->d_name, "lost+found") != 0;
+	if (folder)
+		closedir(folder);
+	return found;
+}
+
+bool trace_create(struct trace *trace, const char *path, const char *program)
+{
+	*trace = (struct trace){.folder_fd = -1, .metadata.fd = -1};
+	uuid_generate_random(trace->uuid);
+	if (path && holds_files(path)) {
+		cli_message("'%s' is not empty, and a trace is never overwritten; remove it or "
+			    "give -o another folder",
+			    path);
+		return false;
+	}
+	if (path ? make_folders(trace, path) : make_dated_folder(trace, program))
+		trace->folder_fd = open(trace->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (trace->folder_fd >= 0)
+		trace->metadata.fd = create_file(trace, "metadata");
+	if (trace->metadata.fd < 0) {
+		cli_message("cannot create a trace in '%s': %m", trace->path);
+		trace_remove(trace);
+		return false;
+	}
+	/* Tells `lttng-ust recover` that the trace is still growing. */
+	flock(trace->metadata.fd, LOCK_EX | LOCK_NB);
+	return true;
+}
+
+void trace_remove(struct trace *trace)
+{
+	if (trace->metadata.fd >= 0)
+		unlinkat(trace->folder_fd, "metadata", 0);
+	while (trace->first_created && strlen(trace->path) >= strlen(trace->first_created)) {
+		char *slash = strrchr(trace->path, '/');
+
+		rmdir(trace->path);
+		*(slash ? slash : trace->path) = '\0';
+	}
+}
+
+/* Returns the offset after the last byte, or -1. */
+static off_t write_parts(int fd, struct iovec *parts, int count, off_t offset)
+{
+	while (count) {
+		ssize_t done = pwritev(fd, parts, count, offset);
+
+		if (done < 0 && errno == EINTR)
+			continue;
+		if (done < 0)
+			return -1;
+		offset += done;
+		for (; count && (size_t)done >= parts->iov_len; count--)
+			done -= parts++->iov_len;
+		if (count) {
+			parts->iov_base = (char *)parts->iov_base + done;
+			parts->iov_len -= done;
+		}
+	}
+	return offset;
+}
+
+bool trace_append(struct trace *trace, struct trace_file *file, const char *name,
+		  struct iovec *parts, int count)
+{
+	int no_error = 0;
+	off_t size = -1;
+
+	if (file->fd < 0)
+		file->fd = create_file(trace, name);
+	if (file->fd >= 0)
+		size = write_parts(file->fd, parts, count, file->size);
+	if (size >= 0) {
+		file->size = size;
+		return true;
+	}
+	if (atomic_compare_exchange_strong(&trace->write_error, &no_error, errno))
+		cli_message("cannot write '%s/%s': %m", trace->path, name);
+	if (file->fd >= 0 && ftruncate(file->fd, file->size) && !no_error)
+		cli_message("cannot take back part of a write to '%s/%s': %m; run `lttng-ust "
+			    "recover` on the trace",
+			    trace->path, name);
+	return false;
+}
