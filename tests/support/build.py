@@ -65,14 +65,25 @@ def shared_object(*sources, flags=(), **options):
     return program(*sources, flags=("-shared", "-fPIC", *flags), **options)
 
 
-def unpacked(name, *packages):
+def _foreign_lists(folder, architecture):
+    """Fetches another architecture's package lists into `folder`. Returns apt's options."""
+    (folder / "lists/partial").mkdir(parents=True, exist_ok=True)
+    options = [f"-oAPT::Architecture={architecture}", f"-oAPT::Architectures={architecture}",
+               f"-oDir::State::Lists={folder}/lists", "-oDir::State::Status=/dev/null",
+               f"-oDir::Cache={folder}", "-oAPT::Sandbox::User=root"]
+    run("apt-get", *options, "update", "-qq", timeout=600)
+    return options
+
+
+def unpacked(name, *packages, architecture=None):
     """Unpacks Debian packages under build/, without installing them. Returns their root."""
     folder = BUILD / "debian" / name
     folder.mkdir(parents=True, exist_ok=True)
     with open(folder / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "complete").exists():
-            run("apt-get", "download", "-qq", *packages, cwd=folder, timeout=600)
+            options = _foreign_lists(folder, architecture) if architecture else []
+            run("apt-get", *options, "download", "-qq", *packages, cwd=folder, timeout=600)
             for archive in folder.glob("*.deb"):
                 run("dpkg", "-x", archive, folder / "root")
             (folder / "complete").touch()

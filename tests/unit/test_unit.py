@@ -1,16 +1,62 @@
-"""Runs each CMocka program."""
+"""Runs each CMocka program: as built, under the sanitizers, and on aarch64."""
 import fcntl
+import os
+import platform
 
 import pytest
 
-from tests.support.build import BUILD, run
+from tests.support.build import BUILD, ROOT, run, unpacked
 
-PROGRAMS = run("make", "-s", "-C", BUILD, "list-unit-programs").stdout.split()
+SANITIZE = "-fsanitize=address,undefined -fno-sanitize-recover=all"
+SYSROOT = "/usr/aarch64-linux-gnu"
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_unit(name):
-    with open(BUILD / "make.lock", "w") as lock:
+def programs(folder):
+    listed = run("make", "-s", "-C", folder, "list-unit-programs").stdout.split()
+    return [name for name in listed if name.startswith("tests/unit/")]
+
+
+def make(folder, *targets, configure=()):
+    folder.mkdir(exist_ok=True)
+    with open(folder / "make.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        run("make", "-s", "-C", BUILD, name, timeout=600)
-    assert "PASSED" in run(BUILD / name, timeout=300).stderr
+        if not (folder / "Makefile").exists():
+            run(ROOT / "configure", "--quiet", *configure, cwd=folder, timeout=600)
+        run("make", "-s", f"-j{os.cpu_count()}", "-C", folder, *targets, timeout=1200)
+
+
+def check(folder, name, *runner):
+    """libtool leaves a script in the place of a program that uses our libraries."""
+    script = folder / name
+    binary = script.parent / ".libs" / script.name
+    result = run(*runner, binary if binary.exists() else script, timeout=600,
+                 env={"LD_LIBRARY_PATH": str(folder / ".libs")})
+    assert "PASSED" in result.stderr, name
+
+
+@pytest.mark.parametrize("name", programs(BUILD))
+def test_unit(name):
+    make(BUILD, name)
+    check(BUILD, name)
+
+
+def test_units_under_the_sanitizers():
+    folder = BUILD / "sanitized"
+    make(folder, "unit-programs", configure=[f"CFLAGS=-O1 -g1 {SANITIZE}"])
+    for name in programs(folder):
+        # The runtime predates kernels that randomise more address bits.
+        check(folder, name, "setarch", platform.machine(), "-R")
+
+
+def test_units_on_aarch64():
+    folder = BUILD / "aarch64"
+    root = unpacked("arm64", "libcmocka0", "libcmocka-dev", "libuuid1", "uuid-dev", "liburcu8",
+                    "liburcu-dev", architecture="arm64")
+    libraries = f"{root}/usr/lib/aarch64-linux-gnu"
+    make(folder, "all", "unit-programs", configure=[
+        "--host=aarch64-linux-gnu", "--disable-tools", "CFLAGS=-O1 -Werror",
+        f"CPPFLAGS=-isystem {root}/usr/include -isystem {root}/usr/include/aarch64-linux-gnu",
+        f"LDFLAGS=-L{libraries} -Wl,-rpath,{libraries}", "URCU_CFLAGS= ", "URCU_LIBS=-lurcu-cds",
+        "UUID_CFLAGS= ", "UUID_LIBS=-luuid", "CMOCKA_CFLAGS= ", "CMOCKA_LIBS=-lcmocka"])
+    for name in programs(folder):
+        check(folder, name, "qemu-aarch64", "-L", SYSROOT)
