@@ -22,7 +22,8 @@ def make(folder, *targets, configure=()):
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "Makefile").exists():
             run(ROOT / "configure", "--quiet", *configure, cwd=folder, timeout=600)
-        run("make", "-s", f"-j{os.cpu_count()}", "-C", folder, *targets, timeout=1200)
+        for target in targets:
+            run("make", "-s", f"-j{os.cpu_count()}", "-C", folder, target, timeout=1200)
 
 
 def check(folder, name, *runner):
