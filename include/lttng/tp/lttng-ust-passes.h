@@ -87,7 +87,7 @@ lttng_ust__commit_from(struct lttng_ust_stage *lttng_ust__stage, unsigned char *
 	enum { lttng_ust__level___##provider##___##name = LTTNG_UST_DEFAULT_LOGLEVEL, \
 	       lttng_ust__uri___##provider##___##name = 0 };
 
-/* Two declarations of the function conflict if an instance's types differ from its class's. */
+/* In C, the function's declarations conflict if an instance's types differ from its class's. */
 #define LTTNG_UST__DECLARE_CLASS(provider, name, ...) \
 	extern const struct lttng_ust__class lttng_ust_class___##provider##___##name \
 		LTTNG_UST__HIDDEN; \

@@ -119,9 +119,6 @@ WRONG = {
     "other provider": (event("").replace("app", "ap"), "differs_from_TRACEPOINT_PROVIDER___ap"),
     "unknown enum": (event("ctf_enum(app, colour, int, c, n)"), "enum___app___colour"),
     "unknown struct": (event("ctf_struct(app, pont, at, n)"), "struct___app___pont"),
-    "instance differs": ("TRACEPOINT_EVENT_CLASS(app, base, TP_ARGS(int, n), TP_FIELDS())"
-                         "TRACEPOINT_EVENT_INSTANCE(app, base, send, TP_ARGS(long, n))",
-                         "arguments_of_class___app___base"),
     "pointer to another type": (POINT + event("ctf_struct(app, point, at, &n)"), "point"),
     "integer for a pointer": (POINT + event("ctf_struct(app, point, at, n)"), "point"),
     "wrong elements": (POINT + event("ctf_struct_array(app, point, at, &n, 1)"), "point"),
@@ -139,3 +136,10 @@ def test_the_first_error_names_the_mistake(mistake, cc, standard):
     assert result.returncode
     first = next(line for line in result.stderr.splitlines() if "error: " in line)
     assert any(words in first.split("error: ")[1] for words in expected.split("|")), first
+
+
+def test_in_c_an_instance_takes_the_arguments_of_its_class():
+    write_provider("TRACEPOINT_EVENT_CLASS(app, base, TP_ARGS(int, n), TP_FIELDS())"
+                   "TRACEPOINT_EVENT_INSTANCE(app, base, send, TP_ARGS(long, n))")
+    assert ("error: conflicting types for 'lttng_ust_arguments_of_class___app___base'"
+            in compile_here("-fsyntax-only", "app.c", check=False).stderr)
