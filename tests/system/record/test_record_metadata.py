@@ -1,0 +1,41 @@
+"""Both readers accept the metadata, whatever names and text a program brings."""
+import re
+
+import pytest
+
+from tests.support import build, trace
+from tests.system.record.harness import HERE
+
+
+@pytest.fixture
+def path():
+    return trace.record(build.program(HERE + "awkward.c"), '"};\n\nevent {\\', "\x1b[2J")[0]
+
+
+def test_names_labels_and_structs_read_back(path):
+    keywords, enums, structs, nothing = (event.fields for event in trace.read(path))
+    assert keywords == {"struct": 1, "event": 2, "Bool": 3, "_Bool": 4, "9lives": 5, "id": 6,
+                        "v": 7, "timestamp": 8}
+    assert enums.pop("text")[1] == 1
+    assert enums == {"automatic": ("next", 2), "wrapped": ("minus one", 2**32 - 1),
+                     "least": ("least", -2**63), "clipped": ("wide", 200), "unlabelled": 7}
+    assert structs == {
+        "line": {"points_length": 2, "points": [{"x": 1, "path_length": 2, "path": [2, 3]},
+                                                {"x": 4, "path_length": 1, "path": [5]}]},
+        "other": {"y": 6}, "keyword": {"y": 7},
+        "clash": {"_path_length": 1, "path": [8], "path_length": 9}, "under": {"_x": 6, "x": 7}}
+    assert nothing == {}
+
+
+def test_text_stays_text(path):
+    details = build.run("babeltrace2", "-c", "sink.text.details", path).stdout
+    assert 'a "quote", a \\ and a\nline\x011' in details
+    assert 'awkward "};\n\nevent {\\ \x1b[2J' in details
+    assert 'uri "};\n\\ \x7f7 */' in details
+
+
+def test_older_reader_agrees(path):
+    result = build.run("babeltrace", path)
+    assert not result.stderr
+    assert re.findall(r"odd:\w+", result.stdout) == [event.name for event in trace.read(path)]
+    assert "path = [ [0] = 5 ]" in result.stdout
