@@ -184,13 +184,23 @@ static bool add_counter(struct contexts *contexts, const char *name, const char 
 		      (struct lttng_ust_schema_field){.name = counter->name, INTEGER(8, 0)});
 }
 
+static bool is_word_up_to(const char *text, char end)
+{
+	const char *c = text;
+
+	while (isalnum((unsigned char)*c) || *c == '_' || *c == '.')
+		c++;
+	return c != text && *c == end;
+}
+
 static bool add_application(struct contexts *contexts, const char *name, const char *provider)
 {
 	struct lttng_ust_context_attr request = {.ctx = LTTNG_UST_ABI_CONTEXT_APP_CONTEXT};
 	const char *colon = strchr(provider, ':');
 
-	if (!colon || colon == provider || !colon[1]) {
-		cli_message("context '%s' is not of the form $app.PROVIDER:NAME", name);
+	if (!colon || !is_word_up_to(provider, ':') || !is_word_up_to(colon + 1, '\0')) {
+		cli_message("context '%s' is not $app.PROVIDER:NAME, of letters, digits, _ and .",
+			    name);
 		return false;
 	}
 	request.u.app_ctx.provider_name = must(strndup(provider, colon - provider));

@@ -42,4 +42,3 @@ lttng_ust_SOURCES += \
 	cli/record/trace.h \
 	cli/util.c \
 	cli/util.h
-lttng_ust_LDFLAGS += -Wl,--unresolved-symbols=ignore-all
