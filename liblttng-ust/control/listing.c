@@ -1,0 +1,112 @@
+#include "liblttng-ust/control/listing.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "liblttng-ust/registry.h"
+
+static enum lttng_ust_abi_field_type type_of(const struct lttng_ust_schema_field *field)
+{
+	switch (field->kind) {
+	case LTTNG_UST_KIND_INTEGER:
+		return LTTNG_UST_ABI_FIELD_INTEGER;
+	case LTTNG_UST_KIND_ENUM:
+		return LTTNG_UST_ABI_FIELD_ENUM;
+	case LTTNG_UST_KIND_FLOAT:
+		return LTTNG_UST_ABI_FIELD_FLOAT;
+	case LTTNG_UST_KIND_STRING:
+		return LTTNG_UST_ABI_FIELD_STRING;
+	case LTTNG_UST_KIND_ARRAY:
+	case LTTNG_UST_KIND_SEQUENCE:
+		return field->flags & LTTNG_UST_FLAG_TEXT ? LTTNG_UST_ABI_FIELD_STRING
+							  : LTTNG_UST_ABI_FIELD_OTHER;
+	default:
+		return LTTNG_UST_ABI_FIELD_OTHER;
+	}
+}
+
+static void add_entry(struct listing *listing, const struct lttng_ust_schema_event *event,
+		      const char *field, enum lttng_ust_abi_field_type type, bool is_hidden)
+{
+	wire_put_u32(&listing->entries, event->loglevel);
+	wire_put_u32(&listing->entries, type);
+	wire_put_u32(&listing->entries, is_hidden);
+	wire_put_text(&listing->entries, event->name);
+	wire_put_text(&listing->entries, field);
+}
+
+/* A struct's members are listed by the names that they have in a session daemon's trace. */
+static void add_fields(struct listing *listing, const struct lttng_ust_schema_event *event,
+		       const struct lttng_ust_schema_struct *scope, const char *prefix,
+		       bool is_hidden)
+{
+	for (uint32_t i = 0; i < scope->field_count; i++) {
+		const struct lttng_ust_schema_field *field = &scope->fields[i];
+		const bool hides = is_hidden || field->flags & LTTNG_UST_FLAG_HIDDEN;
+		char name[LTTNG_UST_ABI_SYM_NAME_LEN];
+
+		if ((size_t)snprintf(name, sizeof(name), "%s%s%s", prefix, *prefix ? "_" : "",
+				     field->name) >= sizeof(name))
+			continue;
+		if (field->kind == LTTNG_UST_KIND_STRUCT) {
+			add_fields(listing, event, field->structure, name, hides);
+			continue;
+		}
+		if (field->kind == LTTNG_UST_KIND_SEQUENCE) {
+			char length[sizeof(name) + sizeof("__length")];
+
+			snprintf(length, sizeof(length), "_%s_length", name);
+			length[LTTNG_UST_MAX_NAME_LENGTH] = '\0';
+			add_entry(listing, event, length, LTTNG_UST_ABI_FIELD_INTEGER, hides);
+		}
+		add_entry(listing, event, name, type_of(field), hides);
+	}
+}
+
+int listing_init(struct listing *listing, bool fields)
+{
+	struct lttng_ust_schema_event **events;
+	size_t count;
+	const int result = registry_list(&events, &count);
+
+	*listing = (struct listing){0};
+	if (result)
+		return result;
+	for (size_t i = 0; i < count; i++) {
+		const struct lttng_ust_schema_struct scope = {NULL, events[i]->fields,
+							      fields ? events[i]->field_count : 0};
+		const size_t size_before = listing->entries.size;
+
+		add_fields(listing, events[i], &scope, "", false);
+		if (listing->entries.size == size_before)
+			add_entry(listing, events[i], "", LTTNG_UST_ABI_FIELD_OTHER, true);
+		free(events[i]);
+	}
+	free(events);
+	if (!listing->entries.failed)
+		return 0;
+	listing_fini(listing);
+	return -ENOMEM;
+}
+
+void listing_fini(struct listing *listing)
+{
+	wire_buffer_fini(&listing->entries);
+}
+
+bool listing_next(struct listing *listing, struct wire_entry *entry)
+{
+	struct wire_cursor cursor = {.left = listing->entries.size - listing->next_off};
+
+	if (!cursor.left)
+		return false;
+	cursor.next = listing->entries.data + listing->next_off;
+	entry->loglevel = (int32_t)wire_get_u32(&cursor);
+	entry->field_type = (int32_t)wire_get_u32(&cursor);
+	entry->field_is_hidden = (int32_t)wire_get_u32(&cursor);
+	wire_copy_name(entry->event, wire_get_text(&cursor, SIZE_MAX), sizeof(entry->event));
+	wire_copy_name(entry->field, wire_get_text(&cursor, SIZE_MAX), sizeof(entry->field));
+	listing->next_off = listing->entries.size - cursor.left;
+	return true;
+}
