@@ -36,23 +36,11 @@ static struct name join(const struct name *outer, const char *inner)
 	return name;
 }
 
-static bool is_length_of(const char *name, const struct lttng_ust_schema_field *field)
-{
-	size_t length;
-
-	if (name[0] != '_' || !field_is_sequence(field))
-		return false;
-	length = strlen(field->name);
-	return !strncmp(name + 1, field->name, length) && !strcmp(name + 1 + length, "_length");
-}
-
 static bool clashes(const struct lttng_ust_schema_field *field,
 		    const struct lttng_ust_schema_field *others, uint32_t count)
 {
 	for (const struct lttng_ust_schema_field *other = others; count; count--, other++) {
-		if (!field_has_members(other) &&
-		    (!strcmp(field->name, other->name) || is_length_of(field->name, other) ||
-		     is_length_of(other->name, field)))
+		if (!field_has_members(other) && schema_names_clash(field, other))
 			return true;
 	}
 	return false;
