@@ -13,7 +13,7 @@ bin_PROGRAMS =
 dist_bin_SCRIPTS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-EXTRA_DIST = LICENSE bootstrap dev tools
+EXTRA_DIST = .clang-format .clang-tidy .flake8 LICENSE bootstrap dev pytest.ini tests tools
 CLEANFILES =
 
 pkgconfigdir = $(libdir)/pkgconfig
@@ -32,3 +32,11 @@ include cli/local.mk
 endif
 include doc/local.mk
 include tests/local.mk
+
+# EXTRA_DIST takes whole folders, and with them what Python or a build in the source tree left.
+dist-hook:
+	chmod -R u+w "$(distdir)"
+	cd "$(distdir)" && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS) && find . \( \
+		-name __pycache__ -o -name .deps -o -name .libs -o -name .dirstamp -o \
+		-name '*.[oa]' -o -name '*.l[oa]' -o -name '*.log' -o -name '*.trs' \
+		\) -prune -exec rm -rf {} +

@@ -16,6 +16,9 @@ AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 dnl What pkg-config reports: dependants ask for the LTTng-UST release that they were written for.
 AC_SUBST([COMPAT_VERSION], [2.13.5])
 
+dnl Under any other prefix, a program with no search path could get the distribution's libraries.
+AS_IF([test "$prefix" != /usr], [AC_SUBST([PC_RPATH], ['-Wl,-rpath,${libdir}'])])
+
 AC_ARG_ENABLE([tools],
 	[AS_HELP_STRING([--disable-tools], [leave out the lttng-ust command and the probe library])],
 	[], [enable_tools=yes])

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.6)
+project(hello C)
+find_package(LTTngUST 2.13 REQUIRED)
+add_executable(hello hello.c)
+target_include_directories(hello PRIVATE .)
+target_link_libraries(hello LTTng::UST)
