@@ -136,16 +136,39 @@
 #define LTTNG_UST__UNUSED_DESCRIBE(...)
 #define LTTNG_UST__UNUSED_WRITE(flags, value) if (0) (void)value;
 
-/* C only warns of an argument of the wrong type, and the probe would then read the wrong memory. */
+/*
+ * Calls a struct's function. C at most warns of a pointer of the wrong type, through which the
+ * probe would read the wrong memory. So each argument is compared with a member of ..___arguments.
+ */
 #ifdef __cplusplus
-#define LTTNG_UST__STRICTLY(...) __VA_ARGS__
+#define LTTNG_UST__DESCRIBE_ARGUMENTS(...)
+#define LTTNG_UST__CALL(id, ...) id(__VA_ARGS__);
 #else
-#define LTTNG_UST__STRICTLY(...) \
-	_Pragma("GCC diagnostic push") \
-	_Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"") \
-	_Pragma("GCC diagnostic error \"-Wint-conversion\"") \
-	__VA_ARGS__ \
-	_Pragma("GCC diagnostic pop")
+#define LTTNG_UST__DESCRIBE_ARGUMENTS(id, pairs, ...) \
+	struct id##___arguments { \
+		char lttng_ust__none; \
+		LTTNG_UST__MAP(pairs, LTTNG_UST__MEMBER, __VA_ARGS__) \
+	};
+#define LTTNG_UST__MEMBER(type, name, place) __typeof__(type) *lttng_ust__##place;
+#define LTTNG_UST__CALL(id, ...) \
+	id(__VA_ARGS__); \
+	{ \
+		LTTNG_UST__CAT(LTTNG_UST__COMPARE_, LTTNG_UST__HAS_REST(__VA_ARGS__))(id, __VA_ARGS__) \
+	}
+#define LTTNG_UST__COMPARE_0(id, writer)
+#define LTTNG_UST__COMPARE_1(id, writer, ...) LTTNG_UST__EACH(LTTNG_UST__COMPARE, id, __VA_ARGS__)
+#define LTTNG_UST__COMPARE(id, argument, place) \
+	LTTNG_UST__ASSERT( \
+		LTTNG_UST__FITS(*((struct id##___arguments *)0)->lttng_ust__##place, argument), \
+		"an argument of " #id " has the wrong type");
+#define LTTNG_UST__FITS(parameter, argument) \
+	(LTTNG_UST__POINTS(parameter) == LTTNG_UST__POINTS(argument) && \
+	 (__builtin_types_compatible_p(LTTNG_UST__TARGET(parameter), LTTNG_UST__TARGET(argument)) + \
+	  __builtin_types_compatible_p(LTTNG_UST__TARGET(parameter), void) + \
+	  __builtin_types_compatible_p(LTTNG_UST__TARGET(argument), void)) != 0)
+#define LTTNG_UST__POINTS(value) (__builtin_classify_type(value) == 5)
+#define LTTNG_UST__TARGET(value) \
+	__typeof__(*__builtin_choose_expr(LTTNG_UST__POINTS(value), value, ""))
 #endif
 
 /* `id` is the function that writes the struct. Its other parts have a suffix. */
@@ -155,7 +178,7 @@
 #define LTTNG_UST__STRUCT_DESCRIBE(name, flags, id, arguments) \
 	LTTNG_UST__ROW(name, STRUCT, 0, 0, 0, 0, LTTNG_UST__NULL, &id##___schema)
 #define LTTNG_UST__STRUCT_WRITE(flags, id, arguments) \
-	LTTNG_UST__STRICTLY(id(lttng_ust__out LTTNG_UST__UNWRAP arguments);)
+	LTTNG_UST__CALL(id, lttng_ust__out LTTNG_UST__UNWRAP arguments)
 
 /* Runs statements with lttng_ust__element set, before the temporaries of `data` are destroyed. */
 #ifdef __cplusplus
@@ -166,8 +189,11 @@
 	{ __typeof__(&data[0]) lttng_ust__element = data; __VA_ARGS__ }
 #endif
 #define LTTNG_UST__WRITE_ELEMENTS(id, count) \
-	for (size_t lttng_ust__index = 0; lttng_ust__index < (size_t)count; lttng_ust__index++) { \
-		LTTNG_UST__STRICTLY(id(lttng_ust__out, lttng_ust__element + lttng_ust__index);) \
+	{ \
+		size_t lttng_ust__i; \
+		for (lttng_ust__i = 0; lttng_ust__i < (size_t)count; lttng_ust__i++) { \
+			LTTNG_UST__CALL(id, lttng_ust__out, lttng_ust__element + lttng_ust__i) \
+		} \
 	}
 
 #define LTTNG_UST__STRUCT_ARRAY_FLAGS LTTNG_UST__STRUCT_FLAGS
@@ -197,6 +223,7 @@
  */
 #define LTTNG_UST__DEFINE_STRUCT(provider, name, pairs, fields, ...) \
 	LTTNG_UST__CHECK_ARGUMENTS("struct " #provider ":" #name, pairs, #__VA_ARGS__) \
+	LTTNG_UST__DESCRIBE_ARGUMENTS(lttng_ust_struct___##provider##___##name, pairs, __VA_ARGS__) \
 	LTTNG_UST__INLINE void lttng_ust_struct___##provider##___##name( \
 		struct lttng_ust__writer *lttng_ust__out __attribute__((__unused__)) \
 		LTTNG_UST__PARAMETERS(pairs, __VA_ARGS__)) \

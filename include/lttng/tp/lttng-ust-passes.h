@@ -22,10 +22,9 @@ struct lttng_ust__entry {
 };
 
 /* Doing this at run time saves each event a relocation, and each instance three. */
-static __inline__ lttng_ust_notrace void
-lttng_ust__list_events(struct lttng_ust_provider *lttng_ust__provider,
-		       struct lttng_ust_event **lttng_ust__list,
-		       struct lttng_ust__entry *lttng_ust__next)
+static lttng_ust_notrace void lttng_ust__list_events(struct lttng_ust_provider *lttng_ust__provider,
+						     struct lttng_ust_event **lttng_ust__list,
+						     struct lttng_ust__entry *lttng_ust__next)
 {
 	lttng_ust__provider->struct_size = sizeof(*lttng_ust__provider);
 	lttng_ust__provider->events = lttng_ust__list;

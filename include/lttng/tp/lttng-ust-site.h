@@ -27,7 +27,7 @@ struct lttng_ust__walk {
 };
 
 /* Steps through a site's probes, and holds them in place until it returns 0. */
-static __inline__ __attribute__((__cold__, __no_instrument_function__)) int
+static __attribute__((__cold__, __unused__, __no_instrument_function__)) int
 lttng_ust__next_probe(struct lttng_ust__walk *lttng_ust__at,
 		      const struct lttng_ust_tracepoint *lttng_ust__site)
 {
@@ -92,7 +92,10 @@ lttng_ust__next_probe(struct lttng_ust__walk *lttng_ust__at,
 
 /* Weak, so that more than one file may define LTTNG_UST_TRACEPOINT_DEFINE. */
 #define LTTNG_UST__DEFINE_SITE(site, provider, name, signature) \
+	_Pragma("GCC diagnostic push") \
+	_Pragma("GCC diagnostic ignored \"-Wredundant-decls\"") \
 	extern int lttng_ust_tracepoint_provider_##provider LTTNG_UST__PROVIDER_VISIBILITY; \
+	_Pragma("GCC diagnostic pop") \
 	struct lttng_ust_tracepoint site \
 		__attribute__((__weak__, __aligned__(sizeof(void *)))) = { \
 		sizeof(struct lttng_ust_tracepoint), #provider, name, 0, LTTNG_UST__NULL, \

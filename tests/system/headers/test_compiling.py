@@ -126,16 +126,29 @@ WRONG = {
 }
 
 
-@pytest.mark.parametrize("cc, standard", [("gcc", "c99"), ("gcc", "gnu17"), ("clang", "gnu17"),
-                                          ("g++", "c++17")])
+@pytest.mark.parametrize("cc, standard", [("gcc", "c99"), ("clang", "gnu17"), ("g++", "c++17")])
 @pytest.mark.parametrize("mistake", WRONG)
 def test_the_first_error_names_the_mistake(mistake, cc, standard):
+    """Even from a system folder, where compilers keep quiet about what they would only warn of."""
     declarations, expected = WRONG[mistake]
     write_provider(declarations, before="struct point { int x; };")
-    result = compile_here(*dialect(cc, standard), "-fsyntax-only", "app.c", cc=cc, check=False)
+    result = compile_here(*dialect(cc, standard), "-isystem", build.INCLUDE, "-fsyntax-only",
+                          "app.c", cc=cc, check=False)
     assert result.returncode
     first = next(line for line in result.stderr.splitlines() if "error: " in line)
     assert any(words in first.split("error: ")[1] for words in expected.split("|")), first
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+def test_a_struct_takes_arguments_that_convert(cc):
+    write_provider("""
+        TRACEPOINT_STRUCT(app, s,
+            TP_ARGS(const char *, text, const void *, any, struct opaque *, handle, long, n,
+                    const struct point, at, const int *, none), TP_FIELDS())""" + event(
+        'ctf_struct(app, s, s, p->name, p, handle, p->bits, *p, NULL)',
+        "struct point *, p, struct opaque *, handle"),
+        before="struct opaque; struct point { char name[4]; unsigned bits : 3; };")
+    assert not compile_here(*STRICT, "-c", "app.c", cc=cc).stderr
 
 
 def test_in_c_an_instance_takes_the_arguments_of_its_class():
