@@ -345,3 +345,21 @@ void ring_count_lost(const struct ring_writer *writer, enum ring_loss reason)
 	count_lost(nearest_ring(writer, sched_getcpu()), reason);
 	errno = saved_errno;
 }
+
+void ring_writer_flush(const struct ring_writer *writer, const struct clock_source *clock)
+{
+	struct write write = {.writer = writer, .clock = clock};
+
+	if (clock->fingerprint != ring_writer_clock(writer))
+		return;
+	for (uint32_t idx = 0; idx < writer->fast.ring_count; idx++) {
+		uint64_t head;
+
+		write.ring = &writer->rings[idx];
+		ring_freeze(write.ring);
+		/* If the head moves now, someone else has closed the packet. */
+		head = ring_head(write.ring);
+		if (!(head & RING_CLOSED))
+			close_packet(&write, head);
+	}
+}

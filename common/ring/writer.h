@@ -100,6 +100,9 @@ void ring_write(const struct ring_writer *writer, struct rseq *rseq,
 		const struct clock_source *clock, uint32_t id, unsigned char *body, size_t size,
 		int cpu);
 
+/* Closes each ring's open packet, unless `clock` is not the channel's. */
+void ring_writer_flush(const struct ring_writer *writer, const struct clock_source *clock);
+
 void ring_count_lost(const struct ring_writer *writer, enum ring_loss reason);
 
 #endif

@@ -2,8 +2,8 @@
  * Programs written for LTTng-UST define this variable for its control library. Ours keeps its own
  * state and never reads it, so the definition is optional. See lttng_ust_ctl_sigbus_handle(3).
  */
-#ifndef LTTNG_UST_SIGBUS_H
-#define LTTNG_UST_SIGBUS_H
+#ifndef _LTTNG_UST_SIGBUS_H
+#define _LTTNG_UST_SIGBUS_H
 
 #include <setjmp.h>
 

@@ -153,6 +153,20 @@ TEST(only_the_first_and_final_flushes_make_empty_packets)
 	rig_stop();
 }
 
+TEST(a_writer_can_flush)
+{
+	rig_start((struct rig_options){.slot_shift = 1});
+	rig_write(PATH_RSEQ, 0, RIG_SMALL);
+	ring_writer_flush(rig.writer, rig.clock);
+	ring_writer_flush(rig.writer, rig.clock);
+	rig_drain();
+	assert_int_equal(rig.read[0], 1);
+	assert_int_equal(rig.packet_count, 1);
+	rig_write(PATH_RSEQ, 0, RIG_SMALL);
+	assert_int_equal(rig_settle(), 0);
+	rig_stop();
+}
+
 TEST(a_clock_that_runs_backwards_does_not_show)
 {
 	for (enum path path = 0; path < PATH_COUNT; path++) {
@@ -300,6 +314,7 @@ int main(void)
 		cmocka_unit_test(losses_are_counted_by_reason),
 		cmocka_unit_test(overwriting_keeps_the_newest_and_counts_packets),
 		cmocka_unit_test(only_the_first_and_final_flushes_make_empty_packets),
+		cmocka_unit_test(a_writer_can_flush),
 		cmocka_unit_test(a_clock_that_runs_backwards_does_not_show),
 		cmocka_unit_test(alternating_paths_do_not_close_a_packet_for_each_event),
 		cmocka_unit_test(any_cpu_number_reaches_a_ring_and_errno_is_kept),
