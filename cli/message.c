@@ -5,19 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void cli_put_escaped(const char *text, FILE *out)
-{
-	for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-		/* UTF-8 has a second set of control characters, U+0080 to U+009F. */
-		if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] <= 0x9f)
-			fprintf(out, "\\u%04x", *++c);
-		else if ((*c < ' ' && *c != '\n') || *c == 0x7f)
-			fprintf(out, "\\x%02x", *c);
-		else
-			fputc(*c, out);
-	}
-}
-
 void cli_message(const char *format, ...)
 {
 	char *text, *line = NULL;
@@ -36,7 +23,15 @@ void cli_message(const char *format, ...)
 			free(text);
 		return;
 	}
-	cli_put_escaped(text, out);
+	for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+		/* UTF-8 has a second set of control characters, U+0080 to U+009F. */
+		if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] <= 0x9f)
+			fprintf(out, "\\u%04x", *++c);
+		else if ((*c < ' ' && *c != '\n') || *c == 0x7f)
+			fprintf(out, "\\x%02x", *c);
+		else
+			fputc(*c, out);
+	}
 	fclose(out);
 	fprintf(stderr, "lttng-ust: %s\n", line);
 	free(line);

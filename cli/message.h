@@ -2,10 +2,7 @@
 #ifndef CLI_MESSAGE_H
 #define CLI_MESSAGE_H
 
-#include <stdio.h>
-
-/* Writes text with its control characters, other than newlines, escaped. */
-void cli_put_escaped(const char *text, FILE *out);
+#include <stddef.h>
 
 /* Prints "lttng-ust: ..." and a newline on standard error, with control characters escaped. */
 void cli_message(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -75,7 +75,8 @@ LTTNG_UST_API int lttng_ust_event_list(struct lttng_ust_schema_event ***schemas,
 /* Accepts NULL. No thread may be emitting the event. */
 LTTNG_UST_API void lttng_ust_event_destroy(struct lttng_ust_event *event);
 
-static __inline__ int lttng_ust_event_enabled(const struct lttng_ust_event *event)
+static __inline__ __attribute__((__no_instrument_function__)) int
+lttng_ust_event_enabled(const struct lttng_ust_event *event)
 {
 	return __atomic_load_n(&event->state, __ATOMIC_RELAXED) != 0;
 }

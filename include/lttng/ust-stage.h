@@ -35,14 +35,14 @@ struct lttng_ust_stage {
 };
 
 /* `flags` is 0 or, for an event that has hidden fields, lttng_ust_stage_flags(event). */
-static __inline__ __attribute__((__always_inline__)) unsigned char *
+static __inline__ __attribute__((__always_inline__, __no_instrument_function__)) unsigned char *
 lttng_ust_stage_begin(struct lttng_ust_stage *stage, uintptr_t flags)
 {
 	stage->flags = flags;
 	return stage->room + LTTNG_UST_STAGE_HEADROOM;
 }
 
-static __inline__ __attribute__((__always_inline__)) uintptr_t
+static __inline__ __attribute__((__always_inline__, __no_instrument_function__)) uintptr_t
 lttng_ust_stage_flags(const struct lttng_ust_event *event)
 {
 	return __atomic_load_n(&event->state, __ATOMIC_RELAXED) & LTTNG_UST_EVENT_WANTS_HIDDEN;
