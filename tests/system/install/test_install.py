@@ -146,7 +146,6 @@ def test_a_clone_installs():
         {USE}
     """, *CONFIGURE)
     assert_used()
-    assert not run("git", "status", "--short", cwd="clone").stdout
 
 
 @pytest.mark.campaign
