@@ -4,8 +4,8 @@
  * Contract: compiled into daemons, LTTng-tools 2.13 among them. Names, numbers and layouts never
  * change. None of this is what travels on a socket, save the notification.
  */
-#ifndef LTTNG_UST_ABI_H
-#define LTTNG_UST_ABI_H
+#ifndef _LTTNG_UST_ABI_H /* LTTng-tools has a guard of this name without the underscore */
+#define _LTTNG_UST_ABI_H
 
 #include <stdint.h>
 

@@ -7,8 +7,8 @@
  * Unless noted, a call returns 0 or a handle on success, and on failure a negated errno or
  * enum lttng_ust_error_code. No call closes a socket.
  */
-#ifndef LTTNG_UST_CTL_H
-#define LTTNG_UST_CTL_H
+#ifndef _LTTNG_UST_CTL_H /* LTTng-tools has a guard of this name without the underscore */
+#define _LTTNG_UST_CTL_H
 
 #include <limits.h>
 #include <stdbool.h>

@@ -3,8 +3,8 @@
  *
  * Contract: compiled into daemons. The numbers never change.
  */
-#ifndef LTTNG_UST_ERROR_H
-#define LTTNG_UST_ERROR_H
+#ifndef _LTTNG_UST_ERROR_H /* LTTng-tools has a guard of this name without the underscore */
+#define _LTTNG_UST_ERROR_H
 
 #include <limits.h>
 #include <unistd.h>

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "liblttng-ust/registry.h"
+#include <lttng/ust-event.h>
 
 static enum lttng_ust_abi_field_type type_of(const struct lttng_ust_schema_field *field)
 {
@@ -68,7 +68,7 @@ int listing_init(struct listing *listing, bool fields)
 {
 	struct lttng_ust_schema_event **events;
 	size_t count;
-	const int result = registry_list(&events, &count);
+	const int result = lttng_ust_event_list(&events, &count);
 
 	*listing = (struct listing){0};
 	if (result)
