@@ -238,7 +238,7 @@ int probe_spec_parse(struct probe_spec *spec, enum probe_kind kind, const char *
 	*spec = (struct probe_spec){.kind = kind,
 				    .text = strdup(text),
 				    .when = PROBE_AT_ENTRY,
-				    .result = {"retval", {PROBE_SIGNED, 8}}};
+				    .result = PROBE_DEFAULT_RESULT};
 	if (!spec->text)
 		return probe_fail(problem, -ENOMEM, "out of memory");
 	parser.at = spec->text;

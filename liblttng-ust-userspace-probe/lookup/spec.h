@@ -41,6 +41,8 @@ struct probe_field {
 	struct probe_type type;
 };
 
+#define PROBE_DEFAULT_RESULT ((struct probe_field){"retval", {PROBE_SIGNED, 8}})
+
 struct probe_spec {
 	enum probe_kind kind;
 	char *text;     /* as the user wrote it */

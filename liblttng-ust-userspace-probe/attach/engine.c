@@ -1,0 +1,349 @@
+/*
+ * Keeps attachments in force as objects come and go.
+ *
+ * The loader calls an empty function, for debuggers, whenever its list changes. We probe that.
+ * Interposing dlopen() instead would change whose RUNPATH the loader follows.
+ */
+#include "liblttng-ust-userspace-probe/attach/engine.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <lttng/ust-fork.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/single_threaded.h>
+#include <unistd.h>
+
+#include "liblttng-ust-userspace-probe/attach/events.h"
+#include "liblttng-ust-userspace-probe/attach/report.h"
+#include "liblttng-ust-userspace-probe/attach/targets.h"
+#include "liblttng-ust-userspace-probe/patch/memory.h"
+
+#define UNLOAD_WAIT_MS 1000
+
+enum occasion {
+	ON_REQUEST,
+	ON_LOAD, /* the loader waits for us, so a new object cannot be running */
+	ON_INIT, /* likewise, and it has been relocated */
+};
+
+/* What a thread had before it began our work. */
+struct shift {
+	sigset_t signals;
+	int cancel_state;
+	bool was_muted;
+};
+
+/* The loader's lock may be held when this is taken, so its holder must not ask for that one. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct attachment *attachments;
+static bool is_watching_loader;
+
+static void serve(struct object *object, struct attachment *first, enum occasion occasion);
+
+static void take_lock(void)
+{
+	bool was_muted = hit_mute(true);
+
+	pthread_mutex_lock(&lock);
+	hit_mute(was_muted);
+}
+
+static void drop_lock(void)
+{
+	bool was_muted = hit_mute(true);
+
+	pthread_mutex_unlock(&lock);
+	hit_mute(was_muted);
+}
+
+__attribute__((constructor(101))) static void engine_init(void)
+{
+	pthread_atfork(take_lock, drop_lock, drop_lock);
+}
+
+/* A signal handler would find its probes muted, or the code half patched. */
+static void begin(struct shift *shift)
+{
+	static const int synchronous[] = {SIGTRAP, SIGSEGV, SIGBUS, SIGSYS};
+	sigset_t signals;
+
+	shift->was_muted = hit_mute(true);
+	sigfillset(&signals);
+	for (size_t i = 0; i < ARRAY_SIZE(synchronous); i++)
+		sigdelset(&signals, synchronous[i]);
+	pthread_sigmask(SIG_BLOCK, &signals, &shift->signals);
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &shift->cancel_state);
+	take_lock();
+}
+
+/* Once the loader has said that it will unmap, nothing but its next report is safe. */
+static void begin_request(struct shift *shift)
+{
+	begin(shift);
+	for (int i = 0; i < UNLOAD_WAIT_MS && _r_debug.r_state == RT_DELETE; i++) {
+		drop_lock();
+		usleep(1000);
+		take_lock();
+	}
+}
+
+static void end(const struct shift *shift)
+{
+	struct lttng_ust_provider *batch = events_take_batch();
+	int error;
+
+	memory_forget_permissions();
+	drop_lock();
+	error = batch ? lttng_ust_provider_register(batch) : 0;
+	if (error)
+		report_problem("cannot register the events of probes: %s", strerror(-error));
+	pthread_setcancelstate(shift->cancel_state, NULL);
+	hit_mute(shift->was_muted);
+	pthread_sigmask(SIG_SETMASK, &shift->signals, NULL);
+}
+
+static void serve_new_objects(enum occasion occasion)
+{
+	for (struct object *object = objects_refresh(); object; object = object->next) {
+		if (object->is_new)
+			serve(object, attachments, occasion);
+		object->is_new = false;
+	}
+}
+
+static void on_loader_change(const struct point *point __attribute__((unused)))
+{
+	struct shift shift;
+
+	begin(&shift);
+	if (_r_debug.r_state == RT_CONSISTENT)
+		serve_new_objects(ON_LOAD);
+	end(&shift);
+}
+
+static void on_init(const struct point *point)
+{
+	struct shift shift;
+
+	begin(&shift);
+	for (struct object *object = objects_first(); object; object = object->next) {
+		if (object->init_point == point) {
+			object->init_point = NULL;
+			serve(object, attachments, ON_INIT);
+		}
+	}
+	end(&shift);
+}
+
+static void on_spawn(const struct point *point __attribute__((unused)))
+{
+	lttng_ust_shared_vm_begin();
+}
+
+static void after_spawn(const struct point *point __attribute__((unused)))
+{
+	lttng_ust_shared_vm_end();
+}
+
+static int add_actions(struct visit *visit, uint64_t address, void (*before)(const struct point *),
+		       void (*after)(const struct point *), struct probe_problem *problem)
+{
+	struct point *point;
+	int error = hooks_open_point(visit, address, PROBE_FUNCTION, false, &point, problem);
+
+	if (error)
+		return error;
+	if ((after && hooks_add_action(point, HOOK_ON_RETURN, after)) ||
+	    hooks_add_action(point, HOOK_ON_ARRIVAL, before))
+		return probe_fail(problem, -ENOMEM, "out of memory");
+	return 0;
+}
+
+/* The child of posix_spawn(), and so of system() and popen(), runs libc on its parent's TLS. */
+static void guard_spawns(struct visit *visit)
+{
+	static const char *const names[] = {"posix_spawn", "posix_spawnp", "pidfd_spawn",
+					    "pidfd_spawnp"};
+	const struct probe_binary *binary = visit->binary;
+	struct probe_problem problem;
+
+	if (!visit->object->patches || !binary->soname || strncmp(binary->soname, "libc.", 5) != 0)
+		return;
+	for (size_t i = 0; i < binary->function_count; i++) {
+		for (size_t j = 0; j < ARRAY_SIZE(names); j++) {
+			if (strcmp(binary->functions[i].name, names[j]) == 0 &&
+			    add_actions(visit, binary->functions[i].address, on_spawn, after_spawn,
+					&problem))
+				report_problem("events inside %s() may be wrong: %s", names[j],
+					       problem.text);
+		}
+	}
+}
+
+static void defer_to_init(struct visit *visit)
+{
+	struct probe_problem problem = {"it has no initialization function"};
+	struct object *object = visit->object;
+	uint64_t address;
+
+	if (object_dynamic(visit->binary, DT_INIT, &address) &&
+	    !add_actions(visit, address, on_init, NULL, &problem))
+		object->init_point = patch_find_applied(object->bias + address, PROBE_FUNCTION);
+	else
+		report_problem("refused to probe the IFUNCs in %s: %s", object->path, problem.text);
+}
+
+static bool is_single_threaded(void)
+{
+	struct stat tasks;
+
+	/* That folder has a link for each thread, and two more. */
+	return __libc_single_threaded || (!stat("/proc/self/task", &tasks) && tasks.st_nlink == 3);
+}
+
+static bool is_loading(const struct object *object, enum occasion occasion)
+{
+#if __GLIBC_PREREQ(2, 35)
+	struct dl_find_object found;
+
+	for (size_t i = 0; occasion != ON_INIT && i < object->segment_count; i++) {
+		if (object->segments[i].p_type == PT_LOAD)
+			return _dl_find_object((void *)(object->bias + object->segments[i].p_vaddr),
+					       &found) != 0;
+	}
+	return false;
+#else
+	return !object->is_main && occasion == ON_LOAD;
+#endif
+}
+
+static int begin_visit(struct visit *visit, struct object *object, enum occasion occasion,
+		       struct probe_problem *problem)
+{
+	*visit = (struct visit){.object = object, .is_loading = is_loading(object, occasion)};
+	visit->is_quiet = (occasion == ON_LOAD && visit->is_loading) || is_single_threaded();
+	return object_open(object, &visit->binary, problem);
+}
+
+static void end_visit(struct visit *visit)
+{
+	arch_code_destroy(visit->code);
+	probe_binary_close(visit->binary);
+}
+
+static void report_unreadable(const struct object *object, struct attachment *first, int error,
+			      const struct probe_problem *problem)
+{
+	bool is_wanted = false;
+
+	for (struct attachment *attachment = first; attachment; attachment = attachment->next) {
+		if (probe_matches_object(attachment->spec, object->path, NULL)) {
+			attachment->error = error;
+			is_wanted = true;
+		}
+	}
+	if (is_wanted)
+		report_problem("cannot look for probes: %s", problem->text);
+}
+
+/* Locations name their file by its path, so most objects need not be opened for them. */
+static bool may_be_wanted(const struct object *object, const struct attachment *attachment)
+{
+	for (; attachment; attachment = attachment->next) {
+		if (attachment->is_permanent ||
+		    probe_matches_object(attachment->spec, object->path, NULL))
+			return true;
+	}
+	return false;
+}
+
+static void serve(struct object *object, struct attachment *first, enum occasion occasion)
+{
+	struct probe_problem problem;
+	struct visit visit;
+	int error;
+
+	if (!may_be_wanted(object, first))
+		return;
+	error = begin_visit(&visit, object, occasion, &problem);
+	if (error) {
+		report_unreadable(object, first, error, &problem);
+		return;
+	}
+	if (targets_attach(&visit, first, occasion == ON_INIT))
+		defer_to_init(&visit);
+	guard_spawns(&visit);
+	end_visit(&visit);
+}
+
+static void watch_loader(void)
+{
+	struct probe_problem problem = {"the dynamic loader was not found"};
+	struct object *loader = objects_refresh();
+	struct visit visit;
+
+	while (loader && !object_holds(loader, _r_debug.r_brk))
+		loader = loader->next;
+	if (loader && !begin_visit(&visit, loader, ON_REQUEST, &problem)) {
+		is_watching_loader = !add_actions(&visit, _r_debug.r_brk - loader->bias,
+						  on_loader_change, NULL, &problem);
+		end_visit(&visit);
+	}
+	if (!is_watching_loader)
+		report_problem("libraries opened later will not be probed: %s", problem.text);
+}
+
+void engine_attach(struct attachment *first)
+{
+	static bool has_tried_watching;
+	struct attachment **last = &first;
+	struct shift shift;
+
+	begin_request(&shift);
+	if (!has_tried_watching)
+		watch_loader();
+	has_tried_watching = true;
+	serve_new_objects(ON_REQUEST);
+	for (struct object *object = objects_first(); object; object = object->next)
+		serve(object, first, ON_REQUEST);
+	while (*last)
+		last = &(*last)->next;
+	*last = attachments;
+	attachments = first;
+	end(&shift);
+}
+
+void engine_detach(struct attachment *attachment)
+{
+	struct attachment **link = &attachments;
+	struct shift shift;
+	bool is_quiet;
+
+	begin_request(&shift);
+	while (*link != attachment)
+		link = &(*link)->next;
+	*link = attachment->next;
+	is_quiet = is_single_threaded();
+	for (struct object *object = objects_refresh(); object; object = object->next)
+		hooks_remove(object, attachment, is_quiet);
+	end(&shift);
+}
+
+void engine_find_near(const struct probe_spec *spec, struct probe_near *near)
+{
+	struct probe_problem unused;
+	struct probe_binary *binary;
+	struct shift shift;
+
+	begin_request(&shift);
+	for (struct object *object = objects_first(); object; object = object->next) {
+		if (probe_binary_open(object->path, &binary, &unused))
+			continue;
+		probe_near_search(near, spec, object->path, binary);
+		probe_binary_close(binary);
+	}
+	end(&shift);
+}

@@ -1,0 +1,16 @@
+/* Keeps attachments in force, in the objects loaded now and later. Safe from any thread. */
+#ifndef PROBE_ATTACH_ENGINE_H
+#define PROBE_ATTACH_ENGINE_H
+
+#include "liblttng-ust-userspace-probe/attach/hooks.h"
+#include "liblttng-ust-userspace-probe/lookup/match.h"
+
+/* Adds a list of attachments, which must stay in place. Each one's `error` tells of refusals. */
+void engine_attach(struct attachment *first);
+
+void engine_detach(struct attachment *attachment);
+
+/* Looks through the loaded objects for names close to the specification's. */
+void engine_find_near(const struct probe_spec *spec, struct probe_near *near);
+
+#endif

@@ -1,0 +1,45 @@
+/* Putting hooks on points, and taking them off. The caller serializes these functions. */
+#ifndef PROBE_ATTACH_HOOKS_H
+#define PROBE_ATTACH_HOOKS_H
+
+#include "liblttng-ust-userspace-probe/attach/objects.h"
+#include "liblttng-ust-userspace-probe/hit/hit.h"
+
+/* A specification that is in force. */
+struct attachment {
+	struct attachment *next;
+	const struct probe_spec *spec;
+	bool allow_trap;
+	bool is_permanent; /* from the environment */
+	bool has_matched;
+	int error; /* the first refusal */
+};
+
+/* One object, while its file is open. */
+struct visit {
+	struct object *object;
+	struct probe_binary *binary;
+	struct arch_code *code; /* made when first needed */
+	bool is_quiet;          /* no other thread can be in the object's code */
+	bool is_loading;        /* the loader has yet to relocate it */
+};
+
+/* NULL when memory ran out. */
+struct arch_code *visit_code(struct visit *visit);
+
+/* Patches the file's address unless that is done. Returns 0 or a negative errno. */
+int hooks_open_point(struct visit *visit, uint64_t address, enum probe_kind kind, bool allow_trap,
+		     struct point **point, struct probe_problem *problem) MUST_CHECK;
+
+/* Adds a copy of `model` with its arguments, and raises its semaphore. Returns 0 or -ENOMEM. */
+int hooks_add(struct point *point, enum hook_side side, const struct hook *model,
+	      const struct argument *arguments) MUST_CHECK;
+
+/* Has the library's own `action` called at a point. Returns 0 or -ENOMEM. */
+int hooks_add_action(struct point *point, enum hook_side side,
+		     void (*action)(const struct point *point)) MUST_CHECK;
+
+/* Takes off an attachment's hooks, and restores the code where none is left. */
+void hooks_remove(struct object *object, const struct attachment *owner, bool is_quiet);
+
+#endif

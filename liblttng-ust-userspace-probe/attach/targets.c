@@ -1,0 +1,177 @@
+/* Finds what the attachments name in one object. */
+#include "liblttng-ust-userspace-probe/attach/targets.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "liblttng-ust-userspace-probe/attach/report.h"
+#include "liblttng-ust-userspace-probe/lookup/array.h"
+#include "liblttng-ust-userspace-probe/lookup/match.h"
+
+struct search {
+	struct visit *visit;
+	const char *obstacle; /* to every probe in this object */
+	bool only_indirect;
+	bool has_deferred;
+	struct target *targets;
+	size_t count;
+};
+
+static void refuse(const struct visit *visit, const struct target *target, int error,
+		   const char *why)
+{
+	if (!target->attachment->error)
+		target->attachment->error = error;
+	report_problem("refused to probe %.200s in %s: %s", target->name ? target->name : "a site",
+		       basename(visit->object->path), why);
+}
+
+static void note_match(struct attachment *attachment)
+{
+	if (attachment->is_permanent && !attachment->has_matched)
+		report_note(PROBE_NOTE_FOUND, attachment->spec->text);
+	attachment->has_matched = true;
+}
+
+/* Takes over the target's name. */
+static void add(struct search *search, struct target target)
+{
+	if (search->obstacle) {
+		refuse(search->visit, &target, -ENOTSUP, search->obstacle);
+	} else if (!target.name || !ARRAY_GROW(search->targets, search->count)) {
+		refuse(search->visit, &target, -ENOMEM, "out of memory");
+	} else {
+		search->targets[search->count++] = target;
+		return;
+	}
+	free(target.name);
+}
+
+/* An IFUNC stands for the implementation that its resolver picks. */
+static void add_indirect(struct search *search, struct target target)
+{
+	const struct object *object = search->visit->object;
+	uintptr_t chosen;
+
+	if (search->visit->is_loading) {
+		search->has_deferred = true;
+		free(target.name);
+		return;
+	}
+	chosen = ((uintptr_t(*)(void))(object->bias + target.address))();
+	target.address = chosen - object->bias;
+	if (object_holds(object, chosen)) {
+		add(search, target);
+		return;
+	}
+	refuse(search->visit, &target, -ENOTSUP,
+	       "it is an IFUNC whose code is in another object, such as the vDSO");
+	free(target.name);
+}
+
+static void find_functions(struct search *search, struct attachment *attachment)
+{
+	const struct probe_binary *binary = search->visit->binary;
+
+	for (size_t i = 0; i < binary->function_count; i++) {
+		const struct probe_function *function = &binary->functions[i];
+		struct target target = {attachment, NULL, NULL, function->address};
+
+		if (function->indirect || !search->only_indirect)
+			target.name = probe_match_function(attachment->spec, function);
+		if (!target.name)
+			continue;
+		note_match(attachment);
+		if (function->indirect && !search->obstacle)
+			add_indirect(search, target);
+		else
+			add(search, target);
+	}
+}
+
+static void find_sites(struct search *search, struct attachment *attachment)
+{
+	const struct probe_binary *binary = search->visit->binary;
+
+	for (size_t i = 0; i < binary->site_count && !search->only_indirect; i++) {
+		const struct probe_sdt_site *site = &binary->sites[i];
+		struct target target = {attachment, site, NULL, site->address};
+
+		/* The linker leaves the notes of code that it discarded. */
+		if (!site->address || !probe_matches_site(attachment->spec, site))
+			continue;
+		if (asprintf(&target.name, "%s:%s", site->provider, site->name) < 0)
+			target.name = NULL;
+		note_match(attachment);
+		add(search, target);
+	}
+}
+
+static bool is_tracer(const struct probe_binary *binary)
+{
+	static const char *const names[] = {"liblttng-ust.", "liblttng-ust-common.",
+					    "liblttng-ust-tracepoint.",
+					    "liblttng-ust-userspace-probe."};
+
+	for (size_t i = 0; binary->soname && i < ARRAY_SIZE(names); i++) {
+		if (strncmp(binary->soname, names[i], strlen(names[i])) == 0)
+			return true;
+	}
+	return false;
+}
+
+static const char *find_obstacle(const struct probe_binary *binary)
+{
+	uint64_t flags;
+
+	if (is_tracer(binary))
+		return "it is part of the tracer";
+	if (binary->is_go)
+		return "Go code has stacks that a probe cannot use";
+	if (object_dynamic(binary, DT_TEXTREL, &flags) ||
+	    (object_dynamic(binary, DT_FLAGS, &flags) && (flags & DF_TEXTREL)))
+		return "the loader rewrites this object's code (text relocations)";
+	return NULL;
+}
+
+/* In order of address, so that a patch can take in the sites right behind it. */
+static int compare_targets(const void *left, const void *right)
+{
+	const struct target *a = left, *b = right;
+
+	if (a->address != b->address)
+		return a->address < b->address ? -1 : 1;
+	return (a->site != NULL) - (b->site != NULL);
+}
+
+bool targets_attach(struct visit *visit, struct attachment *first, bool only_indirect)
+{
+	struct search search = {visit, find_obstacle(visit->binary), only_indirect, false, NULL, 0};
+	struct probe_problem problem;
+	bool is_unmatched = false;
+
+	for (struct attachment *attachment = first; attachment; attachment = attachment->next) {
+		const struct probe_spec *spec = attachment->spec;
+
+		if (is_tracer(visit->binary) && !spec->binary)
+			continue;
+		if (probe_matches_object(spec, visit->object->path, visit->binary->soname))
+			(spec->kind == PROBE_SDT ? find_sites : find_functions)(&search,
+										attachment);
+		is_unmatched |= attachment->is_permanent && !attachment->has_matched;
+	}
+	if (is_unmatched)
+		report_note(PROBE_NOTE_SEARCHED, visit->object->path);
+	if (search.count)
+		qsort(search.targets, search.count, sizeof(*search.targets), compare_targets);
+	for (size_t i = 0; i < search.count; i++) {
+		const struct target *target = &search.targets[i];
+		int error = (target->site ? sdt_attach : function_attach)(visit, target, &problem);
+
+		if (error)
+			refuse(visit, target, error, problem.text);
+		free(target->name);
+	}
+	free(search.targets);
+	return search.has_deferred;
+}

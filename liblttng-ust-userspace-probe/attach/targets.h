@@ -1,0 +1,26 @@
+/* From a specification to the functions and SDT sites of one object, and hooks on them. */
+#ifndef PROBE_ATTACH_TARGETS_H
+#define PROBE_ATTACH_TARGETS_H
+
+#include "liblttng-ust-userspace-probe/attach/hooks.h"
+
+struct target {
+	struct attachment *attachment;
+	const struct probe_sdt_site *site; /* NULL for a function */
+	char *name;
+	uint64_t address; /* in the file */
+};
+
+/* Each returns 0, or a negative errno and why the target was refused. */
+int function_attach(struct visit *visit, const struct target *target,
+		    struct probe_problem *problem) MUST_CHECK;
+int sdt_attach(struct visit *visit, const struct target *target,
+	       struct probe_problem *problem) MUST_CHECK;
+
+/*
+ * Serves each attachment from `first` on, and reports refusals. Returns true when IFUNCs were left
+ * for a later call with `only_indirect`, because their resolvers cannot run yet.
+ */
+bool targets_attach(struct visit *visit, struct attachment *first, bool only_indirect);
+
+#endif

@@ -1,0 +1,45 @@
+/* What happens when a thread reaches a point. */
+#ifndef PROBE_HIT_HIT_H
+#define PROBE_HIT_HIT_H
+
+#include <lttng/ust-event.h>
+
+#include "liblttng-ust-userspace-probe/hit/returns.h"
+
+enum hook_side {
+	HOOK_ON_ARRIVAL,
+	HOOK_ON_RETURN,
+};
+
+struct argument {
+	struct operand operand;
+	struct probe_type recorded;
+};
+
+struct attachment;
+
+/* One event, or one action of the library's, at a point. Never freed, but used again. */
+struct hook {
+	struct hook *next;
+	const struct lttng_ust_event *event;
+	bool is_active;
+	bool is_plain; /* its arguments are all in registers */
+	unsigned argument_count;
+	void (*action)(const struct point *point);
+	const struct attachment *owner;
+	uint16_t *semaphore;
+	struct argument arguments[];
+};
+
+/* The event of a hook that has an action. */
+extern const struct lttng_ust_event hit_always;
+
+/* While a thread is muted, its hits are ignored. Returns the earlier setting. */
+bool hit_mute(bool is_muted);
+
+/* The gates call these. hit_entry() is true when it has replaced the return address. */
+bool hit_entry(const struct point *point, const struct arch_registers *registers);
+void hit_sdt(const struct point *point, const struct arch_registers *registers);
+uintptr_t hit_return(const struct return_slot *slot, const struct arch_registers *registers);
+
+#endif

@@ -1,0 +1,66 @@
+/* Reads memory through the kernel, so that a bad pointer is an error and not a signal. */
+#include "liblttng-ust-userspace-probe/hit/peek.h"
+
+#include <errno.h>
+#include <stdbool.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#define MAX_STRING_LENGTH 4095
+#define CHUNK 256 /* divides every page size */
+#define UNREADABLE "(unreadable)"
+
+/* The kernel reads the new mask before it finds that -1 is no operation. */
+static bool is_readable(uintptr_t address)
+{
+	uintptr_t word = address & -sizeof(uint64_t);
+
+	return word && syscall(SYS_rt_sigprocmask, -1, word, NULL, sizeof(uint64_t)) &&
+	       errno == EINVAL;
+}
+
+static bool copy(void *buffer, uintptr_t address, size_t size)
+{
+	struct iovec to = {buffer, size}, from = {(void *)address, size};
+	ssize_t copied = process_vm_readv(gettid(), &to, 1, &from, 1, 0);
+
+	if (copied >= 0 || errno == EFAULT)
+		return (size_t)copied == size;
+	/* A sandbox or an emulator lacks that call. */
+	if (!is_readable(address) || !is_readable(address + size - 1))
+		return false;
+	memcpy(buffer, (const void *)address, size);
+	return true;
+}
+
+uint64_t peek_integer(uintptr_t address, size_t size)
+{
+	uint64_t value = 0;
+
+	return copy(&value, address, size) ? value : 0;
+}
+
+unsigned char *peek_string(struct lttng_ust_stage *stage, unsigned char *cursor, uintptr_t address)
+{
+	char chunk[CHUNK];
+	size_t done = 0;
+
+	if (!address)
+		return lttng_ust_stage_string(stage, cursor, NULL);
+	while (done < MAX_STRING_LENGTH) {
+		size_t size = MIN(CHUNK - (address + done) % CHUNK, MAX_STRING_LENGTH - done),
+		       length;
+
+		if (!copy(chunk, address + done, size))
+			return lttng_ust_stage_string(stage, cursor, done ? "" : UNREADABLE);
+		length = strnlen(chunk, size);
+		cursor = lttng_ust_stage_elements(stage, cursor, chunk, length, 1);
+		if (length < size)
+			break;
+		done += size;
+	}
+	return lttng_ust_stage_string(stage, cursor, "");
+}

@@ -1,0 +1,101 @@
+/* What each processor provides. */
+#ifndef PROBE_PATCH_ARCH_H
+#define PROBE_PATCH_ARCH_H
+
+#include "liblttng-ust-userspace-probe/lookup/binary.h"
+#include "liblttng-ust-userspace-probe/lookup/spec.h"
+
+#define ARCH_MAX_PATCH 8
+#define ARCH_NO_REGISTER 0xff
+
+/* The program's registers at a hit, in the processor's own numbering. */
+struct arch_registers {
+	uint64_t vector[16][2];
+	uint64_t general[16];
+};
+
+enum operand_kind {
+	OPERAND_VALUE,  /* base + index * scale + offset, shifted right by `shift` */
+	OPERAND_MEMORY, /* what that sum points at */
+	OPERAND_VECTOR, /* the low half of the vector register `base` */
+};
+
+/* Where an argument is. It has no padding, so memcmp() compares two. */
+struct operand {
+	uint64_t offset;
+	uint8_t kind; /* enum operand_kind */
+	uint8_t base;
+	uint8_t index;
+	uint8_t scale;
+	uint8_t shift;
+	bool is_thread_local; /* add the thread pointer */
+	struct probe_type type;
+};
+
+enum symbol_use {
+	SYMBOL_ADDRESS,
+	SYMBOL_FROM_THREAD_POINTER,
+	SYMBOL_FROM_THREAD_BLOCK,
+};
+
+struct symbol_resolver {
+	int (*resolve)(const struct symbol_resolver *self, const char *name, enum symbol_use use,
+		       uint64_t *value, struct probe_problem *problem);
+};
+
+/* Parses one operand of an SDT note, and moves *text past it even on failure. */
+int arch_operand_parse(const char **text, const struct symbol_resolver *resolver,
+		       struct operand *operand, struct probe_problem *problem) MUST_CHECK;
+
+/* Where the calling convention puts a function's arguments, and its result. */
+void arch_argument_operands(const struct probe_field *fields, unsigned count,
+			    struct operand *operands);
+struct operand arch_result_operand(struct probe_type type);
+
+/* What is known about one file's code. It borrows the binary. NULL when memory ran out. */
+struct arch_code *arch_code_create(const struct probe_binary *binary);
+void arch_code_destroy(struct arch_code *code);
+
+/* False when the stack holds no return address as the code at this file address starts. */
+bool arch_code_is_called(const struct arch_code *code, uint64_t address);
+
+struct patch_request {
+	struct arch_code *code;
+	uintptr_t bias;   /* a loaded address minus the file's */
+	uint64_t address; /* in the file */
+	enum probe_kind kind;
+	bool is_quiet; /* no other thread can be in this object's code */
+	bool allow_trap;
+};
+
+struct patch;
+
+/* Prepares a patch without applying it. Returns 0, -ENOTSUP for a refusal, or another -errno. */
+int arch_patch_create(const struct patch_request *request, struct patch **patch,
+		      struct probe_problem *problem) MUST_CHECK;
+
+/* Replaces instructions in writable memory, calling no library. False when that is not safe. */
+bool arch_code_store(uint8_t *code, const uint8_t *bytes, size_t size, bool is_quiet);
+
+/* Calls `work` with every register put aside, so that it may call anything. */
+void arch_call_sheltered(void (*work)(void *), void *argument);
+
+/* True for a hit that sheltered work caused, and false for one in a signal handler above it. */
+static inline bool arch_is_sheltered(const struct arch_registers *registers);
+
+/* The code that serves return_slots[index]. */
+static inline uintptr_t arch_return_stub(size_t index);
+
+/* The index of the stub that `address` lies in, or RETURN_COUNT and more. */
+static inline size_t arch_return_index(uintptr_t address);
+
+/* Where the return address is at a function's entry. */
+static inline uintptr_t *arch_return_address(const struct arch_registers *registers);
+
+#ifdef __x86_64__
+#include "liblttng-ust-userspace-probe/x86_64/inline.h"
+#else
+#include "liblttng-ust-userspace-probe/unsupported/inline.h"
+#endif
+
+#endif

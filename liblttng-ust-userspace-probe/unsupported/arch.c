@@ -1,0 +1,61 @@
+/* For processors that have no port: locations work, and every site is refused. */
+#include <errno.h>
+#include <string.h>
+
+#include "liblttng-ust-userspace-probe/patch/arch.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+static int refuse(struct probe_problem *problem)
+{
+	return probe_fail(problem, -ENOTSUP, "probes work on x86-64 only");
+}
+
+int arch_operand_parse(const char **text, const struct symbol_resolver *resolver,
+		       struct operand *operand, struct probe_problem *problem)
+{
+	*text += strlen(*text);
+	return refuse(problem);
+}
+
+void arch_argument_operands(const struct probe_field *fields, unsigned count,
+			    struct operand *operands)
+{
+	for (unsigned i = 0; i < count; i++)
+		operands[i] = arch_result_operand(fields[i].type);
+}
+
+struct operand arch_result_operand(struct probe_type type)
+{
+	return (struct operand){.type = type};
+}
+
+struct arch_code *arch_code_create(const struct probe_binary *binary)
+{
+	return (struct arch_code *)binary;
+}
+
+void arch_code_destroy(struct arch_code *code)
+{
+}
+
+bool arch_code_is_called(const struct arch_code *code, uint64_t address)
+{
+	return true;
+}
+
+int arch_patch_create(const struct patch_request *request, struct patch **patch,
+		      struct probe_problem *problem)
+{
+	return refuse(problem);
+}
+
+bool arch_code_store(uint8_t *code, const uint8_t *bytes, size_t size, bool is_quiet)
+{
+	return false;
+}
+
+void arch_call_sheltered(void (*work)(void *), void *argument)
+{
+	work(argument);
+}

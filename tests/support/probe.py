@@ -1,0 +1,48 @@
+"""Recording programs under probes."""
+import platform
+from collections import Counter
+from dataclasses import dataclass
+
+import pytest
+
+from tests.support import build, trace
+
+FOLDER = "tests/system/probe"
+LIBRARY = build.LIB / "liblttng-ust-userspace-probe.so.0"
+API_LIBS = ("-llttng-ust-userspace-probe", *build.TRACER_LIBS)
+ROOMY = ("--subbuf-size", "4M", "--num-subbuf", "8")
+x86_64_only = pytest.mark.skipif(platform.machine() != "x86_64", reason="probes need x86-64")
+
+
+@dataclass
+class Recording:
+    events: list
+    stdout: str
+    stderr: str
+
+    @property
+    def counts(self):
+        return dict(Counter(event.name.removeprefix("probe:") for event in self.events))
+
+    def named(self, name):
+        return [event for event in self.events if event.name.removeprefix("probe:") == name]
+
+    def values(self, name, field="retval"):
+        return [event[field] for event in self.named(name)]
+
+
+def plain(*sources, libs=(), **options):
+    """A program that knows nothing of the tracer."""
+    return build.program(*(f"{FOLDER}/{source}" for source in sources), libs=libs, **options)
+
+
+def options_for(probes=(), sites=()):
+    return [*ROOMY, *(word for spec in probes for word in ("--probe", spec)),
+            *(word for spec in sites for word in ("--sdt", spec))]
+
+
+def probed(*command, probes=(), sites=(), options=(), **run_options):
+    path, result = trace.record(*command, options=[*options_for(probes, sites), *options],
+                                **run_options)
+    events = [event for event in trace.read(path) if not event.name.startswith("lttng_ust_")]
+    return Recording(events, result.stdout, result.stderr)
