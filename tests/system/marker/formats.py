@@ -72,5 +72,6 @@ def call(generator):
     numbered = generator.random() < 0.2
     if numbered:
         generator.shuffle(order)
+        text = text.replace("q", "ll")  # glibc 2.36 takes a numbered %qd for an int
     text = text.format(*(f"{order.index(i) + 1}$" * numbered for i in range(len(arguments))))
     return ", ".join([f'"{text}"', *(arguments[i] for i in order)])
