@@ -14,6 +14,9 @@
 extern "C" {
 #endif
 
+/* IDs 0 to 7 are declared under names that start with this. No event has them. */
+#define LTTNG_UST_CTL_METADATA_STATIC_PREFIX "lttng_ust_static:"
+
 /* A trace with one stream class, number 0, whose events have the recorder's header. */
 struct lttng_ust_ctl_metadata_info {
 	uint32_t struct_size;
@@ -35,7 +38,7 @@ struct lttng_ust_ctl_metadata;
 
 #pragma GCC visibility push(default)
 
-/* Starts the text with all but the events. Returns 0, -EINVAL or -ENOMEM. */
+/* Starts the text with all but the events to come. Returns 0, -EINVAL or -ENOMEM. */
 int lttng_ust_ctl_metadata_create(const struct lttng_ust_ctl_metadata_info *info,
 				  struct lttng_ust_ctl_metadata **metadata)
 	__attribute__((__warn_unused_result__));

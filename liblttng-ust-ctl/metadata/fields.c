@@ -7,9 +7,10 @@
 #include <string.h>
 
 #include "common/compiler.h"
+#include "liblttng-ust-ctl/labels.h"
 
 /* Room for a name with the prefixes and suffixes that this file adds. */
-#define NAME_ROOM (LTTNG_UST_MAX_NAME_LENGTH + 16)
+#define NAME_ROOM (LTTNG_UST_MAX_NAME_LENGTH + 32)
 
 struct named_struct {
 	char *body; /* its members, as written */
@@ -55,27 +56,6 @@ static void write_float(struct tsdl *out, unsigned int size)
 		    size == 4 ? 8 : 11, size == 4 ? 24 : 53);
 }
 
-static __int128 label_bound(uint64_t value, bool is_signed)
-{
-	return is_signed ? (__int128)(int64_t)value : (__int128)value;
-}
-
-/* Fits a range to an enum's integer, as readers demand. False if no value can match it. */
-static bool fit_range(const struct lttng_ust_schema_field *field, __int128 *first, __int128 *last)
-{
-	const __int128 span = (__int128)1 << (field->size * 8);
-	const __int128 min = field->flags & LTTNG_UST_FLAG_SIGNED ? -span / 2 : 0;
-	const __int128 max = min + span - 1;
-	/* A value of the other signedness is recorded with the same bits. */
-	const __int128 shift = *last < min && *first >= -span / 2 ? span
-			       : *first > max && *last < span     ? -span
-								  : 0;
-
-	*first = *first + shift < min ? min : *first + shift;
-	*last = *last + shift > max ? max : *last + shift;
-	return *first <= *last;
-}
-
 static void write_bound(struct tsdl *out, __int128 value)
 {
 	tsdl_printf(out, "%s%" PRIu64, value < 0 ? "-" : "",
@@ -84,27 +64,14 @@ static void write_bound(struct tsdl *out, __int128 value)
 
 static void write_labels(struct scope scope, const struct lttng_ust_schema_field *field)
 {
-	__int128 next = 0;
-
-	for (uint32_t i = 0; i < field->enumeration->label_count; i++) {
-		const struct lttng_ust_schema_label *label = &field->enumeration->labels[i];
-		__int128 first = next, last = next;
-
-		if (!(label->flags & LTTNG_UST_LABEL_AUTO)) {
-			first = label_bound(label->first,
-					    label->flags & LTTNG_UST_LABEL_FIRST_SIGNED);
-			last = label_bound(label->last, label->flags & LTTNG_UST_LABEL_LAST_SIGNED);
-		}
-		next = last + 1;
-		if (!fit_range(field, &first, &last))
-			continue;
+	for (struct label_walk label = {.field = field}; label_next(&label);) {
 		tsdl_indent(scope.out, scope.depth + 1);
-		tsdl_quote(scope.out, label->text);
+		tsdl_quote(scope.out, label.text);
 		tsdl_add(scope.out, " = ");
-		write_bound(scope.out, first);
-		if (last != first) {
+		write_bound(scope.out, label.first);
+		if (label.last != label.first) {
 			tsdl_add(scope.out, " ... ");
-			write_bound(scope.out, last);
+			write_bound(scope.out, label.last);
 		}
 		tsdl_add(scope.out, ",\n");
 	}
@@ -127,15 +94,17 @@ static void write_enum(struct scope scope, const struct lttng_ust_schema_field *
 	tsdl_take(scope.out, &labels);
 }
 
-static bool has_member(const struct lttng_ust_schema_struct *structure, const char *stem,
-		       const char *suffix)
+static bool is_joined(const char *name, const char *stem, const char *suffix)
 {
 	const size_t length = strlen(stem);
 
-	for (uint32_t i = 0; i < structure->field_count; i++) {
-		const char *name = structure->fields[i].name;
+	return !strncmp(name, stem, length) && !strcmp(name + length, suffix);
+}
 
-		if (!strncmp(name, stem, length) && !strcmp(name + length, suffix))
+static bool has_length_member(const struct lttng_ust_schema_struct *structure, const char *stem)
+{
+	for (uint32_t i = 0; i < structure->field_count; i++) {
+		if (is_joined(structure->fields[i].name, stem, "_length"))
 			return true;
 	}
 	return false;
@@ -153,7 +122,7 @@ static bool can_be_named(const struct lttng_ust_schema_struct *structure)
 		if (field->flags & LTTNG_UST_FLAG_HIDDEN)
 			continue;
 		if (field->name[0] == '_' ||
-		    (is_sequence(field) && has_member(structure, field->name, "_length")) ||
+		    (is_sequence(field) && has_length_member(structure, field->name)) ||
 		    (is_struct(field) && !can_be_named(field->structure)))
 			return false;
 	}
@@ -309,23 +278,60 @@ static void write_type(struct scope scope, const struct lttng_ust_schema_field *
 	}
 }
 
-static void write_member(struct scope scope, const struct lttng_ust_schema_field *field)
+/* Whether readers show one of these fields, or a length of theirs, under this name. */
+static bool is_shown(const struct lttng_ust_schema_field *fields, uint32_t count, const char *name)
 {
-	const char *length_prefix = scope.in_named_struct ? "_" : "__";
-	char name[NAME_ROOM];
+	for (const struct lttng_ust_schema_field *field = fields; count; count--, field++) {
+		if (field->flags & LTTNG_UST_FLAG_HIDDEN)
+			continue;
+		if (!strcmp(field->name, name) || (is_sequence(field) && name[0] == '_' &&
+						   is_joined(name + 1, field->name, "_length")))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Spells a name of field `idx`. Readers drop one underscore, which hides keywords. But it would
+ * make `Bool` a keyword, and Babeltrace 2.0 takes `_x` for a repeat of a field shown as `_x`.
+ */
+static void spell(char spelling[NAME_ROOM], const char *name,
+		  const struct lttng_ust_schema_field *fields, uint32_t idx, uint32_t count)
+{
+	snprintf(spelling, NAME_ROOM, "_%.270s", name);
+	if (tsdl_is_free_word(spelling) && !is_shown(fields, idx, spelling))
+		return;
+	if (name[0] != '_' && tsdl_is_free_word(name)) {
+		snprintf(spelling, NAME_ROOM, "%s", name);
+		return;
+	}
+	/* No two fields have a suffix in common. */
+	do {
+		snprintf(spelling, NAME_ROOM, "_%.270s_%" PRIu32, name, idx);
+		idx += count;
+	} while (is_shown(fields, count, spelling) || is_shown(fields, count, spelling + 1));
+}
+
+static void write_member(struct scope scope, const struct lttng_ust_schema_field *fields,
+			 uint32_t idx, uint32_t count)
+{
+	const struct lttng_ust_schema_field *field = &fields[idx];
+	char name[NAME_ROOM], length[NAME_ROOM];
 
 	if (is_sequence(field)) {
+		snprintf(name, sizeof(name), "%s%s_length", scope.in_named_struct ? "" : "_",
+			 field->name);
+		spell(length, name, fields, scope.in_named_struct ? 0 : idx, count);
 		tsdl_indent(scope.out, scope.depth);
 		write_integer(scope.out, field->length_size, 0);
-		tsdl_printf(scope.out, " %s%s_length;\n", length_prefix, field->name);
+		tsdl_printf(scope.out, " %s;\n", length);
 	}
 	tsdl_indent(scope.out, scope.depth);
 	write_type(scope, field);
-	/* Readers drop one underscore, which hides keywords. Before `Bool` it would make one. */
-	snprintf(name, sizeof(name), "_%s", field->name);
-	tsdl_printf(scope.out, " %s", tsdl_is_free_word(name) ? name : field->name);
+	spell(name, field->name, fields, idx, count);
+	tsdl_printf(scope.out, " %s", name);
 	if (is_sequence(field))
-		tsdl_printf(scope.out, "[%s%s_length]", length_prefix, field->name);
+		tsdl_printf(scope.out, "[%s]", length);
 	else if (field->kind == LTTNG_UST_KIND_ARRAY || field->kind == LTTNG_UST_KIND_STRUCT_ARRAY)
 		tsdl_printf(scope.out, "[%" PRIu32 "]", field->count);
 	tsdl_add(scope.out, ";\n");
@@ -336,7 +342,7 @@ static void write_members(struct scope scope, const struct lttng_ust_schema_fiel
 {
 	for (uint32_t i = 0; i < count; i++) {
 		if (!(fields[i].flags & LTTNG_UST_FLAG_HIDDEN))
-			write_member(scope, &fields[i]);
+			write_member(scope, fields, i, count);
 	}
 }
 

@@ -164,6 +164,20 @@ static bool rename_contexts(struct contexts *contexts,
 						 .field_count = contexts->plain_count});
 }
 
+/* No event has these IDs, but `babeltrace2 --debug-info` aborts unless IDs count from 0. */
+static void write_static_ids(struct tsdl *out)
+{
+	static const char *const names[FIRST_ID] = {"set_id",       "set_format", "heartbeat_32",
+						    "heartbeat_64", "reserved_4", "reserved_5",
+						    "reserved_6",   "reserved_7"};
+
+	for (int id = 0; id < FIRST_ID; id++)
+		tsdl_printf(out,
+			    "event {\n\tname = \"" LTTNG_UST_CTL_METADATA_STATIC_PREFIX "%s\";\n"
+			    "\tid = %d;\n\tstream_id = 0;\n\tfields := struct {\n\t};\n};\n\n",
+			    names[id], id);
+}
+
 static int write_stream(struct declarations *known, const struct lttng_ust_ctl_metadata_info *info)
 {
 	struct contexts *contexts = malloc(sizeof(*contexts));
@@ -184,6 +198,7 @@ static int write_stream(struct declarations *known, const struct lttng_ust_ctl_m
 		tsdl_add(&block, "\t};\n");
 	}
 	tsdl_add(&block, "};\n\n");
+	write_static_ids(&block);
 	tsdl_take(&known->text, &block);
 	free(contexts);
 	return known->text.failed ? -ENOMEM : 0;

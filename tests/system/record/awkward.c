@@ -47,6 +47,15 @@ static void keywords(void)
 	EMIT("odd:keywords", fields, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {8});
 }
 
+static void underscores(void)
+{
+	static field fields[] = {INT("__x"), INT("_x"),   INT("x"),   INT("_int"),
+				 INT("int"), BYTES("_s"), BYTES("s"), INT("s_length")};
+
+	EMIT("odd:underscores", fields, {1}, {2}, {3}, {4}, {5}, {.elements = {"\6", 1}},
+	     {.elements = {"\7\10", 2}}, {9});
+}
+
 static void enums(void)
 {
 	static const struct lttng_ust_schema_label labels[] = {
@@ -96,6 +105,7 @@ static void structs(void)
 int main(void)
 {
 	keywords();
+	underscores();
 	enums();
 	structs();
 	emit("odd:nothing", NULL, 0, NULL);

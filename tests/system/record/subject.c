@@ -78,14 +78,18 @@ static void on_alarm(int number)
 	attempted++;
 }
 
-/* 0 stops the timer. */
+/* 0 stops the timer, and blocks a signal that is still on its way. */
 static void alarm_us(long period)
 {
 	const struct timeval interval = {0, period};
+	sigset_t alarms;
 
 	sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART},
 		  NULL);
 	setitimer(ITIMER_REAL, &(struct itimerval){interval, interval}, NULL);
+	sigemptyset(&alarms);
+	sigaddset(&alarms, SIGALRM);
+	pthread_sigmask(period ? SIG_UNBLOCK : SIG_BLOCK, &alarms, NULL);
 }
 
 /* Declares that many events at run time, as one provider, and emits each. */

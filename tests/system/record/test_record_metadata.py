@@ -13,9 +13,11 @@ def path():
 
 
 def test_names_labels_and_structs_read_back(path):
-    keywords, enums, structs, nothing = (event.fields for event in trace.read(path))
+    keywords, underscores, enums, structs, nothing = (event.fields for event in trace.read(path))
     assert keywords == {"struct": 1, "event": 2, "Bool": 3, "_Bool": 4, "9lives": 5, "id": 6,
                         "v": 7, "timestamp": 8}
+    assert underscores == {"__x": 1, "_x_1": 2, "x": 3, "_int": 4, "int_4": 5, "__s_length": 1,
+                           "_s": [6], "_s_length_6": 2, "s": [7, 8], "s_length": 9}
     assert enums.pop("text")[1] == 1
     assert enums == {"automatic": ("next", 2), "wrapped": ("minus one", 2**32 - 1),
                      "least": ("least", -2**63), "clipped": ("wide", 200), "unlabelled": 7}

@@ -112,7 +112,8 @@ def test_program_has_no_extra_thread_and_little_more_memory():
 def test_command_loads_our_libraries_despite_its_rpath(tags):
     peer = build.peer_lib()
     program = build.program(HERE + "subject.c", libs=[
-        f"-L{build.LIB}", f"-Wl,{tags},-rpath,{peer}", "-llttng-ust", "-llttng-ust-common"])
+        f"-L{build.LIB}", f"-Wl,-rpath-link,{build.LIB}", f"-Wl,{tags},-rpath,{peer}",
+        "-llttng-ust", "-llttng-ust-common"])
     assert str(peer) in build.run("ldd", program).stdout
     path, result = trace.record(program, "small=2", env={"LD_DEBUG": "files"})
     assert numbers(path) == [0, 1]

@@ -131,7 +131,7 @@ TEST(structs_are_declared_once_and_inner_first)
 	assert_int_equal(occurrences(metadata, "struct geo_point {"), 1);
 	assert_int_equal(occurrences(metadata, "struct geo_line {"), 1);
 	assert_true(find(metadata, "struct geo_point {") < find(metadata, "struct geo_line {"));
-	assert_true(find(metadata, "struct geo_line {") < find(metadata, "event {"));
+	assert_true(find(metadata, "struct geo_line {") < find(metadata, "p:e"));
 	lttng_ust_ctl_metadata_destroy(metadata);
 }
 
