@@ -101,13 +101,13 @@ static bool is_joined(const char *name, const char *stem, const char *suffix)
 	return !strncmp(name, stem, length) && !strcmp(name + length, suffix);
 }
 
-static bool has_length_member(const struct lttng_ust_schema_struct *structure, const char *stem)
+static bool can_name_length(const struct lttng_ust_schema_struct *structure, const char *stem)
 {
 	for (uint32_t i = 0; i < structure->field_count; i++) {
 		if (is_joined(structure->fields[i].name, stem, "_length"))
-			return true;
+			return false;
 	}
-	return false;
+	return stem[0] < '0' || stem[0] > '9';
 }
 
 /*
@@ -122,7 +122,7 @@ static bool can_be_named(const struct lttng_ust_schema_struct *structure)
 		if (field->flags & LTTNG_UST_FLAG_HIDDEN)
 			continue;
 		if (field->name[0] == '_' ||
-		    (is_sequence(field) && has_length_member(structure, field->name)) ||
+		    (is_sequence(field) && !can_name_length(structure, field->name)) ||
 		    (is_struct(field) && !can_be_named(field->structure)))
 			return false;
 	}
@@ -319,9 +319,12 @@ static void write_member(struct scope scope, const struct lttng_ust_schema_field
 	char name[NAME_ROOM], length[NAME_ROOM];
 
 	if (is_sequence(field)) {
-		snprintf(name, sizeof(name), "%s%s_length", scope.in_named_struct ? "" : "_",
-			 field->name);
-		spell(length, name, fields, scope.in_named_struct ? 0 : idx, count);
+		snprintf(name, sizeof(name), "_%s_length", field->name);
+		/* A copy would lose the underscore, and the sequence's reference would keep it. */
+		if (scope.in_named_struct)
+			snprintf(length, sizeof(length), "%s_length", field->name);
+		else
+			spell(length, name, fields, idx, count);
 		tsdl_indent(scope.out, scope.depth);
 		write_integer(scope.out, field->length_size, 0);
 		tsdl_printf(scope.out, " %s;\n", length);

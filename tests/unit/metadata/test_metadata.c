@@ -171,10 +171,10 @@ TEST(longest_names_fit)
 	static field fields[] = {STRUCT(name, type, 0)};
 	struct lttng_ust_ctl_metadata *metadata = create(&plain);
 
-	memset(name, '7', sizeof(name) - 1);
+	memset(name, 'n', sizeof(name) - 1);
 	assert_int_equal(add(metadata, 8, fields, 1), 0);
-	assert_int_equal(occurrences(metadata, " _7777"), 3);
-	assert_int_equal(occurrences(metadata, "struct struct_7777"), 2);
+	assert_int_equal(occurrences(metadata, " _nnnn"), 2);
+	assert_int_equal(occurrences(metadata, "struct nnnn"), 2);
 	lttng_ust_ctl_metadata_destroy(metadata);
 }
 
