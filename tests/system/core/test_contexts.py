@@ -16,7 +16,7 @@ def record(scenario, contexts, **options):
     "vpid,vtid", "vtid,pthread_id", "vpid,vtid,pthread_id", "vpid,vtid,pthread_id,procname",
     "procname,pthread_id,vtid,vpid", "vtid,ip,procname,vpid"])
 def test_contexts_follow_threads_and_every_kind_of_fork(contexts):
-    events = trace.read(record("forks", contexts)[0])
+    events = trace.read(record("forks", contexts)[0], "core:")
     assert Counter(event["where"] for event in events) == {
         "vfork": 2, "parent": 5, "thread": 1, "fork": 3, "_Fork": 3, "clone": 3, "renamed": 2,
         "daemon": 1, "daemon's thread": 1}
@@ -44,5 +44,5 @@ def test_id_contexts_follow_setuid():
 
 
 def test_ip_lies_in_the_calling_function():
-    event, = trace.read(record("ip", "ip")[0])
+    event, = trace.read(record("ip", "ip")[0], "core:")
     assert 0 < event.context["ip"] - event["n"] < 256

@@ -1,0 +1,52 @@
+"""Probes beside uftrace, and the readers beside babeltrace2."""
+import re
+import shutil
+
+from tests.bench.results import Row, take_turns
+from tests.bench.tracers import Channel
+from tests.support.build import CLI, program, run
+from tests.support.trace import record
+
+
+def probes(tracers):
+    calls = 2_000_000
+    binary = program("tests/bench/programs/probed.c", libs=())
+
+    def ours(clock):
+        channel = Channel(events="probe:*", clock=clock, options=("--probe", "work@both"))
+        return lambda: [float(tracers.recorder.trace([binary, calls], channel, 2 * calls))]
+
+    def uftrace():
+        cost = float(run("uftrace", "record", "--no-libcall", "-P", "work", binary, calls).stdout)
+        assert re.search(rf"\b{calls}\s+work\b", run("uftrace", "report").stdout)
+        shutil.rmtree("uftrace.data")
+        return [cost]
+
+    s = take_turns(2 * tracers.rounds, ours=ours("monotonic"), uftrace=uftrace,
+                   **({"tsc": ours("tsc")} if tracers.has_tsc else {}))
+    yield Row("Probe on entry and return", "ns", s["ours"], s["uftrace"], "uftrace", 2)
+    if tracers.has_tsc:
+        yield Row("The same, TSC", "ns", s["tsc"], s["uftrace"], "uftrace")
+
+
+def readers(tracers):
+    path, _ = record(tracers.recorder.compile("events.c", "provider.c"), "five", 10_000_000, 1,
+                     options=("--blocking",), output="read")
+
+    def reading(*command):
+        def measure():
+            run("sh", "-c", '"$@" >/dev/null', "-", "time", "-f", "%e %M", "-o", "cost", *command,
+                timeout=900)
+            with open("cost") as cost:
+                seconds, kilobytes = cost.read().split()
+            assert int(kilobytes) < 200 * 1024, f"{command} took {kilobytes} kB"
+            return [float(seconds)]
+        return measure
+
+    s = take_turns(min(tracers.rounds, 3), stats=reading(CLI, "stats", path),
+                   count=reading("babeltrace2", path, "-c", "sink.utils.counter", "-p", "step=+0"),
+                   view=reading(CLI, "view", path), text=reading("babeltrace2", path))
+    shutil.rmtree(path)
+    yield Row("`stats`, 10 million events", "s", s["stats"], s["count"], "babeltrace2's count",
+              1 / 1.5)
+    yield Row("`view`, 10 million events", "s", s["view"], s["text"], "babeltrace2's text", 1)
