@@ -187,7 +187,8 @@ static int flush(struct command *command)
 {
 	if (!ring_writer_is_complete(command->target->writer))
 		return -EINVAL;
-	return -ENOSYS;
+	ring_writer_flush(command->target->writer, lttng_ust_clock_source());
+	return 0;
 }
 
 static int dump_state(struct command *command)

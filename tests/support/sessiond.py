@@ -51,6 +51,9 @@ class Sandbox:
         self.libraries = build.peer_lib() if peer else build.LIB
         self.env = {"LD_LIBRARY_PATH": str(self.libraries), "LTTNG_HOME": "/run/home"}
         self.has_users = os.geteuid() == 0
+        if peer:
+            # Else the consumer loads the installed copy. Our library sees to this by itself.
+            self.env["LTTNG_CONSUMERD64_LIBDIR"] = str(self.libraries)
         self._spawned = []
         self._init = subprocess.Popen(
             ["unshare", *([] if self.has_users else ["--map-root-user"]), "--pid", "--fork",
@@ -150,8 +153,9 @@ class Daemon:
 
     @property
     def log(self):
-        """What the daemons have printed."""
-        return self._log.read_text(errors="replace")
+        """What the daemons have printed, but for a complaint that every container draws."""
+        lines = self._log.read_text(errors="replace").splitlines(keepends=True)
+        return "".join(line for line in lines if "failed to set open files limit" not in line)
 
     def start(self, *options):
         with open(self._log, "a") as log:
