@@ -99,10 +99,13 @@ lttng_ust_probe_register(const struct lttng_ust_probe_desc *provider)
 
 void lttng_ust_probe_unregister(struct lttng_ust_registered_probe *registration)
 {
+	int saved_errno = errno;
+
 	if (!registration || registration == &refused)
 		return;
 	lttng_ust_provider_unregister(&registration->provider);
 	destroy(registration);
+	errno = saved_errno;
 }
 
 void lttng_ust_libc_wrapper_malloc_ctor(void)

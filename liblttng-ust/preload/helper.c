@@ -49,10 +49,10 @@ void helper_init(void)
 	dl_iterate_phdr(note_library, NULL);
 }
 
-static bool is_tracer(const void *caller)
+bool helper_is_tracer(const void *address)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(libraries); i++)
-		if ((uintptr_t)caller - libraries[i].start < libraries[i].size)
+		if ((uintptr_t)address - libraries[i].start < libraries[i].size)
 			return true;
 	return false;
 }
@@ -60,7 +60,7 @@ static bool is_tracer(const void *caller)
 void helper_emit(const struct lttng_ust_event *event, const void *caller, const void *bytes,
 		 size_t size)
 {
-	if (is_recording || is_tracer(caller))
+	if (is_recording || helper_is_tracer(caller))
 		return;
 	is_recording = true;
 	builtin_emit(event, caller, bytes, size);

@@ -20,6 +20,9 @@
 /* From the constructor, before the events are registered: notes where the tracer's code is. */
 void helper_init(void);
 
+/* Whether the address lies in the tracer's code or data. */
+bool helper_is_tracer(const void *address);
+
 /*
  * Like builtin_emit(), but leaves out the calls that the tracer makes, and those made on its
  * behalf while it records another, as by a clock plugin.

@@ -32,7 +32,10 @@ EXPORT int pthread_mutex_unlock(pthread_mutex_t *mutex)
 {
 	int status = NEXT(pthread_mutex_unlock)(mutex);
 
-	HELPER_RECORD_STATUS(unlock, status, (uintptr_t)mutex);
+	/* An unlock often ends a function as a jump, and then seems to come from that one's caller.
+	 */
+	if (lttng_ust_event_enabled(&unlock) && !helper_is_tracer(mutex))
+		HELPER_RECORD_STATUS(unlock, status, (uintptr_t)mutex);
 	return status;
 }
 
