@@ -13,7 +13,9 @@ bin_PROGRAMS =
 dist_bin_SCRIPTS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-EXTRA_DIST = .clang-format .clang-tidy .flake8 LICENSE bootstrap dev pytest.ini tests tools
+EXTRA_DIST = .clang-format .clang-tidy .flake8 LICENSE bootstrap dev pytest.ini \
+	cli common liblttng-ust liblttng-ust-common liblttng-ust-ctl liblttng-ust-tracepoint \
+	liblttng-ust-userspace-probe tests tools
 CLEANFILES =
 
 pkgconfigdir = $(libdir)/pkgconfig

@@ -80,6 +80,8 @@ def release(tmp_path_factory, worker_id):
         if not folder.exists():
             folder.mkdir()
             build_tarball(folder)
+            (folder / "built").touch()
+        assert (folder / "built").exists(), "the tarball did not build for an earlier test"
         yield folder
 
 
