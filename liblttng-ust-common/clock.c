@@ -12,6 +12,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "common/log.h"
@@ -189,7 +190,8 @@ int lttng_ust_enable_trace_clock_override(void)
 /* The vDSO's own entry point is also out of reach of interposers and probes. */
 static void find_vdso(void)
 {
-	void *vdso = dlopen("linux-vdso.so.1", RTLD_LAZY | RTLD_NOLOAD);
+	void *vdso = getauxval(AT_SYSINFO_EHDR) ? dlopen("linux-vdso.so.1", RTLD_LAZY | RTLD_NOLOAD)
+						: NULL;
 	void *entry = vdso ? dlsym(vdso, VDSO_GETTIME) : NULL;
 
 	if (entry && sizeof(time_t) == sizeof(long))
