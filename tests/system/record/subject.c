@@ -114,21 +114,45 @@ static void declare(long count)
 		lttng_ust_event_emit(&events[i], &(union lttng_ust_value){.s = i});
 }
 
-/* Overwrites the events that `text` wrote, in the buffers, so that their strings never end. */
-static void scribble(long byte)
+static void for_each_buffer(void (*spoil)(char *start, size_t size, long argument), long argument)
 {
 	FILE *maps = fopen("/proc/self/maps", "r");
 	char line[512], *start, *end;
 
 	while (fgets(line, sizeof(line), maps)) {
-		if (!strstr(line, "memfd:") || !strstr(line, " rw-s ") ||
-		    sscanf(line, "%p-%p", (void **)&start, (void **)&end) != 2)
-			continue;
-		start = memmem(start, end - start, "xxxxxxxx", 8);
-		if (start)
-			memset(start, byte, 64);
+		if (strstr(line, "memfd:") && strstr(line, " rw-s ") &&
+		    sscanf(line, "%p-%p", (void **)&start, (void **)&end) == 2)
+			spoil(start, end - start, argument);
 	}
 	fclose(maps);
+}
+
+static void overwrite_text(char *start, size_t size, long byte)
+{
+	start = memmem(start, size, "xxxxxxxx", 8);
+	if (start)
+		memset(start, byte, 64);
+}
+
+/* Overwrites the string that `text` recorded, and the events after it. */
+static void scribble(long byte)
+{
+	for_each_buffer(overwrite_text, byte);
+}
+
+/* Most of a buffer is zeros, so this aims at the words that are in use. */
+static void change_words(char *start, size_t size, long one_in)
+{
+	for (size_t off = 0; off < size; off += sizeof(uint64_t)) {
+		if (*(uint64_t *)(start + off) && random() % one_in == 0)
+			start[off + random() % sizeof(uint64_t)] = random();
+	}
+}
+
+static void garble(long seed)
+{
+	srandom(seed);
+	for_each_buffer(change_words, 1 + seed % 16);
 }
 
 static void sleep_ms(long ms)
@@ -181,7 +205,7 @@ int main(int argc, char **argv)
 		     {"bursts", bursts},     {"alarm", alarm_us}, {"declare", declare},
 		     {"scribble", scribble}, {"sleep", sleep_ms}, {"pause", pause_here},
 		     {"report", report},     {"raise", die},      {"detach", leave_to_child},
-		     {"exit", quit}};
+		     {"garble", garble},     {"exit", quit}};
 
 	for (int i = 1; i < argc; i++) {
 		const size_t length = strcspn(argv[i], "=");

@@ -1,5 +1,7 @@
 """Both readers accept the metadata, whatever names and text a program brings."""
+import json
 import re
+import sys
 
 import pytest
 
@@ -41,3 +43,17 @@ def test_older_reader_agrees(path):
     assert not result.stderr
     assert re.findall(r"odd:\w+", result.stdout) == [event.name for event in trace.read(path)]
     assert "path = [ [0] = 5 ]" in result.stdout
+
+
+@pytest.mark.campaign
+def test_random_shapes_read_back_in_both_readers(rounds):
+    for seed in range(rounds(1, 30)):
+        path, result = trace.record(sys.executable, build.ROOT / HERE / "random_events.py", seed,
+                                    300, options=["-c", "none"], output=f"trace{seed}")
+        expected = [json.loads(line) for line in result.stdout.splitlines()]
+        assert len(expected) > 250
+        for reader in ("babeltrace2", "babeltrace"):
+            printed = build.run(reader, path)
+            assert not printed.stderr
+            assert [[int(number) for number in re.findall(r'= "?(\d+)', line)[1:]]
+                    for line in printed.stdout.splitlines()] == expected, (seed, reader)

@@ -49,6 +49,17 @@ def test_damaged_packet_is_cut_and_counted(byte):
     assert sum(summary(result.stderr)) == 11
 
 
+@pytest.mark.campaign
+@pytest.mark.parametrize("mode", [(), ("--snapshot",)], ids=["discard", "snapshot"])
+def test_garbled_buffers_leave_a_trace_that_opens(rounds, mode):
+    for seed in range(rounds(12, 500)):
+        path, result = trace.record(subject(), "small=700", "text=20", f"garble={seed}",
+                                    options=[*mode, "--subbuf-size", "4k", "--num-subbuf", "4"],
+                                    timeout=30)
+        assert build.run("babeltrace2", path).stdout.count("\n") == summary(result.stderr)[0], seed
+        shutil.rmtree(path)
+
+
 def test_killed_recorder_leaves_what_it_had_flushed():
     with running("small=3", "pause") as recorder:
         wait_until(lambda: sum(f.stat().st_size for f in Path("trace").glob("channel*")) >= 132)
