@@ -24,7 +24,6 @@ static const struct object_events load_events = {&load, false, &build_id, &debug
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static __thread bool locked_for_fork;
 static struct object *known;
-static bool helper_reports; /* someone calls lttng_ust_dl_update() */
 
 static void free_objects(struct object *objects)
 {
@@ -93,7 +92,6 @@ void lttng_ust_dl_update(void *caller)
 	int saved_errno = errno;
 
 	pthread_mutex_lock(&lock);
-	helper_reports = true;
 	update_locked(caller);
 	pthread_mutex_unlock(&lock);
 	errno = saved_errno;
@@ -108,8 +106,7 @@ void libraries_dump(const struct object_events *events)
 	if (!wants_changes && !object_events_enabled(events))
 		return;
 	pthread_mutex_lock(&lock);
-	/* A dump reaches one session, so it leaves the changes to whoever can tell them all. */
-	if (wants_changes && !helper_reports)
+	if (wants_changes)
 		update_locked(BUILTIN_CALLER);
 	if (object_events_enabled(events))
 		objects = list_objects_locked();

@@ -1,0 +1,115 @@
+"""Under lttng-sessiond, with Debian's LTTng-UST as the reference."""
+import re
+import subprocess
+
+import pytest
+
+from tests.support import build, trace
+from tests.support.sessiond import Sessiond, or_skip
+from tests.system.compat.programs import calls, contents, library, ours, prebuilt
+
+HELPERS = ("dl", "libc-wrapper", "pthread-wrapper", "cyg-profile", "cyg-profile-fast",
+           "python-agent")
+
+
+def traced(daemon, *commands, patterns=("fields:*",), env=None, **session):
+    path = daemon.start_session(*patterns, **session)
+    for command in commands:
+        daemon.run(*command, env=env)
+    daemon.lttng("destroy")
+    return path
+
+
+def on_both(tmp_path, *commands, **options):
+    """The traces that LTTng-UST's libraries and ours make of the same commands."""
+    paths = []
+    for peer in (True, False):
+        folder = tmp_path / ("peer" if peer else "ours")
+        folder.mkdir()
+        with or_skip(Sessiond, folder, peer=peer) as daemon:
+            paths.append(traced(daemon, *commands, **options))
+    return paths
+
+
+def declarations(path):
+    """Each event's block of the metadata, by name, without its ID."""
+    metadata, = path.rglob("metadata")
+    text = build.run("babeltrace2", "--output-format=ctf-metadata", metadata.parent).stdout
+    blocks = re.findall(r'^event \{\s*name = "(.*?)";\s*id = \d+;(.*?)^\};', text, re.M | re.S)
+    return {name: " ".join(block.split()) for name, block in blocks}
+
+
+def comparable(path):
+    """LTTng-UST puts an event before those that its own fields emit. We put it after them."""
+    return sorted(contents(trace.read(path)), key=lambda event: event[1].get("before", 0))
+
+
+def test_a_prebuilt_program_gives_the_same_trace_everywhere(tmp_path):
+    commands = [prebuilt()], [prebuilt("-D_LGPL_SOURCE")]
+    theirs, ours_ = on_both(tmp_path, *commands)
+    expected = comparable(theirs)
+    assert len(expected) == 66
+    assert comparable(ours_) == expected
+    assert declarations(ours_) == declarations(theirs)
+    recorded, _ = trace.record("sh", "-c", " && ".join(str(word) for word, in commands))
+    assert comparable(recorded) == expected
+
+
+def test_built_in_events_are_declared_alike(tmp_path):
+    theirs, ours_ = map(declarations, on_both(
+        tmp_path, [calls()], patterns=("*",), rule=("--exclude=lttng_ust_trace*",),
+        env={"LD_PRELOAD": ":".join(f"liblttng-ust-{helper}.so" for helper in HELPERS)}))
+    assert len(theirs) == 30
+    assert ours_ == theirs
+
+
+def test_one_sessions_filter_on_a_hidden_field_leaves_the_other_alone(sessiond):
+    whole = sessiond.start_session("fields:numbers", name="whole")
+    part = sessiond.start_session("fields:numbers", name="part", rule=("--filter", "hidden == 2"))
+    sessiond.run(prebuilt())
+    sessiond.lttng("destroy", "--all")
+    everything = contents(trace.read(whole))
+    assert len(everything) == 6
+    assert contents(trace.read(part)) == everything[1:2]
+
+
+def test_a_constructor_inside_dlopen_can_wait_for_the_dump(sessiond, tmp_path):
+    path = traced(sessiond, [calls(), library("plugin.c")], patterns=("lttng_ust_*",),
+                  contexts=("ip", "vpid"), env={"LTTNG_UST_REGISTER_TIMEOUT": "-1"})
+    assert [event.name for event in trace.read(path)][-2:] == [
+        "lttng_ust_statedump:end", "lttng_ust_tracef:event"]
+    assert re.search(r'tracef:event: .*func = "greet\+0x\w+", src = "plugin.c:\d+"',
+                     build.run("babeltrace2", "--debug-info", path).stdout)
+
+
+def test_a_new_dump_reaches_one_session_and_reports_new_libraries(sessiond):
+    patterns = ("lttng_ust_statedump:start", "lttng_ust_statedump:procname", "lttng_ust_lib:load")
+    first, second = (sessiond.start_session(*patterns, name=name) for name in ("first", "second"))
+    plain = library("plain.c", libs=())
+    program = sessiond.spawn(ours("holder.c", "-Wl,--no-as-needed"), plain,
+                             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert program.stdout.readline() == b"loaded\n"
+    sessiond.lttng("regenerate", "statedump", "--session=second")
+    program.communicate(timeout=60)
+    sessiond.lttng("destroy", "--all")
+    dump = [("lttng_ust_statedump:start", {}),
+            ("lttng_ust_statedump:procname", {"procname": "holder"})]
+    for path, dumps in (first, 1), (second, 2):
+        *events, load = trace.read(path)
+        assert (contents(events), load["path"]) == (dump * dumps, str(plain))
+
+
+def test_perf_context(sessiond):
+    events = trace.read(traced(sessiond, [ours("perf.c")], patterns=("lttng_ust_tracef:*",),
+                               contexts=("perf:thread:page-fault",)))
+    before, after = (event.context["perf_thread_page_fault"] for event in events[:2])
+    assert 100 <= after - before < 150
+
+
+def test_a_counter_that_the_machine_lacks_is_refused_by_name(sessiond):
+    if build.run(ours("has-counter.c", libs=()), "instructions", check=False).returncode == 0:
+        pytest.skip("this machine has hardware counters")
+    sessiond.start_session("fields:*", contexts=("perf:thread:instructions",))
+    assert re.search(r"cannot add the context perf_thread_instructions: "
+                     r"(this machine has no|this kernel has no|the kernel forbids)",
+                     sessiond.run(prebuilt()).stderr)
