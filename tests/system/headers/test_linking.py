@@ -96,12 +96,12 @@ def test_a_missing_provider_is_a_link_error():
 
 def test_hidden_definitions_are_not_exported():
     def exported(*flags):
-        return build.run("nm", "-D", "--defined-only", provider_library(DEFINE, *flags)).stdout
+        symbols = build.run("readelf", "-W", "--dyn-syms", provider_library(DEFINE, *flags)).stdout
+        return sorted(re.findall(r"DEFAULT +\d+ (\w*lttng\w*)", symbols))
 
-    assert re.findall(r"lttng\w+", exported()) == ["lttng_ust_tracepoint_link___step",
-                                                   "lttng_ust_tracepoint_provider_link"]
-    assert "lttng" not in exported("-DLTTNG_UST_TRACEPOINT_HIDDEN_DEFINITION",
-                                   "-DLTTNG_UST_TRACEPOINT_PROVIDER_HIDDEN_DEFINITION")
+    assert exported() == ["lttng_ust_tracepoint_link___step", "lttng_ust_tracepoint_provider_link"]
+    assert not exported("-DLTTNG_UST_TRACEPOINT_HIDDEN_DEFINITION",
+                        "-DLTTNG_UST_TRACEPOINT_PROVIDER_HIDDEN_DEFINITION")
 
 
 @pytest.mark.parametrize("on_peer", ["link_main.c", "link_tp.c"])
@@ -124,7 +124,7 @@ def test_the_ip_context(setup, flags):
     program = build_program(
         "TRACEPOINT_EVENT(app, e, TP_ARGS(void *, from), TP_FIELDS())",
         setup + "tracepoint(app, e, (void *)0x1234);", "-g", "-no-pie", *flags,
-        before="void ignore(void *data, void *from) {}")
+        "-llttng-ust-tracepoint", before="void ignore(void *data, void *from) {}")
     path, _ = trace.record(program, options=("-c", "ip"))
     [event] = trace.read(path, "app:")
     if flags:

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from tests.support import build, trace
+from tests.support.sessiond import sessiond  # noqa: F401
 from tests.system.headers.support import HERE, build_program, recorded
 
 
@@ -96,3 +97,28 @@ def test_a_struct_compiles_to_the_code_of_its_flat_fields():
              .splitlines() if line.startswith("0") and "lttng_ust_class" in line}
     assert (sizes["lttng_ust_class___app___nested___probe"]
             == sizes["lttng_ust_class___app___flat___probe"])
+
+
+def test_the_session_daemon_gets_every_value_flattened(sessiond):  # noqa: F811
+    path = sessiond.start_session("geo:draw", "geo:deep")
+    sessiond.run(geo_program())
+    sessiond.lttng("destroy")
+    first, long, empty, deep = (event.fields for event in trace.read(path))
+    expected = {
+        "title": "demo", "shape_kind": ("box", 2), "scale": 0.5, "frame": 1,
+        "shape_path_length": 2, "shape_path_x": [0, 1], "shape_path_y": [0, -1],
+        "shape_path_label": list(b"p\0p\0")}
+    for where, values in [("origin", point(11, 12, "o")), ("corners_0", point(1, 2, "a")),
+                          ("corners_1", point(3, 4, "b"))]:
+        expected.update({f"shape_{where}_{name}": value for name, value in values.items()})
+    assert {name: value for name, value in first.items() if not name.startswith("_")} == {
+        "end": 99, **{f"scene_{name}": value for name, value in expected.items()}}
+    assert (long["scene_shape_path_x"], empty["scene_shape_path_x"]) == (list(range(100)), [])
+    assert deep == {"in_" * (9 - depth) + "n": depth for depth in range(9)}
+
+
+def test_the_session_daemon_filters_on_members(sessiond):  # noqa: F811
+    path = sessiond.start_session("geo:draw", rule=("--filter", "scene.shape.origin.x == 11"))
+    sessiond.run(geo_program())
+    sessiond.lttng("destroy")
+    assert [event["scene_frame"] for event in trace.read(path)] == [1]

@@ -22,7 +22,7 @@ def test_messages_of_any_length(headers):
         (LEVEL + "DEBUG", "quiet"), ("lttng_ust_tracef:event", "4.5"), (LEVEL + "ERR", "4.5")]
     origin = events[6][1]
     assert (origin["file"], origin["func"]) == (str(HERE / "text.c"), "main")
-    assert "TRACE_WARNING" in (HERE / "text.c").read_text().splitlines()[origin["line"] - 1]
+    assert "_WARNING" in (HERE / "text.c").read_text().splitlines()[origin["line"] - 1]
 
 
 def test_a_program_linked_against_the_peer_has_room_for_our_sites():

@@ -23,7 +23,7 @@ int main(void)
 	for (int width = 510; width < 514; width++)
 		lttng_ust_tracef("%0*d", width, 1);
 	lttng_ust_tracef("%050000d", 2);
-	tracelog(TRACE_WARNING, "%s %d", "number", 3);
+	tracelog(LTTNG_UST_TRACEPOINT_LOGLEVEL_WARNING, "%s %d", "number", 3);
 	lttng_ust_tracelog(LTTNG_UST_TRACEPOINT_LOGLEVEL_DEBUG, "quiet");
 	forward("%.1f", 4.5);
 	return errno != ENOENT;
