@@ -1,0 +1,91 @@
+"""lttng-ust doctor, in namespaces where only the test's own daemon can be running."""
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.build import CLI, LIB, peer_lib, program
+from tests.support.sessiond import sandbox, sessiond  # noqa: F401
+from tests.system.inspect.programs import HERE, peer_shop, plain, shop
+
+
+def diagnose(inside, *arguments, status=0, wrapper=(), library_path=""):
+    """The findings, each with the advice below it."""
+    result = inside.run(*wrapper, CLI, "doctor", *arguments, check=False,
+                        env={"LD_LIBRARY_PATH": library_path})
+    assert result.returncode == status, result.stdout + result.stderr
+    assert not list(Path().glob("*-ran"))
+    findings = result.stdout.replace("\n         ->", " ->").splitlines()
+    assert all(" -> " in finding for finding in findings if finding.startswith("PROBLEM"))
+    return findings
+
+
+def finding(findings, words):
+    [found] = [line for line in findings if words in line]
+    return found
+
+
+def test_a_healthy_program(sandbox):  # noqa: F811
+    findings = diagnose(sandbox, shop())
+    assert finding(findings, "would load").endswith(f"this tracer: {LIB}/liblttng-ust.so.1")
+    assert finding(findings, "no session daemon runs").startswith("ok")
+    assert finding(findings, "rseq") and finding(findings, "TSC")
+
+
+def test_without_a_program_the_library_path_decides(sandbox):  # noqa: F811
+    assert finding(diagnose(sandbox, library_path=LIB), "would load this tracer")
+
+
+def test_a_program_on_the_other_tracer(sandbox):  # noqa: F811
+    line = finding(diagnose(sandbox, peer_shop()), "would load LTTng-UST's tracer")
+    assert str(peer_lib()) in line and f"LD_LIBRARY_PATH={LIB}" in line
+
+
+def test_libraries_of_both_tracers(sandbox):  # noqa: F811
+    Path("mixed").mkdir()
+    shutil.copy(peer_lib() / "liblttng-ust.so.1", "mixed")
+    findings = diagnose(sandbox, shop(), status=1, library_path=f"mixed:{LIB}")
+    assert "liblttng-ust-common" in finding(findings, "PROBLEM")
+
+
+def test_programs_without_a_tracer(sandbox):  # noqa: F811
+    assert "--probe" in finding(diagnose(sandbox, plain()), "is not linked with a tracer")
+    assert "statically" in finding(diagnose(sandbox, plain("-static"), status=1), "PROBLEM")
+
+
+def test_a_setuid_program(sandbox):  # noqa: F811
+    if os.geteuid() != 0:
+        pytest.skip("only root can give a file away")
+    shutil.copy(shop(), "shop")
+    os.chown("shop", 54321, 0)
+    os.chmod("shop", 0o4700)
+    assert "setuid" in finding(diagnose(sandbox, "shop", status=1), "PROBLEM")
+
+
+@pytest.mark.parametrize("sessiond, library, matching, other", [
+    ("ours", "this tracer's", shop, peer_shop), ("peer", "LTTng-UST's", peer_shop, shop),
+], indirect=["sessiond"], ids=["ours", "peer"])
+def test_a_daemon_must_match_the_program(sessiond, library, matching, other):  # noqa: F811
+    line = finding(diagnose(sessiond, matching()), "session daemon runs")
+    assert f"(PID {sessiond.pid}), on {library} library" in line
+    assert "cannot trace" in finding(diagnose(sessiond, other(), status=1), "PROBLEM")
+
+
+def test_a_stale_pid_file_is_no_daemon(sandbox):  # noqa: F811
+    sandbox.path("/run/lttng").mkdir()
+    sandbox.path("/run/lttng/lttng-sessiond.pid").write_text("1\n")
+    assert finding(diagnose(sandbox), "no session daemon runs")
+
+
+def test_a_kernel_that_refuses_rseq(sandbox):  # noqa: F811
+    findings = diagnose(sandbox, wrapper=(program(f"{HERE}/without-rseq.c", libs=()),))
+    assert "portable path" in finding(findings, "rseq")
+
+
+def test_wrong_arguments(sandbox):  # noqa: F811
+    Path("text").write_text("#!/bin/sh\n" * 20)
+    for arguments, status, cause in [(["gone"], 1, "No such file"), (["text"], 1, "ELF"),
+                                     (["a", "b"], 2, "at most one"), (["-x"], 2, "no option")]:
+        result = sandbox.run(CLI, "doctor", *arguments, check=False)
+        assert result.returncode == status and cause in result.stderr
