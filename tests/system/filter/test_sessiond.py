@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 
 from tests.support import trace
-from tests.support.sessiond import sessiond  # noqa: F401
 from tests.system.filter.cases import CASES, shapes
 
 
@@ -13,7 +12,7 @@ def bits(real):
     return struct.unpack("Q", struct.pack("d", real))[0]
 
 
-def test_each_session_keeps_what_its_filter_accepts(sessiond):  # noqa: F811
+def test_each_session_keeps_what_its_filter_accepts(sessiond):
     traces = {text: sessiond.start_session("shapes:draw", name=f"case{i}", rule=("--filter", text),
                                            channel=("--subbuf-size=4k",))
               for i, text in enumerate(CASES)}
@@ -23,7 +22,7 @@ def test_each_session_keeps_what_its_filter_accepts(sessiond):  # noqa: F811
             for text, path in traces.items()} == CASES
 
 
-def test_an_event_that_several_filters_accept_is_recorded_once(sessiond):  # noqa: F811
+def test_an_event_that_several_filters_accept_is_recorded_once(sessiond):
     path = sessiond.start_session("shapes:draw", rule=("--filter", "n < 3"))
     sessiond.lttng("enable-event", "-u", "-c", "channel", "shapes:d*", "--filter", "square == 4")
     sessiond.lttng("enable-event", "-u", "-c", "channel", "shapes:dr*", "--filter", "n == 7")
@@ -32,7 +31,7 @@ def test_an_event_that_several_filters_accept_is_recorded_once(sessiond):  # noq
     assert [event["n"] for event in trace.read(path)] == [0, 1, 2, 7]
 
 
-def test_every_value_of_a_struct_arrives_flattened(sessiond):  # noqa: F811
+def test_every_value_of_a_struct_arrives_flattened(sessiond):
     path = sessiond.start_session("shapes:draw")
     sessiond.run(shapes())
     sessiond.lttng("destroy")
@@ -47,7 +46,7 @@ def test_every_value_of_a_struct_arrives_flattened(sessiond):  # noqa: F811
     assert [event["path_x"] for event in events[:3]] == [[], [1], [2, 3]]
 
 
-def test_a_trigger_captures_values_of_every_kind(sessiond):  # noqa: F811
+def test_a_trigger_captures_values_of_every_kind(sessiond):
     captures = {
         "n": [4, 5], "square": [16, 25], "name": ["low-4", "high-5"], "half": [2, 2.5],
         "parity": [{"enum": 0}, {"enum": 1}], "list": [[4], [5, 6]], "list[1]": [None, 6],

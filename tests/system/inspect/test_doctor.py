@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from tests.support.build import CLI, LIB, peer_lib, program
-from tests.support.sessiond import sandbox, sessiond  # noqa: F401
 from tests.system.inspect.programs import HERE, peer_shop, plain, shop
 
 
@@ -26,35 +25,35 @@ def finding(findings, words):
     return found
 
 
-def test_a_healthy_program(sandbox):  # noqa: F811
+def test_a_healthy_program(sandbox):
     findings = diagnose(sandbox, shop())
     assert finding(findings, "would load").endswith(f"this tracer: {LIB}/liblttng-ust.so.1")
     assert finding(findings, "no session daemon runs").startswith("ok")
     assert finding(findings, "rseq") and finding(findings, "TSC")
 
 
-def test_without_a_program_the_library_path_decides(sandbox):  # noqa: F811
+def test_without_a_program_the_library_path_decides(sandbox):
     assert finding(diagnose(sandbox, library_path=LIB), "would load this tracer")
 
 
-def test_a_program_on_the_other_tracer(sandbox):  # noqa: F811
+def test_a_program_on_the_other_tracer(sandbox):
     line = finding(diagnose(sandbox, peer_shop()), "would load LTTng-UST's tracer")
     assert str(peer_lib()) in line and f"LD_LIBRARY_PATH={LIB}" in line
 
 
-def test_libraries_of_both_tracers(sandbox):  # noqa: F811
+def test_libraries_of_both_tracers(sandbox):
     Path("mixed").mkdir()
     shutil.copy(peer_lib() / "liblttng-ust.so.1", "mixed")
     findings = diagnose(sandbox, shop(), status=1, library_path=f"mixed:{LIB}")
     assert "liblttng-ust-common" in finding(findings, "PROBLEM")
 
 
-def test_programs_without_a_tracer(sandbox):  # noqa: F811
+def test_programs_without_a_tracer(sandbox):
     assert "--probe" in finding(diagnose(sandbox, plain()), "is not linked with a tracer")
     assert "statically" in finding(diagnose(sandbox, plain("-static"), status=1), "PROBLEM")
 
 
-def test_a_setuid_program(sandbox):  # noqa: F811
+def test_a_setuid_program(sandbox):
     if os.geteuid() != 0:
         pytest.skip("only root can give a file away")
     shutil.copy(shop(), "shop")
@@ -66,24 +65,24 @@ def test_a_setuid_program(sandbox):  # noqa: F811
 @pytest.mark.parametrize("sessiond, library, matching, other", [
     ("ours", "this tracer's", shop, peer_shop), ("peer", "LTTng-UST's", peer_shop, shop),
 ], indirect=["sessiond"], ids=["ours", "peer"])
-def test_a_daemon_must_match_the_program(sessiond, library, matching, other):  # noqa: F811
+def test_a_daemon_must_match_the_program(sessiond, library, matching, other):
     line = finding(diagnose(sessiond, matching()), "session daemon runs")
     assert f"(PID {sessiond.pid}), on {library} library" in line
     assert "cannot trace" in finding(diagnose(sessiond, other(), status=1), "PROBLEM")
 
 
-def test_a_stale_pid_file_is_no_daemon(sandbox):  # noqa: F811
+def test_a_stale_pid_file_is_no_daemon(sandbox):
     sandbox.path("/run/lttng").mkdir()
     sandbox.path("/run/lttng/lttng-sessiond.pid").write_text("1\n")
     assert finding(diagnose(sandbox), "no session daemon runs")
 
 
-def test_a_kernel_that_refuses_rseq(sandbox):  # noqa: F811
+def test_a_kernel_that_refuses_rseq(sandbox):
     findings = diagnose(sandbox, wrapper=(program(f"{HERE}/without-rseq.c", libs=()),))
     assert "portable path" in finding(findings, "rseq")
 
 
-def test_wrong_arguments(sandbox):  # noqa: F811
+def test_wrong_arguments(sandbox):
     Path("text").write_text("#!/bin/sh\n" * 20)
     for arguments, status, cause in [(["gone"], 1, "No such file"), (["text"], 1, "ELF"),
                                      (["a", "b"], 2, "at most one"), (["-x"], 2, "no option")]:

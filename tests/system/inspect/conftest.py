@@ -1,0 +1,1 @@
+from tests.support.sessiond import sandbox, sessiond  # noqa: F401
