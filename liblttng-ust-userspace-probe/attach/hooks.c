@@ -51,8 +51,9 @@ int hooks_open_point(struct visit *visit, uint64_t address, enum probe_kind kind
 		     struct point **point, struct probe_problem *problem)
 {
 	struct object *object = visit->object;
-	struct patch_request request = {NULL, object->bias,    address,
-					kind, visit->is_quiet, allow_trap};
+	struct patch_request request = {
+		NULL,       object->bias,        address, kind, visit->is_quiet,
+		allow_trap, !visit->is_first_try};
 	struct patch *patch;
 	int error;
 

@@ -106,11 +106,11 @@ int sdt_attach(struct visit *visit, const struct target *target, struct probe_pr
 
 	if (site->semaphore && !is_writable(visit->object, site->semaphore, sizeof(uint16_t)))
 		return probe_fail(problem, -ENOTSUP, "its semaphore is not in writable memory");
-	error = read_arguments(&reader, problem);
-	if (error)
-		return error;
 	error = hooks_open_point(visit, site->address, PROBE_SDT, target->attachment->allow_trap,
 				 &point, problem);
+	if (error)
+		return error;
+	error = read_arguments(&reader, problem);
 	if (error)
 		return error;
 	model.event = events_declare(site->provider, site->name, "", reader.fields, reader.count);

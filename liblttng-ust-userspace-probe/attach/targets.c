@@ -144,10 +144,38 @@ static int compare_targets(const void *left, const void *right)
 	return (a->site != NULL) - (b->site != NULL);
 }
 
+/* Clears the target's name, unless it must be tried again. */
+static void attach(struct visit *visit, struct target *target)
+{
+	struct probe_problem problem;
+	int error = (target->site ? sdt_attach : function_attach)(visit, target, &problem);
+
+	if (error == -EAGAIN && visit->is_first_try)
+		return;
+	if (error)
+		refuse(visit, target, error, problem.text);
+	free(target->name);
+	target->name = NULL;
+}
+
+/* Difficult sites depend on the bytes behind them, so they go last, and backwards. */
+static void attach_all(struct search *search)
+{
+	if (search->count)
+		qsort(search->targets, search->count, sizeof(*search->targets), compare_targets);
+	search->visit->is_first_try = true;
+	for (size_t i = 0; i < search->count; i++)
+		attach(search->visit, &search->targets[i]);
+	search->visit->is_first_try = false;
+	for (size_t i = search->count; i--;) {
+		if (search->targets[i].name)
+			attach(search->visit, &search->targets[i]);
+	}
+}
+
 bool targets_attach(struct visit *visit, struct attachment *first, bool only_indirect)
 {
 	struct search search = {visit, find_obstacle(visit->binary), only_indirect, false, NULL, 0};
-	struct probe_problem problem;
 	bool is_unmatched = false;
 
 	for (struct attachment *attachment = first; attachment; attachment = attachment->next) {
@@ -162,16 +190,7 @@ bool targets_attach(struct visit *visit, struct attachment *first, bool only_ind
 	}
 	if (is_unmatched)
 		report_note(PROBE_NOTE_SEARCHED, visit->object->path);
-	if (search.count)
-		qsort(search.targets, search.count, sizeof(*search.targets), compare_targets);
-	for (size_t i = 0; i < search.count; i++) {
-		const struct target *target = &search.targets[i];
-		int error = (target->site ? sdt_attach : function_attach)(visit, target, &problem);
-
-		if (error)
-			refuse(visit, target, error, problem.text);
-		free(target->name);
-	}
+	attach_all(&search);
 	free(search.targets);
 	return search.has_deferred;
 }

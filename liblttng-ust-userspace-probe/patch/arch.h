@@ -66,6 +66,7 @@ struct patch_request {
 	enum probe_kind kind;
 	bool is_quiet; /* no other thread can be in this object's code */
 	bool allow_trap;
+	bool is_last_try; /* else -EAGAIN is preferred to a patch that hinders its neighbours */
 };
 
 struct patch;

@@ -55,14 +55,27 @@ struct point *patch_find_applied(uintptr_t address, enum probe_kind kind)
 		       : NULL;
 }
 
+/* A patch whose bytes another one shares is never removed. */
+static bool pin_neighbours(const struct edit *edit)
+{
+	for (uintptr_t at = edit->claim.end; at < edit->address + edit->size + edit->shared; at++) {
+		struct claim *claim = find_claim(at, at + 1);
+
+		if (!claim)
+			return false;
+		claim->patch->users++;
+	}
+	return true;
+}
+
 static int apply_edit(struct edit *edit, bool is_quiet, struct probe_problem *problem)
 {
 	int error;
 
 	if (!edit->size || edit->claim.is_held)
 		return 0;
-	if (!patch_range_is_free(edit->claim.start, edit->claim.end) ||
-	    memcmp((const void *)edit->address, edit->before, edit->size) != 0)
+	if (!patch_range_is_free(edit->claim.start, edit->claim.end) || !pin_neighbours(edit) ||
+	    memcmp((const void *)edit->address, edit->before, edit->size + edit->shared) != 0)
 		return probe_fail(problem, -ENOTSUP, "something else has changed its code");
 	if (!tsearch(&edit->claim, &claims, compare_claims))
 		return probe_fail(problem, -ENOMEM, "out of memory");

@@ -32,6 +32,7 @@ struct edit {
 	struct claim claim;
 	uintptr_t address;
 	uint8_t size;
+	uint8_t shared; /* bytes after those, which are part of the jump as they are */
 	uint8_t before[ARCH_MAX_PATCH];
 	uint8_t after[ARCH_MAX_PATCH];
 };

@@ -18,6 +18,11 @@ static enum instruction_kind classify(const ZydisDecodedInstruction *decoded)
 		return (decoded->opcode & 0xf8) == 0x50 && decoded->operand_width == 64
 			       ? INSTRUCTION_PUSH
 			       : INSTRUCTION_PLAIN;
+	case ZYDIS_MNEMONIC_SUB:
+		return decoded->raw.imm[0].size && decoded->raw.modrm.mod == 3 &&
+				       decoded->raw.modrm.rm == REGISTER_RSP && !decoded->raw.rex.B
+			       ? INSTRUCTION_RESERVE
+			       : INSTRUCTION_PLAIN;
 	case ZYDIS_MNEMONIC_JMP:
 		return INSTRUCTION_JUMP;
 	case ZYDIS_MNEMONIC_CALL:

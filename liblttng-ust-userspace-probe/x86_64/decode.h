@@ -9,7 +9,8 @@ enum instruction_kind {
 	INSTRUCTION_NOP,
 	INSTRUCTION_BREAKPOINT,
 	INSTRUCTION_ENDBR,
-	INSTRUCTION_PUSH, /* of a whole general register */
+	INSTRUCTION_PUSH,    /* of a whole general register */
+	INSTRUCTION_RESERVE, /* subtracts a constant from %rsp */
 	INSTRUCTION_BRANCH,
 	INSTRUCTION_JUMP,
 	INSTRUCTION_CALL,

@@ -59,7 +59,10 @@ static int link_site(const struct patch_request *request, const struct plan *pla
 		site->after[1] = plan->relay - (plan->anchor + SHORT_JUMP_SIZE);
 		return 0;
 	case METHOD_OVERLAP:
-		site->claim.end = MAX(site->claim.end, site->address + JUMP_SIZE);
+		site->claim.end = MAX(site->claim.end, site->address + plan->reserved);
+		site->shared = JUMP_SIZE - site->size;
+		memcpy(site->before + site->size, (const void *)(site->address + site->size),
+		       site->shared);
 		encode_jump(site, plan->landing);
 		return write_far_jump(plan->landing, trampoline);
 	default:

@@ -325,6 +325,21 @@ const struct code_range *flow_study(struct arch_code *code, uint64_t address, un
 	return range;
 }
 
+/* Code that starts by building a frame can only be entered again after leaving it. */
+bool flow_loops_to(const struct arch_code *code, uint64_t address)
+{
+	struct instruction first;
+
+	if (!(flow_marks(code, address) & MARK_LOCAL))
+		return false;
+	while (x86_decode(&code->image, address, &first)) {
+		if (first.kind != INSTRUCTION_ENDBR)
+			return first.kind != INSTRUCTION_PUSH && first.kind != INSTRUCTION_RESERVE;
+		address = first.end;
+	}
+	return true;
+}
+
 bool flow_is_unused(const struct arch_code *code, uint64_t address)
 {
 	const struct code_range *range = range_of(code, address);

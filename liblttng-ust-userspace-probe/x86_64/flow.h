@@ -45,6 +45,9 @@ static inline unsigned flow_marks(const struct arch_code *code, uint64_t address
 	return address - code->start < code->size ? code->marks[address - code->start] : 0;
 }
 
+/* True when a branch to this function's start is a loop, and not a call to itself. */
+bool flow_loops_to(const struct arch_code *code, uint64_t address);
+
 /* True when this byte is never executed. */
 bool flow_is_unused(const struct arch_code *code, uint64_t address);
 

@@ -101,13 +101,14 @@ static void list_candidates(struct planner *planner)
 {
 	uint64_t address = planner->request->address;
 	struct plan plan = {.start = address, .anchor = address, .end = address + 1};
+	bool is_loop = flow_loops_to(planner->code, address);
 
 	if (planner->request->kind == PROBE_SDT) {
 		add_later_anchors(planner, plan);
 		add_earlier_anchors(planner, plan);
 		return;
 	}
-	if (flow_marks(planner->code, address) & MARK_LOCAL) {
+	if (is_loop) {
 		give_up(planner, "it loops back to its first instruction, so calls cannot be told "
 				 "from iterations");
 	} else {
@@ -116,7 +117,8 @@ static void list_candidates(struct planner *planner)
 		if (!planner->count || planner->candidates[0].anchor != address)
 			add_candidate(planner, plan);
 	}
-	if (can_copy_whole(planner)) {
+	if (can_copy_whole(planner) &&
+	    (is_loop || !(flow_marks(planner->code, address) & MARK_LOCAL))) {
 		plan.is_whole = true;
 		plan.end = planner->range->end;
 		add_later_anchors(planner, plan);
@@ -200,18 +202,31 @@ static bool try_relay(struct planner *planner, struct plan *plan)
 	return false;
 }
 
+/* The bytes that the jump shares may be another patch's. Those are as good, if it then stays. */
 static bool try_overlap(struct planner *planner, struct plan *plan)
 {
+	uintptr_t anchor = planner->request->bias + plan->anchor;
 	struct instruction first;
 	uint32_t distance, choices;
+	size_t size;
 
 	if (!x86_decode(&planner->code->image, plan->anchor, &first) || first.length >= JUMP_SIZE ||
-	    !displace(planner, plan, first.length) || !can_change(planner, plan, JUMP_SIZE))
+	    !image_at(&planner->code->image, plan->anchor, &size) || size < JUMP_SIZE ||
+	    !displace(planner, plan, first.length))
 		return false;
-	memcpy(&distance, first.bytes + 1, sizeof(distance));
+	plan->reserved = first.length;
+	for (uint64_t offset = first.length; offset < JUMP_SIZE; offset++) {
+		if (plan->anchor + offset >= plan->end &&
+		    !is_free(planner, plan->anchor + offset, plan->anchor + offset + 1))
+			continue;
+		if (plan->reserved++ != offset)
+			return false;
+	}
+	if (!can_change(planner, plan, plan->reserved))
+		return false;
+	memcpy(&distance, (const void *)(anchor + 1), sizeof(distance));
 	choices = 1U << 8 * (first.length - 1);
-	plan->landing = memory_allocate_at(planner->request->bias + plan->anchor + JUMP_SIZE +
-						   (int32_t)(distance & -choices),
+	plan->landing = memory_allocate_at(anchor + JUMP_SIZE + (int32_t)(distance & -choices),
 					   choices, FAR_JUMP_SIZE);
 	return plan->landing != 0;
 }
@@ -251,10 +266,12 @@ int x86_plan(const struct patch_request *request, struct plan *plan, struct prob
 		return probe_fail(problem, -ENOTSUP, "the expected code is not at its address");
 	planner.range = flow_study(request->code, request->address, &planner.facts);
 	list_candidates(&planner);
-	for (enum method method = METHOD_JUMP; method < METHOD_TRAP; method++) {
-		if (try_method(&planner, method, plan))
-			return 0;
-	}
+	if (try_method(&planner, METHOD_JUMP, plan) || try_method(&planner, METHOD_RELAY, plan))
+		return 0;
+	if (!request->is_last_try)
+		return -EAGAIN;
+	if (try_method(&planner, METHOD_OVERLAP, plan))
+		return 0;
 	can_trap = try_method(&planner, METHOD_TRAP, plan);
 	if (can_trap && request->allow_trap)
 		return 0;

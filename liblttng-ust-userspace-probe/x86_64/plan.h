@@ -38,6 +38,7 @@ struct plan {
 	bool is_whole;   /* [start, end) is a whole function, with branches within it */
 	bool needs_quiet;
 	uint64_t relay;
+	unsigned reserved; /* of an overlapping jump's bytes, those that no other patch holds */
 	uintptr_t landing; /* a loaded address: where an overlapping jump leads */
 };
 

@@ -175,10 +175,9 @@ static void emit_instruction(struct writer *writer, const struct instruction *in
 /* An SDT site's patch serves its function too, in case that is probed later. */
 static bool serves_entry(const struct patch_request *request, const struct plan *plan)
 {
-	unsigned marks = flow_marks(request->code, plan->start);
-
 	return request->kind == PROBE_FUNCTION ||
-	       ((marks & MARK_FUNCTION) && !(marks & MARK_LOCAL));
+	       ((flow_marks(request->code, plan->start) & MARK_FUNCTION) &&
+		!flow_loops_to(request->code, plan->start));
 }
 
 static void emit_trampoline(struct writer *writer)

@@ -40,10 +40,12 @@ PROBED void reals(double a, float b)
 	STAP_PROBE2(demo, reals, a, b);
 }
 
-/* Unprobed, optimized code never follows this pointer. */
+/* Unprobed, the program never follows this pointer. */
 PROBED void never_read(void)
 {
-	__asm__ volatile(STAP_PROBE_ASM(demo, never_read, 8 @8(% % rax)) : : "a"(0L));
+	/* clang-format off */
+	__asm__ volatile(STAP_PROBE_ASM(demo, never_read, 8@8(%%rax)) : : "a"(0L));
+	/* clang-format on */
 }
 
 /* Each site is followed at once by the target of a jump table. */

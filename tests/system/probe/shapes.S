@@ -150,6 +150,18 @@ function fallen_into
 	ret
 end fallen_into
 
+/* It calls itself last, with its frame gone: each round is a call. */
+function calls_itself_last
+	push %rbx
+	mov %rdi, %rbx
+	call helper
+	lea -1(%rbx), %rdi
+	pop %rbx
+	test %rdi, %rdi
+	jns calls_itself_last
+	ret
+end calls_itself_last
+
 function sdt_shapes
 	STAP_PROBE1(shape, at_entry, -8@%rdi)
 	STAP_PROBE1(shape, adjacent, -8@%rdi)
@@ -163,6 +175,7 @@ function sdt_shapes
 	STAP_PROBE(shape, before_return)
 	ret
 end sdt_shapes
+	.fill 10, 1, 0x90
 
 wall wall_2
 

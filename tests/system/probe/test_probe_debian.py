@@ -82,7 +82,7 @@ def test_getenv_in_ls(unprivileged):
     got = unprivileged("env", "QUOTING_STYLE=literal", "ls",
                        probes=["libc.so.6:getenv(str name)->str@both"])
     pairs = zip(got.values("getenv_entry", "name"), got.values("getenv_return"))
-    assert {("QUOTING_STYLE", "literal"), ("TABSIZE", "(null)")} <= set(pairs)
+    assert {("QUOTING_STYLE", "literal"), ("BLOCK_SIZE", "(null)")} <= set(pairs)
 
 
 @pytest.mark.parametrize("library, least", [("libz.so.1", 25), ("libsqlite3.so.0", 400)])

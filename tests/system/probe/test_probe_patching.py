@@ -39,6 +39,11 @@ def test_awkward_sdt_sites(layout, name, count):
     assert sum(event.name.startswith("shape:") for event in got.events) == count, got.stderr
 
 
+def test_a_tail_call_to_itself_counts_as_a_call():
+    assert probed(shapes(), "calls_itself_last", probes=["calls_itself_last@both"]).counts == {
+        "calls_itself_last_entry": 55, "calls_itself_last_return": 55}
+
+
 def test_a_site_with_no_safe_jump_is_refused_by_name():
     command = [shapes(), "cramped", "uncountable", "with_endbr"]
     got = probed(*command, probes=["cramped", "uncountable", "with_endbr"])
@@ -97,8 +102,8 @@ def test_the_operands_that_compilers_write(cc, flags):
 def test_an_operand_whose_symbol_was_stripped_is_left_out():
     got = probed(plain("sdt.c", flags=["-s"]), sites=["demo:places"])
     (event,) = got.events
-    assert "arg1" not in event.fields and event["arg2"] == -40
-    assert "argument 1 of demo:places" in got.stderr and "no symbol named record" in got.stderr
+    assert "arg5" not in event.fields and event["arg8"] == -7
+    assert "argument 5 of demo:places" in got.stderr and "no symbol named file_local" in got.stderr
 
 
 def test_more_names_than_arguments_are_refused():
