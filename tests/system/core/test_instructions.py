@@ -1,0 +1,20 @@
+"""Guards the fast path by what it executes, which the machine's load cannot change."""
+import platform
+
+import pytest
+
+from tests.support import trace
+from tests.support.build import ROOT, program
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has the fast path")
+@pytest.mark.parametrize("event,options,most", [
+    ("one", (), 140), ("five", (), 205), ("one", ("--clock", "tsc"), 125),
+    ("one", ("--filter", "id < 0"), 102), ("one", ("-x", "bench:one"), 4)])
+def test_an_event_takes_few_instructions(event, options, most):
+    binary = program("tests/system/core/steps.c", "tests/bench/programs/provider.c",
+                     flags=(f"-I{ROOT}", f"-I{ROOT}/tests/bench/programs"))
+    _, result = trace.record(binary, event, options=options, check=False)
+    if result.returncode == 77 or "plugin is refused" in result.stderr:
+        pytest.skip("this machine lacks rseq, ptrace or the time stamp counter")
+    assert 0 < int(result.stdout) <= most
