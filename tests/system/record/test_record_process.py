@@ -1,9 +1,11 @@
 """How the recorder runs its command."""
 import os
+import pty
 import re
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -34,10 +36,10 @@ def test_follows_forks_and_execs():
     assert set(events[0].context) == {"cpu_id", "vpid", "vtid"}
 
 
-def test_follows_into_a_new_network_namespace():
-    if build.run("unshare", "-rn", "true", check=False).returncode:
+def test_follows_into_new_namespaces():
+    if build.run("unshare", "-rnpf", "true", check=False).returncode:
         pytest.skip("no namespaces here")
-    path, _ = trace.record("unshare", "-rn", subject(), "small=2", env={"TMPDIR": "/tmp"})
+    path, _ = trace.record("unshare", "-rnpf", subject(), "small=2", env={"TMPDIR": "/tmp"})
     assert numbers(path) == [0, 1]
 
 
@@ -63,6 +65,25 @@ def test_passes_signals_on(number):
         recorder.send_signal(number)
         assert recorder.wait(60) == 128 + number
     assert numbers("trace") == [0, 1, 2]
+
+
+def test_key_on_the_terminal_signals_the_command_once():
+    # SIGTERM comes through the recorder, behind any SIGINT that it would pass on.
+    script = ("from signal import *; import os; pthread_sigmask(SIG_BLOCK, [SIGINT, SIGTERM]);"
+              "print('ready'); sigwait([SIGINT]); print('interrupted'); sigwait([SIGTERM]);"
+              "os._exit(10 + (SIGINT in sigpending()))")
+    master, slave = pty.openpty()
+    command = ["setsid", "--ctty", build.CLI, "record", "-q", sys.executable, "-uc", script]
+    with subprocess.Popen(command, stdin=slave, stdout=subprocess.PIPE) as recorder:
+        recorder.stdout.readline()
+        recorder.send_signal(signal.SIGSTOP)
+        os.write(master, b"\x03")
+        recorder.stdout.readline()
+        recorder.send_signal(signal.SIGCONT)
+        recorder.terminate()
+        assert recorder.wait(60) == 10
+    os.close(master)
+    os.close(slave)
 
 
 def test_command_inherits_what_it_would_without_the_recorder():
@@ -120,18 +141,18 @@ def test_command_loads_our_libraries_despite_its_rpath(tags):
     assert f"calling init: {peer}" not in result.stderr
 
 
-def test_runs_without_root(tmp_path):
-    if os.geteuid():
-        pytest.skip("every other test shows it")
+@pytest.mark.parametrize("command", ["{nobody} {record}", "{record} {nobody}"])
+def test_recorder_or_only_its_command_runs_without_root(tmp_path, command):
+    if os.geteuid() or build.run("unshare", "-m", "true", check=False).returncode:
+        pytest.skip("needs root to change user")
     for file in (build.CLI, subject(), *build.LIB.glob("liblttng-ust*.so.?")):
         shutil.copy(file, tmp_path)
     tmp_path.chmod(0o777)
+    command = command.format(nobody="setpriv --reuid=65534 --regid=65534 --clear-groups",
+                             record="./lttng-ust record -o trace")
     # The folder's parents are private, so the user gets it as a mount.
-    script = ("mount --bind . /mnt && cd /mnt && exec setpriv --reuid=65534 --regid=65534 "
-              "--clear-groups ./lttng-ust record -o trace ./subject small=2")
-    if build.run("unshare", "-m", "true", check=False).returncode:
-        pytest.skip("no namespaces here")
-    build.run("unshare", "-m", "sh", "-c", script, env={"TMPDIR": "/mnt"})
+    build.run("unshare", "-m", "sh", "-c", f"mount --bind . /mnt && cd /mnt && {command} "
+              "./subject small=2", env={"TMPDIR": "/mnt"})
     assert numbers("trace") == [0, 1]
 
 
