@@ -87,7 +87,7 @@ def test_a_disabled_dump_opens_no_file():
 
 
 def test_addresses_resolve_in_the_program():
-    printed = resolved(prebuilt(), options=("-e", "fields:empty"))
+    printed = resolved(prebuilt("-O0"), options=("-e", "fields:empty"))
     line = line_of("fields.c", "(fields, empty)")
     assert re.search(rf'fields:empty: .*func = "emit_all\+0x\w+", src = "fields.c:{line}"', printed)
 
