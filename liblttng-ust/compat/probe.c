@@ -161,7 +161,8 @@ static void write_string(struct lttng_ust_ring_buffer_ctx *ctx, const char *stri
 {
 	struct lttng_ust_ring_buffer_ctx_private *frame = ctx->priv;
 
-	move_to(frame, lttng_ust_stage_string_n(&frame->stage, frame->cursor, string, size - 1));
+	(void)size; /* a stage takes any length, and finds it faster as it copies */
+	move_to(frame, lttng_ust_stage_string(&frame->stage, frame->cursor, string));
 }
 
 static void write_text(struct lttng_ust_ring_buffer_ctx *ctx, const char *text, size_t size)
