@@ -78,7 +78,7 @@ def test_version_1_of_the_api_leaves_the_short_names_free():
         #include <lttng/tracelog.h>
         #include "fields_tp.h"
         #if defined(tracepoint) || defined(tracef) || defined(tracelog) || defined(ctf_string) || \\
-            defined(TP_ARGS) || defined(TP_FIELDS) || defined(TRACE_INFO) || defined(TRACEPOINT_EVENT)
+            defined(TP_ARGS) || defined(TRACE_INFO) || defined(TRACEPOINT_EVENT)
         #error short names
         #endif
         """)

@@ -19,8 +19,9 @@ def shape(kind, origin, path):
 
 def draw(frame, x, length):
     path = [point(i, -i, "p") for i in range(length)]
-    return "geo:draw", {"scene": {"title": "demo", "shape": shape(("box", 2), point(x, 12, "o"), path),
-                                  "scale": 0.5, "frame": frame}, "end": 99}
+    scene = {"title": "demo", "shape": shape(("box", 2), point(x, 12, "o"), path), "scale": 0.5,
+             "frame": frame}
+    return "geo:draw", {"scene": scene, "end": 99}
 
 
 def nested(depth):
@@ -81,8 +82,8 @@ def test_two_programs_give_one_name_to_different_layouts():
         build_program(f"""TRACEPOINT_STRUCT(app, thing, TP_ARGS(), TP_FIELDS({members}))
                           TRACEPOINT_EVENT(app, e, TP_ARGS(), TP_FIELDS(ctf_struct(app, thing, t)))
                           """, "tracepoint(app, e);", output=name)
-    assert recorded("sh", "-c", "./one && ./two") == [("app:e", {"t": {"x": 1}}),
-                                                     ("app:e", {"t": {"s": "s", "x": 2.5}})]
+    assert recorded("sh", "-c", "./one && ./two") == [
+        ("app:e", {"t": {"x": 1}}), ("app:e", {"t": {"s": "s", "x": 2.5}})]
 
 
 def test_a_struct_compiles_to_the_code_of_its_flat_fields():
