@@ -117,8 +117,12 @@ static bool decode_number(struct decoder *decoder, enum opcode op)
 	if (!take(decoder, &literal.integer, sizeof(literal.integer)))
 		return false;
 	/* Folds `-5` into one literal, but not the minus of `-(x && 5)`. */
-	if (op == OP_INTEGER && !at_gate_end(decoder) && take_opcode(decoder, OP_NEGATE))
-		literal.integer = (int64_t)(0 - (uint64_t)literal.integer);
+	if (!at_gate_end(decoder) && take_opcode(decoder, OP_NEGATE)) {
+		if (op == OP_DOUBLE)
+			literal.real = -literal.real;
+		else
+			literal.integer = (int64_t)(0 - (uint64_t)literal.integer);
+	}
 	return add_node(decoder, (struct node){OP_LITERAL, .literal = literal}, 0);
 }
 

@@ -48,19 +48,6 @@ static double as_double(const struct value *value)
 	return value->type == VALUE_DOUBLE ? value->real : (double)value->integer;
 }
 
-enum relation {
-	LESS = 1,
-	EQUAL = 2,
-	GREATER = 4,
-	UNORDERED = 8, /* a NaN, or a pattern that does not match */
-};
-
-#define RELATION(left, right) \
-	((left) < (right)    ? LESS \
-	 : (left) > (right)  ? GREATER \
-	 : (left) == (right) ? EQUAL \
-			     : UNORDERED)
-
 static enum relation relate(const struct value *left, const struct value *right)
 {
 	int order;
@@ -77,19 +64,20 @@ static enum relation relate(const struct value *left, const struct value *right)
 	return RELATION(order, 0);
 }
 
+enum verdict value_compare(enum opcode op, const struct value *left, const struct value *right)
+{
+	if (value_is_text(left->type) != value_is_text(right->type))
+		return VERDICT_ERROR;
+	return relate(left, right) & relations_of(op) ? VERDICT_TRUE : VERDICT_FALSE;
+}
+
 static bool compare(enum opcode op, struct value *left, const struct value *right)
 {
-	static const uint8_t satisfied_by[] = {
-		[OP_EQ] = EQUAL,           [OP_NE] = LESS | GREATER | UNORDERED,
-		[OP_GT] = GREATER,         [OP_LT] = LESS,
-		[OP_GE] = GREATER | EQUAL, [OP_LE] = LESS | EQUAL,
-	};
+	const enum verdict verdict = value_compare(op, left, right);
 
-	if (value_is_text(left->type) != value_is_text(right->type))
-		return false;
-	left->integer = (relate(left, right) & satisfied_by[op]) != 0;
 	left->type = VALUE_INTEGER;
-	return true;
+	left->integer = verdict == VERDICT_TRUE;
+	return verdict != VERDICT_ERROR;
 }
 
 static bool combine_bits(enum opcode op, struct value *left, const struct value *right)

@@ -87,6 +87,33 @@ enum verdict {
 enum verdict expression_evaluate(const struct expression *expression, uint32_t last,
 				 const struct loader *loader);
 
+enum verdict value_compare(enum opcode op, const struct value *left, const struct value *right);
+
+enum relation {
+	LESS = 1,
+	EQUAL = 2,
+	GREATER = 4,
+	UNORDERED = 8, /* a NaN, or a pattern that does not match */
+};
+
+#define RELATION(left, right) \
+	((left) < (right)    ? LESS \
+	 : (left) > (right)  ? GREATER \
+	 : (left) == (right) ? EQUAL \
+			     : UNORDERED)
+
+/* The relations that satisfy a comparison. */
+static inline unsigned int relations_of(enum opcode op)
+{
+	static const uint8_t relations[] = {
+		[OP_EQ] = EQUAL,           [OP_NE] = LESS | GREATER | UNORDERED,
+		[OP_GT] = GREATER,         [OP_LT] = LESS,
+		[OP_GE] = GREATER | EQUAL, [OP_LE] = LESS | EQUAL,
+	};
+
+	return relations[op];
+}
+
 static inline bool opcode_is_comparison(enum opcode op)
 {
 	return op >= OP_EQ && op <= OP_LE;

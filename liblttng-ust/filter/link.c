@@ -15,11 +15,6 @@ static struct exits swapped(struct exits exits)
 	return (struct exits){{exits.next[1], exits.next[0]}};
 }
 
-static uint32_t left_operand(const struct node *nodes, uint32_t idx)
-{
-	return nodes[idx - 1].first - 1;
-}
-
 static bool is_integer_literal(const struct node *node)
 {
 	return node->op == OP_LITERAL && node->literal.type == VALUE_INTEGER;
@@ -37,28 +32,46 @@ static bool gives_integer(const struct filter *filter, const struct node *node)
 				   : node->op != OP_LITERAL && node->op != OP_NEGATE;
 }
 
-/* Moves the read into the test, where the integer's place and byte order allow it. */
-static void fix_range(struct filter *filter, struct test *test)
+/* Turns a range of values into one of a field's bits, where the field's type allows it. */
+static bool fit_range(struct range *range, const struct lttng_ust_schema_field *type)
 {
-	const struct source *source = &filter->sources[test->path_idx];
-	const uint64_t field_mask = UINT64_MAX >> (64 - 8 * source->type.size);
-	const uint64_t sign = field_mask ^ (field_mask >> 1);
-	struct range *range = &test->range;
+	const uint64_t field_mask = UINT64_MAX >> (64 - 8 * type->size);
 
-	if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || source->context || source->hop_count ||
-	    source->offset > INT32_MAX || source->type.flags & LTTNG_UST_FLAG_NETWORK)
-		return;
-	if (source->type.flags & LTTNG_UST_FLAG_SIGNED && range->mask & ~field_mask) {
+	if (type->flags & LTTNG_UST_FLAG_SIGNED && range->mask & ~field_mask) {
 		if (range->mask != UINT64_MAX)
-			return;
-		range->sign = sign;
-		range->low += sign;
+			return false;
+		range->sign = field_mask ^ (field_mask >> 1);
+		range->low += range->sign;
 	}
-	range->mask &= field_mask;
+	return !(type->flags & LTTNG_UST_FLAG_NETWORK);
+}
+
+static bool place_range(struct filter *filter, struct test *test)
+{
+	const struct source *source = test->source;
+
+	test->kind = source->context ? TEST_CONTEXT_RANGE : TEST_RANGE;
+	if (source->context)
+		return true;
+	if (!fit_range(&test->range, &source->type))
+		return false;
+	if (source->hop_count || source->offset > INT32_MAX)
+		return true;
 	test->kind = TEST_FIXED_RANGE;
 	test->offset = (uint32_t)source->offset;
-	if (filter->min_size < source->offset + source->type.size)
-		filter->min_size = source->offset + source->type.size;
+	if (filter->min_size < source->offset + test->size)
+		filter->min_size = source->offset + test->size;
+	return true;
+}
+
+/* Makes the test read this operand. Returns its kind of field, or -1 if it is none. */
+static int aim(const struct filter *filter, struct test *test, const struct node *operand)
+{
+	if (operand->op != OP_LOAD)
+		return -1;
+	test->source = &filter->sources[operand->path_idx];
+	test->size = test->source->type.size;
+	return test->source->type.kind;
 }
 
 /* Fuses `FIELD op bound` or `FIELD & MASK op bound`, where `op` is ==, >= or <=. */
@@ -75,58 +88,67 @@ static bool fuse_range(struct filter *filter, struct test *test, const struct no
 	}
 	if (!loads_integer(filter, operand))
 		return false;
-	test->kind = TEST_RANGE;
-	test->path_idx = operand->path_idx;
+	aim(filter, test, operand);
 	test->range = (struct range){.mask = mask, .low = low, .span = high - low};
-	fix_range(filter, test);
-	return true;
+	return place_range(filter, test);
 }
 
-static bool fuse_string(const struct filter *filter, struct test *test, const struct node *operand,
-			const struct value *literal)
-{
-	if (operand->op != OP_LOAD ||
-	    filter->sources[operand->path_idx].type.kind != LTTNG_UST_KIND_STRING ||
-	    filter->sources[operand->path_idx].context || literal->type == VALUE_GLOB)
-		return false;
-	test->kind = TEST_STRING;
-	test->path_idx = operand->path_idx;
-	test->literal = *literal;
-	test->literal.length += literal->type == VALUE_STRING;
-	return true;
-}
-
-/* Fuses a comparison with a literal, perhaps as its opposite, which `*negated` then says. */
-static bool fuse_comparison(struct filter *filter, struct test *test, uint32_t idx, bool *negated)
+/* Fuses `operand op literal`, perhaps as its opposite, which `*negated` then says. */
+static bool fuse_comparison(struct filter *filter, struct test *test, const struct node *operand,
+			    enum opcode op, const struct value *literal, bool *negated)
 {
 	static const uint8_t positive[] = {[OP_EQ] = OP_EQ, [OP_NE] = OP_EQ, [OP_GT] = OP_LE,
 					   [OP_LT] = OP_GE, [OP_GE] = OP_GE, [OP_LE] = OP_LE};
-	const struct node *nodes = filter->expression.nodes;
-	const struct node *operand = &nodes[left_operand(nodes, idx)], *constant = &nodes[idx - 1];
-	enum opcode op = positive[nodes[idx].op];
+	const int kind = aim(filter, test, operand);
 
-	*negated = op != nodes[idx].op;
-	if (operand->op == OP_LITERAL) {
-		constant = operand;
-		operand = &nodes[idx - 1];
-		op = op == OP_EQ ? op : op == OP_GE ? OP_LE : OP_GE;
+	/* With a NaN, `a > b` is not the opposite of `a <= b`. */
+	*negated = kind != LTTNG_UST_KIND_FLOAT && op != positive[op];
+	if (kind == LTTNG_UST_KIND_FLOAT) {
+		test->kind = TEST_DOUBLE;
+		test->bound =
+			literal->type == VALUE_DOUBLE ? literal->real : (double)literal->integer;
+		test->relations = relations_of(op);
+		return true;
 	}
-	if (is_integer_literal(constant))
-		return fuse_range(filter, test, operand, op, constant->literal.integer);
-	return constant->op == OP_LITERAL && op == OP_EQ &&
-	       fuse_string(filter, test, operand, &constant->literal);
+	if (kind == LTTNG_UST_KIND_STRING) {
+		test->kind = TEST_STRING;
+		test->literal = *literal;
+		test->literal.length += literal->type == VALUE_STRING;
+		return positive[op] == OP_EQ && literal->type != VALUE_GLOB;
+	}
+	return literal->type == VALUE_INTEGER &&
+	       fuse_range(filter, test, operand, positive[op], literal->integer);
+}
+
+static bool fuse(struct filter *filter, struct test *test, uint32_t idx, bool *negated)
+{
+	static const uint8_t mirrored[] = {[OP_EQ] = OP_EQ, [OP_NE] = OP_NE, [OP_GT] = OP_LT,
+					   [OP_LT] = OP_GT, [OP_GE] = OP_LE, [OP_LE] = OP_GE};
+	const struct node *nodes = filter->expression.nodes, *left, *right;
+	const enum opcode op = nodes[idx].op;
+
+	*negated = true;
+	if (!opcode_is_comparison(op))
+		return fuse_range(filter, test, &nodes[idx], OP_EQ, 0);
+	right = &nodes[idx - 1];
+	left = &nodes[right->first - 1];
+	if (right->op == OP_LITERAL)
+		return fuse_comparison(filter, test, left, op, &right->literal, negated);
+	return left->op == OP_LITERAL &&
+	       fuse_comparison(filter, test, right, mirrored[op], &left->literal, negated);
 }
 
 static void make_test(struct filter *filter, struct test *test, uint32_t idx, struct exits exits)
 {
 	const struct node *node = &filter->expression.nodes[idx];
-	bool negated = true;
+	bool negated;
 
-	if (opcode_is_comparison(node->op) ? fuse_comparison(filter, test, idx, &negated)
-					   : fuse_range(filter, test, node, OP_EQ, 0)) {
+	if (fuse(filter, test, idx, &negated)) {
 		exits = negated ? swapped(exits) : exits;
 	} else {
-		test->kind = TEST_GENERAL;
+		test->kind = opcode_is_comparison(node->op) && node->first == idx - 2
+				     ? TEST_COMPARISON
+				     : TEST_GENERAL;
 		test->last_node = idx;
 	}
 	memcpy(test->next, exits.next, sizeof(test->next));

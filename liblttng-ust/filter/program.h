@@ -15,10 +15,15 @@
 enum test_kind {
 	TEST_REJECT,
 	TEST_ACCEPT,
-	TEST_FIXED_RANGE, /* an integer at a constant offset against a literal */
-	TEST_RANGE,       /* any other integer against a literal */
-	TEST_STRING,      /* whether a string field equals a literal, or starts with it */
-	TEST_GENERAL,     /* whatever else: a run of the expression's nodes */
+	/* A field or a context against a literal. */
+	TEST_FIXED_RANGE,   /* an integer at a constant offset */
+	TEST_RANGE,         /* an integer elsewhere in the payload */
+	TEST_CONTEXT_RANGE, /* an integer context */
+	TEST_DOUBLE,        /* a floating-point field */
+	TEST_STRING,        /* whether a string field equals the literal, or starts with it */
+	/* The rest are left to the expression's nodes. */
+	TEST_COMPARISON, /* any two of fields, contexts and literals */
+	TEST_GENERAL,
 };
 
 /* Holds x if ((x & mask) ^ sign) - low <= span, modulo 2^64. `sign` extends a narrow x. */
@@ -30,17 +35,22 @@ struct range {
 };
 
 struct test {
-	enum test_kind kind;
+	uint8_t kind; /* enum test_kind */
+	uint8_t size; /* of the field */
 	union {
 		uint32_t offset;    /* TEST_FIXED_RANGE */
-		uint32_t path_idx;  /* TEST_RANGE, TEST_STRING */
-		uint32_t last_node; /* TEST_GENERAL */
-	};
-	union {
-		struct range range;
-		struct value literal; /* its length counts the NUL, unless it is a prefix */
+		uint32_t last_node; /* TEST_COMPARISON, TEST_GENERAL */
 	};
 	const struct test *next[2]; /* if false, if true */
+	union {
+		struct range range;
+		struct {
+			double bound;
+			unsigned int relations; /* to the bound, that make it true */
+		};
+		struct value literal; /* its length counts the NUL, unless it is a prefix */
+	};
+	const struct source *source;
 };
 
 struct filter {

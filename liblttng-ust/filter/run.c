@@ -14,61 +14,100 @@ static bool load(const struct loader *loader, uint32_t path_idx, struct value *v
 	return source_load(&self->sources[path_idx], self->payload, value);
 }
 
+static ALWAYS_INLINE enum verdict verdict_of(bool truth)
+{
+	return truth ? VERDICT_TRUE : VERDICT_FALSE;
+}
+
 static ALWAYS_INLINE bool in_range(const struct range *range, uint64_t bits)
 {
 	return ((bits & range->mask) ^ range->sign) - range->low <= range->span;
 }
 
-/* Reads eight bytes whatever the field's size, which the room after a payload allows. */
 static ALWAYS_INLINE bool run_fixed_range(const struct test *test, const struct payload *payload)
 {
-	return in_range(&test->range, read_unsigned(payload->start + test->offset, 8));
+	return in_range(&test->range, read_unsigned(payload->start + test->offset, test->size));
 }
 
-static enum verdict run_range(const struct test *test, const struct source *source,
-			      const struct payload *payload)
+static enum verdict run_context_range(const struct test *test)
 {
-	struct value value;
+	const struct context *context = test->source->context;
+	struct context_value value = {.type = CONTEXT_NONE};
 
-	if (!source_load(source, payload, &value))
-		return VERDICT_ERROR;
-	return in_range(&test->range, (uint64_t)value.integer) ? VERDICT_TRUE : VERDICT_FALSE;
+	context->read(context, NULL, &value);
+	return value.type == CONTEXT_NONE ? VERDICT_ERROR
+					  : verdict_of(in_range(&test->range, (uint64_t)value.s));
 }
 
-static enum verdict run_string(const struct test *test, const struct source *source,
-			       const struct payload *payload)
+static ALWAYS_INLINE bool starts_with(const struct reader *reader, const struct value *literal)
 {
-	const struct value *literal = &test->literal;
-	struct reader reader;
-
-	if (!source_locate(source, payload, &reader))
-		return VERDICT_ERROR;
-	if (literal->length > (size_t)(reader.end - reader.at))
-		return VERDICT_FALSE;
+	if (literal->length > (size_t)(reader->end - reader->at))
+		return false;
 	/* Most strings differ early, where a loop beats a call. */
 	for (size_t i = 0; i < literal->length; i++) {
-		if (reader.at[i] != (unsigned char)literal->text[i])
-			return VERDICT_FALSE;
+		if (reader->at[i] != (unsigned char)literal->text[i])
+			return false;
 	}
-	return VERDICT_TRUE;
+	return true;
 }
 
-static enum verdict run_test(const struct filter *filter, const struct test *test,
-			     const struct payload *payload)
+static ALWAYS_INLINE enum verdict run_on_field(const struct test *test,
+					       const struct payload *payload)
 {
-	switch (test->kind) {
-	case TEST_FIXED_RANGE:
-		return run_fixed_range(test, payload) ? VERDICT_TRUE : VERDICT_FALSE;
-	case TEST_RANGE:
-		return run_range(test, &filter->sources[test->path_idx], payload);
-	case TEST_STRING:
-		return run_string(test, &filter->sources[test->path_idx], payload);
-	default: {
-		const struct payload_loader loader = {{load}, filter->sources, payload};
+	struct reader reader;
+	double real;
 
-		return expression_evaluate(&filter->expression, test->last_node, &loader.loader);
-	}
-	}
+	if (!source_locate(test->source, payload, &reader))
+		return VERDICT_ERROR;
+	if (test->kind == TEST_STRING)
+		return verdict_of(starts_with(&reader, &test->literal));
+	if (reader.end - reader.at < test->size)
+		return VERDICT_ERROR;
+	if (test->kind == TEST_RANGE)
+		return verdict_of(in_range(&test->range, read_unsigned(reader.at, test->size)));
+	real = read_double(reader.at, test->size);
+	return verdict_of(RELATION(real, test->bound) & test->relations);
+}
+
+/* `loaded` holds it, unless it is a literal. NULL if it is absent. */
+static const struct value *operand_of(const struct filter *filter, const struct node *node,
+				      const struct payload *payload, struct value *loaded)
+{
+	if (node->op == OP_LITERAL)
+		return &node->literal;
+	return source_load(&filter->sources[node->path_idx], payload, loaded) ? loaded : NULL;
+}
+
+static NOINLINE enum verdict run_comparison(const struct filter *filter, const struct test *test,
+					    const struct payload *payload)
+{
+	const struct node *node = &filter->expression.nodes[test->last_node];
+	struct value loaded[2];
+	const struct value *left = operand_of(filter, node - 2, payload, &loaded[0]);
+	const struct value *right = operand_of(filter, node - 1, payload, &loaded[1]);
+
+	return left && right ? value_compare(node->op, left, right) : VERDICT_ERROR;
+}
+
+static NOINLINE enum verdict run_general(const struct filter *filter, const struct test *test,
+					 const struct payload *payload)
+{
+	const struct payload_loader loader = {{load}, filter->sources, payload};
+
+	return expression_evaluate(&filter->expression, test->last_node, &loader.loader);
+}
+
+static ALWAYS_INLINE enum verdict run_test(const struct filter *filter, const struct test *test,
+					   const struct payload *payload)
+{
+	if (test->kind == TEST_FIXED_RANGE)
+		return verdict_of(run_fixed_range(test, payload));
+	if (test->kind == TEST_CONTEXT_RANGE)
+		return run_context_range(test);
+	if (test->kind <= TEST_STRING)
+		return run_on_field(test, payload);
+	return test->kind == TEST_COMPARISON ? run_comparison(filter, test, payload)
+					     : run_general(filter, test, payload);
 }
 
 static NOINLINE bool run_slow(const struct filter *filter, const struct payload *payload,

@@ -81,12 +81,10 @@ void source_fini(struct source *source)
 	free(source->hops);
 }
 
-static bool take_hop(const struct hop *hop, struct reader *reader)
+bool hop_take(const struct hop *hop, struct reader *reader)
 {
 	uint64_t count;
 
-	if (!reader_advance(reader, hop->lead, 1))
-		return false;
 	if (!hop->to_element)
 		return reader_skip_field(reader, hop->field);
 	if (!reader_enter(reader, hop->field, &count) || hop->index >= count)
@@ -94,17 +92,6 @@ static bool take_hop(const struct hop *hop, struct reader *reader)
 	return hop->element_size == LAYOUT_VARIABLE
 		       ? reader_skip_elements(reader, hop->field, hop->index)
 		       : reader_advance(reader, hop->index, hop->element_size);
-}
-
-bool source_locate(const struct source *source, const struct payload *payload,
-		   struct reader *reader)
-{
-	*reader = (struct reader){payload->start, payload->end, true};
-	for (uint32_t i = 0; i < source->hop_count; i++) {
-		if (!take_hop(&source->hops[i], reader))
-			return false;
-	}
-	return reader_advance(reader, source->offset, 1);
 }
 
 int64_t read_integer(const unsigned char *at, const struct lttng_ust_schema_field *type)
@@ -118,19 +105,6 @@ int64_t read_integer(const unsigned char *at, const struct lttng_ust_schema_fiel
 		bits <<= spare_bits;
 	return type->flags & LTTNG_UST_FLAG_SIGNED ? (int64_t)bits >> spare_bits
 						   : (int64_t)(bits >> spare_bits);
-}
-
-static double read_double(const unsigned char *at, unsigned int size)
-{
-	float narrow;
-	double wide;
-
-	if (size == sizeof(narrow)) {
-		memcpy(&narrow, at, sizeof(narrow));
-		return narrow;
-	}
-	memcpy(&wide, at, sizeof(wide));
-	return wide;
 }
 
 static void set_text(struct value *value, const char *text, size_t limit)

@@ -30,14 +30,42 @@ void source_fini(struct source *source);
 
 /* The rest are async-signal-safe, and return false for a value that this event lacks. */
 
+/* From the start of the hop's field. */
+bool hop_take(const struct hop *hop, struct reader *reader);
+
 /* Puts the reader at the start of a value in the payload. */
-bool source_locate(const struct source *source, const struct payload *payload,
-		   struct reader *reader);
+static ALWAYS_INLINE bool source_locate(const struct source *source, const struct payload *payload,
+					struct reader *reader)
+{
+	*reader = (struct reader){payload->start, payload->end, true};
+	for (uint32_t i = 0; i < source->hop_count; i++) {
+		const struct hop *hop = &source->hops[i];
+
+		if (!reader_advance(reader, hop->lead, 1) ||
+		    !(hop->field->kind == LTTNG_UST_KIND_STRING ? reader_skip_string(reader)
+								: hop_take(hop, reader)))
+			return false;
+	}
+	return reader_advance(reader, source->offset, 1);
+}
 
 /* For any source that is not VALUE_COMPOUND. */
 bool source_load(const struct source *source, const struct payload *payload, struct value *value);
 
 /* Extended according to the type's sign. */
 int64_t read_integer(const unsigned char *at, const struct lttng_ust_schema_field *type);
+
+static inline double read_double(const unsigned char *at, unsigned int size)
+{
+	float narrow;
+	double wide;
+
+	if (size == sizeof(narrow)) {
+		memcpy(&narrow, at, sizeof(narrow));
+		return narrow;
+	}
+	memcpy(&wide, at, sizeof(wide));
+	return wide;
+}
 
 #endif

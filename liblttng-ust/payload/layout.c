@@ -21,18 +21,13 @@ bool reader_skip_elements(struct reader *reader, const struct lttng_ust_schema_f
 
 bool reader_skip_field(struct reader *reader, const struct lttng_ust_schema_field *field)
 {
-	const unsigned char *nul;
 	uint64_t count;
 
 	if (field_is_hidden(field) && !reader->has_hidden)
 		return true;
-	if (field->kind != LTTNG_UST_KIND_STRING)
-		return reader_enter(reader, field, &count) &&
-		       reader_skip_elements(reader, field, count);
-	nul = memchr(reader->at, 0, (size_t)(reader->end - reader->at));
-	if (nul)
-		reader->at = nul + 1;
-	return nul != NULL;
+	if (field->kind == LTTNG_UST_KIND_STRING)
+		return reader_skip_string(reader);
+	return reader_enter(reader, field, &count) && reader_skip_elements(reader, field, count);
 }
 
 static uint32_t saturate(uint64_t size)

@@ -34,27 +34,26 @@ static inline bool field_is_sequence(const struct lttng_ust_schema_field *field)
 	       field->kind == LTTNG_UST_KIND_STRUCT_SEQUENCE;
 }
 
-static inline uint64_t read_unsigned(const unsigned char *at, unsigned int size)
+/* Reads no more than `size` bytes: a wider load would wait for the stores that staged them. */
+static ALWAYS_INLINE uint64_t read_unsigned(const unsigned char *at, unsigned int size)
 {
-	union {
-		uint16_t u16;
-		uint32_t u32;
-		uint64_t u64;
-	} value;
+	uint16_t u16;
+	uint32_t u32;
+	uint64_t u64;
 
-	switch (size) {
-	case 1:
-		return *at;
-	case 2:
-		memcpy(&value.u16, at, 2);
-		return value.u16;
-	case 4:
-		memcpy(&value.u32, at, 4);
-		return value.u32;
-	default:
-		memcpy(&value.u64, at, 8);
-		return value.u64;
+	if (size == sizeof(u32)) {
+		memcpy(&u32, at, sizeof(u32));
+		return u32;
 	}
+	if (size == sizeof(u64)) {
+		memcpy(&u64, at, sizeof(u64));
+		return u64;
+	}
+	if (size == sizeof(u16)) {
+		memcpy(&u16, at, sizeof(u16));
+		return u16;
+	}
+	return *at;
 }
 
 /* Like every function that moves a reader, it returns false if the payload ends too soon. */
@@ -86,6 +85,15 @@ static inline bool reader_enter(struct reader *reader, const struct lttng_ust_sc
 		return false;
 	*count = read_unsigned(start, field->length_size);
 	return true;
+}
+
+static inline bool reader_skip_string(struct reader *reader)
+{
+	const unsigned char *nul = memchr(reader->at, 0, (size_t)(reader->end - reader->at));
+
+	if (nul)
+		reader->at = nul + 1;
+	return nul != NULL;
 }
 
 bool reader_skip_field(struct reader *reader, const struct lttng_ust_schema_field *field);

@@ -8,7 +8,6 @@
 
 #include "common/compiler.h"
 
-/* At least LTTNG_UST_STAGE_TAILROOM readable bytes follow `end`. */
 struct payload {
 	const unsigned char *start;
 	const unsigned char *end;

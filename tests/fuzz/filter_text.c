@@ -26,7 +26,7 @@ static void look_up(void *data, const struct lttng_ust_ctl_filter_path *path,
 static void use(const struct lttng_ust_ctl_filter *compiled, bool has_contexts)
 {
 	static const unsigned char zeros[512];
-	const struct payload payload = {zeros, zeros + sizeof(zeros) - LTTNG_UST_STAGE_TAILROOM};
+	const struct payload payload = {zeros, zeros + sizeof(zeros)};
 	struct bytecode *code = bytecode_from_filter(compiled);
 	struct lttng_ust_ctl_filter_error error;
 	const bool suits = !lttng_ust_ctl_filter_check(compiled, fixture_schema, &error);

@@ -46,7 +46,8 @@ def decode(value):
 def subscribe():
     triggers = c_void_p()
     CTL.lttng_list_triggers(byref(triggers))
-    condition = pointer("trigger_get_const_condition", pointer("triggers_get_at_index", triggers, 0))
+    trigger = pointer("triggers_get_at_index", triggers, 0)
+    condition = pointer("trigger_get_const_condition", trigger)
     channel = pointer("notification_channel_create",
                       c_void_p.in_dll(CTL, "lttng_session_daemon_notification_endpoint"))
     assert CTL.lttng_notification_channel_subscribe(channel, condition) == 0

@@ -123,9 +123,9 @@ struct bytecode *bytecode_from_filter(const struct lttng_ust_ctl_filter *compile
 
 struct payload payload_copy(const void *bytes, size_t size)
 {
-	unsigned char *copy = malloc(size + LTTNG_UST_STAGE_TAILROOM);
+	unsigned char *copy = malloc(size ? size : 1);
 
-	memset(mempcpy(copy, bytes, size), 0xa5, LTTNG_UST_STAGE_TAILROOM);
+	memcpy(copy, bytes, size);
 	return (struct payload){copy, copy + size};
 }
 

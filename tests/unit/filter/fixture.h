@@ -30,7 +30,7 @@ extern unsigned char fixture_stage[1 << 20];
 struct bytecode *bytecode_from_bytes(const void *data, uint32_t length, uint32_t reloc_offset);
 struct bytecode *bytecode_from_filter(const struct lttng_ust_ctl_filter *compiled);
 
-/* A copy that ends just where a payload may, so that ASan sees any read past it. */
+/* A copy on the heap, so that ASan sees any read past it. */
 struct payload payload_copy(const void *bytes, size_t size);
 void payload_free(struct payload *payload);
 

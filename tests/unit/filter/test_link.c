@@ -97,10 +97,11 @@ TEST(common_filters_become_one_fused_test)
 		const char *text;
 		enum test_kind kind;
 	} cases[] = {
-		{"s32 == -1", TEST_FIXED_RANGE},      {"!(3 < u8)", TEST_FIXED_RANGE},
-		{"u32 & 4 != 0", TEST_FIXED_RANGE},   {"u32 & 4", TEST_FIXED_RANGE},
-		{"pairs[1].b > 1", TEST_FIXED_RANGE}, {"late >= 1", TEST_RANGE},
-		{"$ctx.vpid == 1", TEST_RANGE},       {"name != \"a*\"", TEST_STRING},
+		{"s32 == -1", TEST_FIXED_RANGE},        {"!(3 < u8)", TEST_FIXED_RANGE},
+		{"u32 & 4 != 0", TEST_FIXED_RANGE},     {"u32 & 4", TEST_FIXED_RANGE},
+		{"pairs[1].b > 1", TEST_FIXED_RANGE},   {"late >= 1", TEST_RANGE},
+		{"$ctx.vpid == 1", TEST_CONTEXT_RANGE}, {"f64 < -0.5", TEST_DOUBLE},
+		{"u8 == s8", TEST_COMPARISON},          {"name != \"a*\"", TEST_STRING},
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
