@@ -3,6 +3,7 @@ libcommon_la_SOURCES += \
 	common/wire/buffer.h \
 	common/wire/dynamic.c \
 	common/wire/dynamic.h \
+	common/wire/error.c \
 	common/wire/fields.c \
 	common/wire/fields.h \
 	common/wire/messages.h \

@@ -1,6 +1,8 @@
 /* The first message on each socket. */
 #include <endian.h>
 #include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 
@@ -9,8 +11,12 @@
 
 #include "common/clock.h"
 #include "common/log.h"
+#include "common/table.h"
 #include "common/wire/socket.h"
 #include "liblttng-ust-ctl/daemon/peer.h"
+
+#define RECENT_PROCESSES 1024
+#define REVISIT_MS 3000
 
 uint64_t lttng_ust_ctl_clock_fingerprint(void)
 {
@@ -40,9 +46,9 @@ static int receive(int sock, int timeout_ms, struct wire_hello *hello, struct uc
 /* Another tracer tries again every few seconds. Returns whether it is new, as far as we recall. */
 static bool is_first_refusal(pid_t pid)
 {
-	static pid_t refused[1024];
+	static pid_t refused[RECENT_PROCESSES];
 
-	return __atomic_exchange_n(&refused[(size_t)pid % ARRAY_SIZE(refused)], pid,
+	return __atomic_exchange_n(&refused[(size_t)pid % RECENT_PROCESSES], pid,
 				   __ATOMIC_RELAXED) != pid;
 }
 
@@ -55,6 +61,47 @@ static int refuse_other_tracer(const struct wire_hello *hello, pid_t pid)
 			    "(protocol %u.%u). Start it with this daemon's library path",
 			    pid, hello->major, hello->version);
 	return -LTTNG_UST_ERR_UNSUP_MAJOR;
+}
+
+/* The name goes into metadata, and into the path of a process's own trace. */
+static void make_printable(char *name)
+{
+	for (; *name; name++) {
+		if ((unsigned char)*name < ' ' || strchr("\"\\/\x7f", *name))
+			*name = '_';
+	}
+}
+
+/*
+ * That path is made of the name, the PID and the second of registration. A process that returns
+ * at once, as after unshare(), would overwrite its first trace, so it gets a suffix: "~2", "~3"...
+ */
+static void make_distinct(char *name, pid_t pid)
+{
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	static struct visit {
+		uint64_t identity;
+		int64_t time_ms;
+		unsigned int count;
+	} recent[RECENT_PROCESSES];
+	const struct visit first = {table_hash_text(pid, name), wire_now_ms(), 1};
+	struct visit *visit = &recent[(size_t)pid % RECENT_PROCESSES];
+	char suffix[sizeof("~4294967295")];
+	unsigned int count;
+
+	pthread_mutex_lock(&lock);
+	count = visit->identity == first.identity && first.time_ms - visit->time_ms < REVISIT_MS
+			? visit->count + 1
+			: 1;
+	*visit = first;
+	visit->count = count;
+	pthread_mutex_unlock(&lock);
+	if (count > 1) {
+		const size_t length = snprintf(suffix, sizeof(suffix), "~%u", count);
+
+		memcpy(name + strnlen(name, LTTNG_UST_ABI_PROCNAME_LEN - 1 - length), suffix,
+		       length + 1);
+	}
 }
 
 int lttng_ust_ctl_recv_reg_msg(int sock, enum lttng_ust_ctl_socket_type *type, uint32_t *major,
@@ -80,11 +127,7 @@ int lttng_ust_ctl_recv_reg_msg(int sock, enum lttng_ust_ctl_socket_type *type, u
 	*align8 = *align16 = *align32 = *align64 = *align_long = CHAR_BIT;
 	*byte_order = BYTE_ORDER;
 	wire_copy_name(name, hello.name, LTTNG_UST_ABI_PROCNAME_LEN);
-	/* The name goes into metadata, and into the path of a process's trace. */
-	for (char *c = name; *c; c++) {
-		if ((unsigned char)*c < ' ' || strchr("\"\\/\x7f", *c))
-			*c = '_';
-	}
+	make_printable(name);
 
 	if (result == -LTTNG_UST_ERR_UNSUP_MAJOR)
 		return refuse_other_tracer(&hello, sender.pid);
@@ -101,6 +144,8 @@ int lttng_ust_ctl_recv_reg_msg(int sock, enum lttng_ust_ctl_socket_type *type, u
 		lttng_ust_log_error("process %d (%s) is not on this daemon's clock, so its events "
 				    "count as lost. Give both the same LTTNG_UST_CLOCK_PLUGIN",
 				    sender.pid, name);
+	if (hello.role == WIRE_ROLE_COMMANDS)
+		make_distinct(name, sender.pid);
 	peer_reset(sock);
 	return 0;
 }

@@ -2,7 +2,6 @@ liblttng_ust_ctl_la_SOURCES += \
 	liblttng-ust-ctl/daemon/call.c \
 	liblttng-ust-ctl/daemon/call.h \
 	liblttng-ust-ctl/daemon/consumer-path.c \
-	liblttng-ust-ctl/daemon/error.c \
 	liblttng-ust-ctl/daemon/hello.c \
 	liblttng-ust-ctl/daemon/list.c \
 	liblttng-ust-ctl/daemon/notify.c \

@@ -49,7 +49,8 @@ class Sandbox:
 
     def __init__(self, peer=False):
         self.libraries = build.peer_lib() if peer else build.LIB
-        self.env = {"LD_LIBRARY_PATH": str(self.libraries), "LTTNG_HOME": "/run/home"}
+        self.env = {"LD_LIBRARY_PATH": str(self.libraries), "LTTNG_HOME": "/run/home",
+                    "PATH": os.environ["PATH"] + ":/usr/sbin:/sbin"}
         self.has_users = os.geteuid() == 0
         if peer:
             # Else the consumer loads the installed copy. Our library sees to this by itself.

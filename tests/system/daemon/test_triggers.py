@@ -1,0 +1,99 @@
+"""Event notifiers, their captures and their error counters."""
+import json
+import re
+import select
+import signal
+import subprocess
+
+from tests.support import build
+from tests.support.sessiond import until
+from tests.system.daemon import puppet
+from tests.system.daemon.puppet import Puppet, ticks
+
+
+def add_trigger(sessiond, event, *options, action=("notify",), name="trigger"):
+    sessiond.lttng("add-trigger", f"--name={name}", "--condition=event-rule-matches", "--type=user",
+                   f"--name={event}", *options, "--action", *action)
+
+
+def errors(sessiond):
+    listing = sessiond.lttng("list-triggers").stdout
+    return sum(int(n) for n in re.findall(r"discarded tracer messages: (\d+)", listing))
+
+
+def subscribe(sessiond):
+    """Returns a function that gives the next notification's captures."""
+    process = sessiond.spawn("/usr/bin/python3", build.ROOT / puppet.FOLDER / "subscriber.py",
+                             stdout=subprocess.PIPE, bufsize=0)
+
+    def receive():
+        assert select.select([process.stdout], [], [], 60)[0], "no notification came"
+        return json.loads(process.stdout.readline())
+
+    assert receive() == "ready"
+    return receive
+
+
+def test_captures_arrive_from_a_program_that_exits_at_once(sessiond):
+    captured = ["small", "large", "eighth", "text", "colour", "array", "sequence[1]", "secret",
+                "missing", "$ctx.procname"]
+    add_trigger(sessiond, "app:kinds", *(f"--capture={name}" for name in captured))
+    receive = subscribe(sessiond)
+    for steps in (["others=one"], ["fork", "others=two"], ["others=" + "x" * 5000]):
+        puppet.run(sessiond, *steps)
+    assert [receive() for _ in range(3)] == [
+        [-5, 2**64 - 1, 0.125, text, 7, [-1, 2, 300], 2, 42, None, "puppet"]
+        for text in ("one", "two", None)]
+    assert errors(sessiond) == 0
+
+
+def test_a_trigger_can_be_added_and_removed_while_the_program_runs(sessiond):
+    app = Puppet(sessiond.sandbox, "closefrom")
+    add_trigger(sessiond, "app:t*", "--filter=n > 1", "--capture=n")
+    receive = subscribe(sessiond)
+    assert app("enabled")
+    app("tick=4")
+    assert [receive(), receive()] == [[2], [3]]
+    sessiond.lttng("remove-trigger", "trigger")
+    assert not app("enabled")
+
+
+def test_an_event_takes_a_snapshot(sessiond):
+    folder = sessiond.start_session("app:tick", create=["--snapshot"])
+    add_trigger(sessiond, "app:alarm", action=("snapshot-session", "session"))
+    puppet.run(sessiond, "tick=3", "others=x")
+    until(lambda: list(folder.rglob("metadata")), "the snapshot")
+    sessiond.lttng("destroy")
+    assert ticks(folder) == [0, 1, 2]
+
+
+def test_notifications_keep_their_order(sessiond):
+    attempted = 10000
+    add_trigger(sessiond, "app:tick", "--capture=n")
+    receive = subscribe(sessiond)
+    app = Puppet(sessiond.sandbox)
+    # Several laps of the queue, at a pace that the daemon follows.
+    for start in range(0, attempted, 100):
+        app("tick=100")
+        assert [receive() for _ in range(100)] == [[n] for n in range(start, start + 100)]
+    assert errors(sessiond) == 0
+
+
+def test_what_a_stopped_daemon_cannot_take_is_counted_exactly(sessiond):
+    attempted = 20000
+    add_trigger(sessiond, "app:tick")
+    app = Puppet(sessiond.sandbox)
+    watcher = app.threads()[1]
+
+    def written():
+        return int(re.search(r"wchar: (\d+)", app.proc(f"task/{watcher}/io").read_text())[1])
+
+    sessiond.sandbox.signal(sessiond.pid, signal.SIGSTOP)
+    before = written()
+    assert app(f"flood={attempted // 4}") == attempted
+    until(lambda: "futex" in app.proc(f"task/{watcher}/wchan").read_text(), "the queue to empty")
+    delivered, rest = divmod(written() - before, 42)
+    app.finish()
+    sessiond.sandbox.signal(sessiond.pid, signal.SIGCONT)
+    assert rest == 0 and 0 < delivered < attempted
+    assert errors(sessiond) == attempted - delivered
