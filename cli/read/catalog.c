@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <lttng/ust-ctl-metadata.h>
+
 #include "cli/util.h"
 
 static uint64_t hash_address(const void *address)
@@ -63,6 +65,7 @@ static void add_type(struct catalog *catalog, const struct channel_type *channel
 	type->id = bt_event_class_get_id(class);
 	type->name = name ? name : "(unnamed)";
 	shape_init(&type->payload, bt_event_class_borrow_payload_field_class_const(class));
+	type->is_reserved = after_prefix(type->name, LTTNG_UST_CTL_METADATA_STATIC_PREFIX);
 	type->format = fitting_format(type);
 	procname_idx = shape_member(&type->payload, "procname");
 	type->names_process = !strcmp(type->name, "lttng_ust_statedump:procname") &&

@@ -31,6 +31,7 @@ struct event_type {
 	struct shape payload;
 	struct lttng_ust_ctl_marker_format
 		*format;    /* NULL unless it is valid and fits the payload */
+	bool is_reserved;   /* it only holds one of the static IDs */
 	bool names_process; /* the state dump's `procname` */
 };
 

@@ -4,15 +4,12 @@
  */
 #include "cli/read/graph.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-#include "cli/commands.h"
 #include "cli/message.h"
+#include "cli/read/guard.h"
 
 struct port {
 	const bt_port_output *output;
@@ -34,35 +31,6 @@ struct graph {
 	size_t port_count;
 	struct port *hungry; /* the one that the sink is to refill */
 };
-
-static volatile sig_atomic_t is_decoding;
-
-/* libbabeltrace2 asserts, or worse, on some damage. */
-static void on_crash(int signal_number)
-{
-	static const char message[] =
-		"lttng-ust: the trace is damaged in a way that libbabeltrace2 cannot survive\n";
-
-	if (is_decoding && write(STDERR_FILENO, message, sizeof(message) - 1) > 0)
-		_exit(CLI_FAILED);
-	signal(signal_number, SIG_DFL);
-	raise(signal_number);
-}
-
-static void prepare_process(void)
-{
-	static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGTRAP};
-	struct rlimit files;
-
-	for (size_t i = 0; i < COUNT(crashes); i++)
-		signal(crashes[i], on_crash);
-	/* Each stream keeps its file open. */
-	if (!getrlimit(RLIMIT_NOFILE, &files)) {
-		files.rlim_cur = files.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &files);
-	}
-	bt_logging_set_global_level(BT_LOGGING_LEVEL_NONE);
-}
 
 /* The deepest cause of the library's pending error, without the addresses that follow it. */
 static char *take_cause(void)
@@ -263,19 +231,20 @@ struct graph *graph_open(const char *path, const struct words *folders)
 	struct graph *graph = must(calloc(1, sizeof(*graph)));
 	bool opened = false;
 
-	prepare_process();
+	guard_install();
+	bt_logging_set_global_level(BT_LOGGING_LEVEL_NONE);
 	graph->path = path;
 	graph->handle = must(bt_graph_create(0));
 	if (bt_plugin_find("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &graph->plugin) ==
 	    BT_PLUGIN_FIND_STATUS_OK)
 		graph->source_class =
 			bt_plugin_borrow_source_component_class_by_name_const(graph->plugin, "fs");
-	is_decoding = true;
+	guard_is_armed = true;
 	if (!graph->source_class)
 		cli_message("libbabeltrace2 has no CTF plugin; install babeltrace2");
 	else
 		opened = add_sources(graph, folders) && (!graph->port_count || add_sink(graph));
-	is_decoding = false;
+	guard_is_armed = false;
 	if (!opened)
 		graph_close(graph);
 	return opened ? graph : NULL;
@@ -305,10 +274,10 @@ const bt_message *graph_next(struct graph *graph, size_t stream_idx)
 	BT_MESSAGE_PUT_REF_AND_RESET(port->current);
 	if (port->next_idx == port->count && port->iterator) {
 		graph->hungry = port;
-		is_decoding = true;
+		guard_is_armed = true;
 		if (bt_graph_run_once(graph->handle))
 			port->damage = take_cause();
-		is_decoding = false;
+		guard_is_armed = false;
 	}
 	if (port->next_idx < port->count)
 		port->current = port->messages[port->next_idx++];

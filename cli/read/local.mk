@@ -14,6 +14,8 @@ lttng_ust_SOURCES += \
 	cli/read/field.h \
 	cli/read/graph.c \
 	cli/read/graph.h \
+	cli/read/guard.c \
+	cli/read/guard.h \
 	cli/read/list.c \
 	cli/read/map.c \
 	cli/read/map.h \

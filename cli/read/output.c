@@ -14,6 +14,15 @@
 #include "cli/util.h"
 
 #define WRITE_SIZE 65536
+/* A person who waits for a rare event should not wait for a buffer to fill too. */
+#define PASSES_PER_WRITE 65536
+
+static volatile sig_atomic_t is_interrupted;
+
+static void on_interrupt(int signal_number)
+{
+	is_interrupted = signal_number;
+}
 
 static bool is_capable_terminal(void)
 {
@@ -41,8 +50,8 @@ static void start_pager(struct output *output)
 		close(ends[1]);
 	} else {
 		output->fd = ends[1];
-		/* Ctrl-C is the pager's: leaving first would hand the shell a terminal in use. */
-		signal(SIGINT, SIG_IGN);
+		/* Ctrl-C only ends the output: to leave would hand the shell a terminal in use. */
+		signal(SIGINT, on_interrupt);
 	}
 	posix_spawn_file_actions_destroy(&actions);
 	close(ends[0]);
@@ -109,9 +118,9 @@ static void flush(struct output *output)
 
 bool output_pass(struct output *output)
 {
-	if (output->text.length >= WRITE_SIZE)
+	if (output->text.length >= WRITE_SIZE || ++output->pass_count % PASSES_PER_WRITE == 0)
 		flush(output);
-	return !output->error;
+	return !output->error && !is_interrupted;
 }
 
 bool output_close(struct output *output, bool keep)

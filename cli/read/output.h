@@ -24,6 +24,7 @@ struct output {
 	struct text text; /* what is not written yet; callers add to it */
 	int fd;
 	int error; /* the errno of the first failure */
+	unsigned int pass_count;
 	bool has_colour;
 	pid_t pager;
 	const char *path;

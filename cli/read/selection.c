@@ -51,8 +51,10 @@ void selection_report_unknown(const char *name, const struct catalog *catalog)
 {
 	struct suggestion suggestion = {.typed = name};
 
-	for (size_t i = 0; i < catalog->count; i++)
-		suggestion_offer(&suggestion, catalog->types[i]->name);
+	for (size_t i = 0; i < catalog->count; i++) {
+		if (!catalog->types[i]->is_reserved)
+			suggestion_offer(&suggestion, catalog->types[i]->name);
+	}
 	if (suggestion.best)
 		cli_message("no event matches '%s'; did you mean '%s'?", name, suggestion.best);
 	else
@@ -113,7 +115,8 @@ bool selection_bind(struct selection *selection, const struct reader *reader)
 		return false;
 	}
 	selection->named = must(malloc(catalog->count + 1));
-	memset(selection->named, !selection->included.count, catalog->count);
+	for (size_t i = 0; i < catalog->count; i++)
+		selection->named[i] = !selection->included.count && !catalog->types[i]->is_reserved;
 	apply_patterns(selection, &selection->included, catalog, true);
 	apply_patterns(selection, &selection->excluded, catalog, false);
 	return !selection->filter || expression_check(selection->filter, catalog);

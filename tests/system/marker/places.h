@@ -1,4 +1,4 @@
-/* Markers in a header, which both halves of the program include. */
+/* Markers in a header, which every file of the program includes. */
 #ifndef PLACES_H
 #define PLACES_H
 
@@ -17,6 +17,11 @@ static inline void in_static_inline(int n)
 }
 
 #ifdef __cplusplus
+}
+
+inline void in_inline(int n)
+{
+	lttng_ust_marker(place, cxx_inline, "n %d", n);
 }
 #endif
 

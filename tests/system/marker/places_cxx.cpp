@@ -1,11 +1,6 @@
 /* Markers in each kind of place that C++ has. */
 #include "places.h"
 
-inline void in_inline(int n)
-{
-	lttng_ust_marker(place, cxx_inline, "n %d", n);
-}
-
 template <int N> void in_template()
 {
 	lttng_ust_marker(place, template, "n %d", N);

@@ -91,7 +91,7 @@ def test_a_thousand_markers_span_both_ranges_of_ids():
 
 
 def test_an_event_of_one_integer_takes_eight_bytes():
-    command = generated(['for (int n = 0; n < 1000; n++) trace_mark(a, b, "n %d", 0x5a5a0000 + n);'])
+    command = generated(['for (int n = 0; n < 1000; n++) trace_mark(a, b, "%d", 0x5a5a0000 + n);'])
     folder, _ = trace.record(command, options=("-e", "a:b", "-c", "none"))
     data = b"".join(path.read_bytes() for path in folder.glob("channel*"))
     offsets = [data.index(struct.pack("=i", 0x5a5a0000 + n)) for n in range(1000)]

@@ -41,7 +41,8 @@ def recorded(*command):
     (("-O2", "-flto"), ("-Wl,--gc-sections",)),
 ], ids=["plain", "bfd", "gold", "lld", "lto"])
 def test_every_place_is_recorded_and_declared_before_it_runs(cc, flags, link_flags):
-    assert recorded(build(cc, flags, link_flags, "places_main.c")) == EXPECTED
+    assert recorded(build(cc, flags, link_flags, "places_main.cpp")) == [
+        *EXPECTED[:-1], ("place:cxx_inline", 10), EXPECTED[-1]]
     listed = cli("list", "trace").stdout
     assert "place:never" in listed and "place:cxx_never" in listed
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.build import CLI, run
 from tests.system.read.support import Trace, cli
 
 COMMANDS = (["view"], ["stats", "--slowest", "1"], ["export", "-o", "out.json"], ["list"])
@@ -58,6 +59,21 @@ def test_a_damaged_stream_does_not_hide_the_others():
     result = cli("view", "trace", check=False)
     assert result.returncode == 1 and "stream_1" in result.stderr
     assert result.stdout.count("app:job_begin") == 20
+
+
+def test_a_sequence_length_that_would_exhaust_memory_is_damage():
+    trace = Trace().declare("app:list", tsdl="u32 _n; u8 _items[_n];")
+    trace.add(0, "app:list", raw=b"\xff\xff\xff\x00").write()
+    result = run("prlimit", f"--data={200 << 20}", CLI, "view", "trace", check=False)
+    assert result.returncode == 1 and "damaged" in result.stderr
+
+
+def test_metadata_nested_without_end_is_damage():
+    depth = 3000
+    trace = Trace().declare("app:deep", tsdl="struct { " * depth + "u8 _x; " + "} _s; " * depth)
+    trace.add(0, "app:deep", raw=b"x").write()
+    result = run("prlimit", f"--stack={256 << 10}", CLI, "view", "trace", check=False)
+    assert result.returncode == 1 and "damaged" in result.stderr
 
 
 @pytest.mark.campaign

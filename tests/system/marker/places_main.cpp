@@ -1,8 +1,9 @@
 #include "places.h"
 
-int main(void)
+int main()
 {
 	from_c();
 	from_cxx();
+	in_inline(10);
 	return 0;
 }

@@ -1,0 +1,25 @@
+"""The reading commands on the session daemon's traces."""
+import pytest
+
+from tests.support import trace
+from tests.support.build import program
+from tests.support.sessiond import sessiond  # noqa: F401
+from tests.system.read.support import cli, stats, strict_json, view_json
+
+
+@pytest.mark.parametrize("buffers", ["--buffers-uid", "--buffers-pid"])
+def test_sub_traces_and_rotated_chunks_read_as_one(sessiond, buffers):  # noqa: F811
+    folder = sessiond.start_session("server:*", channel=(buffers,),
+                                    contexts=("vpid", "vtid", "procname"))
+    server = program("doc/examples/slow-server/server.c")
+    sessiond.run(server)
+    sessiond.lttng("rotate")
+    sessiond.run(server)
+    sessiond.lttng("destroy")
+    assert len(list(folder.rglob("metadata"))) > 1
+    assert [event["time_ns"] for event in view_json(folder)] == [
+        event.time_ns for event in trace.read(folder)]
+    requests = stats(folder)["spans"]["server:request"]
+    assert (requests["count"], requests["unpaired"]) == (800, 0)
+    items = strict_json(cli("export", folder, "-o", "-").stdout)["traceEvents"]
+    assert {item["args"]["name"] for item in items if item["ph"] == "M"} == {"server"}
