@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Honest writers cost the reader a few attempts. Only a scribbler can use them all up. */
 #define MAX_ATTEMPTS 64
@@ -114,9 +115,11 @@ static bool describe(const struct ring_reader *reader, uint64_t seq, struct ring
 	return true;
 }
 
-/* Writers may reuse the slot, or truncate the file, while the caller is using the bytes. */
-static bool needs_copy(const struct ring_reader *reader)
+static bool needs_copy(const struct ring_reader *reader, const struct ring_packet *packet)
 {
+	if (packet->size == RING_PACKET_HEADER_SIZE)
+		return reader->pads;
+	/* Writers may reuse the slot, or truncate the file, while the caller is using the bytes. */
 	return reader->ring.config.flags & (RING_OVERWRITE | RING_CRASH);
 }
 
@@ -131,6 +134,16 @@ static int take_copy(struct ring_reader *reader, struct ring_packet *packet)
 	return 0;
 }
 
+static void pad(const struct ring_reader *reader, struct ring_packet *packet)
+{
+	uint64_t step = getpagesize();
+
+	if (step > reader->ring.subbuf_size)
+		step = reader->ring.subbuf_size;
+	packet->padding_size = -packet->size & (step - 1);
+	memset((unsigned char *)packet->bytes + packet->size, 0, packet->padding_size);
+}
+
 static int acquire(struct ring_reader *reader, uint64_t seq)
 {
 	struct ring_packet *packet = &reader->packet;
@@ -141,8 +154,10 @@ static int acquire(struct ring_reader *reader, uint64_t seq)
 	/* An empty packet leaves its area untouched, so an idle CPU costs no memory. */
 	if (packet->size == RING_PACKET_HEADER_SIZE)
 		packet->bytes = (const unsigned char *)&packet->header;
-	else if (needs_copy(reader) && take_copy(reader, packet))
+	if (needs_copy(reader, packet) && take_copy(reader, packet))
 		return -ENOMEM;
+	if (reader->pads)
+		pad(reader, packet);
 	/* A writer opens a packet before it touches the slot: had it, the head would show it. */
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
 	sync_head(reader);
@@ -167,12 +182,13 @@ static void finish_header(struct ring_reader *reader)
 	if (header->begin_time < reader->end_time || (header->seq == 0 && empty))
 		header->begin_time = reader->end_time;
 	header->end_time = ring_max(header->end_time, header->begin_time);
-	header->content_bits = header->packet_bits = packet->size * 8;
+	header->content_bits = packet->size * 8;
+	header->packet_bits = (packet->size + packet->padding_size) * 8;
 	if (header->seq + 1 == reader->produced_seq)
 		header->lost_total = ring_lost_total(&reader->ring);
 	/* Readers of CTF count the rises between packets, so the first must start from 0. */
 	header->lost_total = header->seq ? ring_max(header->lost_total, reader->lost_reported) : 0;
-	if (!empty)
+	if (packet->bytes != (const unsigned char *)header)
 		memcpy((unsigned char *)packet->bytes, header, RING_PACKET_HEADER_SIZE);
 }
 

@@ -13,11 +13,13 @@ struct ring_packet {
 	struct ring_packet_header header;
 	const unsigned char *bytes; /* starts with the header */
 	uint64_t size;
+	uint64_t padding_size; /* zeros that follow */
 	uint64_t event_count;
 };
 
 struct ring_reader {
 	struct ring ring;
+	bool pads; /* packets fill whole pages; set it before the first get */
 	uint64_t consumed_seq;
 	uint64_t produced_seq;
 	uint64_t open_fill;   /* of the packet after those, or 0 */

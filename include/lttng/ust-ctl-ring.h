@@ -33,7 +33,7 @@ struct lttng_ust_ctl_stream_totals {
 
 struct lttng_ust_ctl_packet {
 	const void *data; /* header first; valid until the packet is released */
-	size_t size;      /* in bytes; there is no padding */
+	size_t size;      /* in bytes; a memory channel adds no padding */
 	uint64_t event_count;
 	uint64_t sequence_number;
 };

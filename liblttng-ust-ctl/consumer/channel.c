@@ -102,6 +102,8 @@ static int create_rings(consumer_channel *channel, const int *fds)
 
 		if (error)
 			return error;
+		/* lttng-consumerd's limits on trace files count on whole pages. */
+		channel->streams[idx].reader.pads = fds;
 	}
 	return watcher_start(channel);
 }

@@ -97,12 +97,14 @@ static int ring_bell(consumer_stream *first, uint64_t unused)
 	return 0;
 }
 
-/* Empty packets would be all that a timer adds to an idle ring. */
+/* Leaves an empty packet open: closing it would only send a very slow writer back to the start. */
 static int flush_open_packet(consumer_stream *stream, uint64_t unused)
 {
 	(void)unused;
 	ring_reader_sync(&stream->reader);
-	return stream->reader.open_fill ? data_stream_kind.flush(stream, false) : 0;
+	if (stream->reader.open_fill <= RING_PACKET_HEADER_SIZE)
+		return 0;
+	return data_stream_kind.flush(stream, false);
 }
 
 static void sleep_until(consumer_channel *channel, uint64_t due_ns)

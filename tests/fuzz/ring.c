@@ -69,7 +69,8 @@ static void read_packet(struct ring_reader *reader, struct ring_packet_header *l
 	assert(packet->size >= RING_PACKET_HEADER_SIZE && packet->size <= ring->subbuf_size);
 	assert(packet->bytes == reader->copy || packet->bytes == (const void *)&packet->header ||
 	       (packet->bytes >= ring->data &&
-		packet->bytes + packet->size <= (unsigned char *)ring->control + ring->map_size));
+		packet->bytes + packet->size + packet->padding_size <=
+			(unsigned char *)ring->control + ring->map_size));
 	memcpy(&header, packet->bytes, RING_PACKET_HEADER_SIZE);
 	assert(header.content_bits == packet->size * 8);
 	assert(!last->magic || header.seq > last->seq);
@@ -131,6 +132,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!ring_reader_init(&reader, &config, 0, fd, &fake_clock) &&
 	    !ring_writer_create(1, false, &writer) && !ring_writer_map(writer, 0, fd)) {
 		ring_writer_set_header(writer, mode >> 5 & 1);
+		reader.pads = mode >> 6 & 1;
 		play(&input, &reader, writer);
 	}
 	ring_writer_destroy(writer);

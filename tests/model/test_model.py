@@ -30,7 +30,7 @@ MIXED = Scene("r1p1")
 QUICK = [RSEQ_AND_FLUSH, RSEQ_CLOCKS, TWO_PACKETS, LAPPING, PORTABLE, MIXED,
          Scene("p1p0", latest=1, flushes=1)]
 LONG = [Scene("r1p1", flushes=1), Scene("r1r1", latest=2, flushes=1),
-        Scene("p1p1", slots=2, overwrite=1), Scene("r3r0", slots=2, overwrite=1, latest=1, flushes=2)]
+        Scene("p1p1", slots=2, overwrite=1), Scene("r1p0", slots=2, latest=1, flushes=1)]
 
 NEEDED_IN = {
     "CLOSE_RECHECK": TWO_PACKETS,

@@ -118,6 +118,8 @@ TEST(the_getters_agree_with_the_header)
 		assert_int_equal(get(lttng_ust_ctl_get_content_size), header.content_bits);
 		assert_int_equal(get(lttng_ust_ctl_get_packet_size), header.packet_bits);
 		assert_int_equal(get_long(lttng_ust_ctl_get_subbuf_size) * 8, header.content_bits);
+		assert_int_equal(get_long(lttng_ust_ctl_get_padded_subbuf_size), SUBBUF_SIZE);
+		assert_int_equal(header.packet_bits, SUBBUF_SIZE * 8);
 		assert_true(get(lttng_ust_ctl_get_current_timestamp) >= header.end_time);
 		OK(lttng_ust_ctl_get_packet(stream, &packet));
 		assert_int_equal(packet.event_count, 3);

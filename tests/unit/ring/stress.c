@@ -22,6 +22,7 @@ static unsigned int running;
 static void trace_from_handler(int signal)
 {
 	(void)signal;
+	/* NOLINTNEXTLINE(bugprone-signal-handler): that it is safe here is the claim. */
 	rig_write(self->path, THREAD_COUNT + self->author, RIG_SMALL + 3);
 }
 
