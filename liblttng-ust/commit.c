@@ -77,6 +77,32 @@ static void run_filtered(struct lttng_ust_stage *stage, unsigned char *end,
 		rcu_leave(this_thread.reader);
 }
 
+#define DEFINE_GATED(name, size) \
+	static void name(struct lttng_ust_stage *stage, unsigned char *end, \
+			 const struct lttng_ust_route *route, const void *caller) \
+	{ \
+		if (likely(gate_rejects(&route->gate, stage->room + LTTNG_UST_STAGE_HEADROOM, \
+					size))) \
+			rcu_leave(this_thread.reader); \
+		else \
+			route->run_past_gate(stage, end, route, caller); \
+	}
+
+DEFINE_GATED(run_gated_4, 4)
+DEFINE_GATED(run_gated_8, 8)
+
+static void add_filter(struct lttng_ust_route *route, const struct filter *filter)
+{
+	route->filter = filter;
+	route->run_accepted = route->run;
+	route->run = run_filtered;
+	if (gate_init(&route->gate, filter)) {
+		route->run_past_gate =
+			route->gate.is_whole_filter ? route->run_accepted : run_filtered;
+		route->run = route->gate.range.mask <= UINT32_MAX ? run_gated_4 : run_gated_8;
+	}
+}
+
 void commit_prepare(struct lttng_ust_route *route)
 {
 	const struct target *target = &route->targets[0];
@@ -94,11 +120,8 @@ void commit_prepare(struct lttng_ust_route *route)
 	route->span_size = channel->spans[0].size;
 	route->run = route->clock->kind == CLOCK_KIND_TSC ? run_tsc : run_clocked;
 	route->is_self_contained = !target->filter_count && route->clock->kind != CLOCK_KIND_PLUGIN;
-	if (target->filter_count) {
-		route->filter = target->filters[0];
-		route->run_accepted = route->run;
-		route->run = run_filtered;
-	}
+	if (target->filter_count)
+		add_filter(route, target->filters[0]);
 }
 
 static NOINLINE void commit_slow(struct lttng_ust_stage *stage, unsigned char *end,

@@ -8,6 +8,7 @@ liblttng_ust_la_SOURCES = \
 	liblttng-ust/entries.h \
 	liblttng-ust/event.c \
 	liblttng-ust/fork.c \
+	liblttng-ust/gate.h \
 	liblttng-ust/init.c \
 	liblttng-ust/init.h \
 	liblttng-ust/interpose.c \

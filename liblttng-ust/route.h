@@ -9,6 +9,7 @@
 
 #include "liblttng-ust-common/plugin.h"
 #include "liblttng-ust/entries.h"
+#include "liblttng-ust/gate.h"
 #include "liblttng-ust/objects.h"
 
 /* The sizes of the copies that move a span of the thread's identity. */
@@ -48,6 +49,8 @@ struct lttng_ust_route {
 	bool is_self_contained; /* the fast path runs no filter and no plugin */
 	const struct filter *filter;
 	route_function *run_accepted;
+	struct gate gate;
+	route_function *run_past_gate;
 
 	const struct event_type *type;
 	getcpu_function getcpu;
