@@ -14,6 +14,7 @@
 #include <time.h>
 
 #include "common/log.h"
+#include "liblttng-ust-common/lock.h"
 #include "liblttng-ust/context/context.h"
 #include "liblttng-ust/context/perf-counter.h"
 
@@ -21,8 +22,9 @@
 #define OWNER_NONE 0
 #define OWNER_BUSY UINT64_MAX /* being opened or closed */
 
-struct perf_context {
-	struct context context;
+/* One counter, for each thread that has used it. */
+struct counter_table {
+	struct counter_table *next; /* among the idle ones */
 	uint32_t type;
 	uint64_t config;
 	struct context *vtid;
@@ -31,9 +33,21 @@ struct perf_context {
 	 * counter. It is wiped in a child, where a counter with no owner is thus an inherited one.
 	 */
 	uint64_t *owners;
-	struct perf_counter *counters;
+	struct perf_counter counters[MAX_THREADS];
+};
+
+struct perf_context {
+	struct context context;
+	uint64_t config;
+	struct counter_table *table; /* NULL for what the kernel accounts */
 	char name[];
 };
+
+/*
+ * The listener destroys contexts, but cannot reach the program's descriptors. So tables are kept,
+ * and the next context takes one over with what is still open. Under the tracer's lock.
+ */
+static struct counter_table *idle_tables;
 
 /* Tells a thread from an earlier one that had its ID. */
 static __thread uint32_t thread_serial;
@@ -70,20 +84,20 @@ static uint64_t read_accounted(uint64_t config)
 }
 
 /* The serial number in the high half, the thread ID in the low. */
-static uint64_t this_owner(const struct perf_context *perf)
+static uint64_t this_owner(struct counter_table *table)
 {
 	static uint32_t last_serial;
 	struct context_value tid;
 
 	if (!thread_serial)
 		thread_serial = __atomic_add_fetch(&last_serial, 1, __ATOMIC_RELAXED);
-	perf->vtid->read(perf->vtid, NULL, &tid);
+	table->vtid->read(table->vtid, NULL, &tid);
 	return (uint64_t)thread_serial << 32 | (uint32_t)tid.s;
 }
 
-static bool try_claim(const struct perf_context *perf, size_t idx, uint64_t owner)
+static bool try_claim(struct counter_table *table, size_t idx, uint64_t owner)
 {
-	return __atomic_compare_exchange_n(&perf->owners[idx], &owner, OWNER_BUSY, false,
+	return __atomic_compare_exchange_n(&table->owners[idx], &owner, OWNER_BUSY, false,
 					   __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
 }
 
@@ -94,47 +108,47 @@ static bool is_abandoned(const struct perf_counter *counter, uint64_t owner)
 	return owner != OWNER_BUSY && kill((pid_t)(uint32_t)owner, 0) != 0 && errno == ESRCH;
 }
 
-static void close_abandoned(const struct perf_context *perf)
+static void close_abandoned(struct counter_table *table)
 {
 	for (size_t idx = 0; idx < MAX_THREADS; idx++) {
-		uint64_t owner = __atomic_load_n(&perf->owners[idx], __ATOMIC_RELAXED);
+		uint64_t owner = __atomic_load_n(&table->owners[idx], __ATOMIC_RELAXED);
 
-		if (is_abandoned(&perf->counters[idx], owner) && try_claim(perf, idx, owner)) {
-			perf_counter_close(&perf->counters[idx], owner != OWNER_NONE);
-			__atomic_store_n(&perf->owners[idx], OWNER_NONE, __ATOMIC_RELEASE);
+		if (is_abandoned(&table->counters[idx], owner) && try_claim(table, idx, owner)) {
+			perf_counter_close(&table->counters[idx], owner != OWNER_NONE);
+			__atomic_store_n(&table->owners[idx], OWNER_NONE, __ATOMIC_RELEASE);
 		}
 	}
 }
 
 /* A counter that fails to open stays with its owner, so that the thread tries only once. */
-static struct perf_counter *counter_of(const struct perf_context *perf, uint64_t owner)
+static struct perf_counter *counter_of(struct counter_table *table, uint64_t owner)
 {
 	for (size_t step = 0; step < MAX_THREADS; step++) {
 		size_t idx = (owner + step) % MAX_THREADS;
 
-		if (__atomic_load_n(&perf->owners[idx], __ATOMIC_RELAXED) == owner)
-			return &perf->counters[idx];
+		if (__atomic_load_n(&table->owners[idx], __ATOMIC_RELAXED) == owner)
+			return &table->counters[idx];
 	}
-	close_abandoned(perf);
+	close_abandoned(table);
 	for (size_t step = 0; step < MAX_THREADS; step++) {
 		size_t idx = (owner + step) % MAX_THREADS;
 
-		if (try_claim(perf, idx, OWNER_NONE)) {
-			perf_counter_open(&perf->counters[idx], perf->type, perf->config);
-			__atomic_store_n(&perf->owners[idx], owner, __ATOMIC_RELEASE);
-			return &perf->counters[idx];
+		if (try_claim(table, idx, OWNER_NONE)) {
+			perf_counter_open(&table->counters[idx], table->type, table->config);
+			__atomic_store_n(&table->owners[idx], owner, __ATOMIC_RELEASE);
+			return &table->counters[idx];
 		}
 	}
 	return NULL;
 }
 
-static uint64_t read_counted(const struct perf_context *perf)
+static uint64_t read_counted(struct counter_table *table)
 {
-	struct perf_counter *counter = counter_of(perf, this_owner(perf));
+	struct perf_counter *counter = counter_of(table, this_owner(table));
 	uint64_t count = 0;
 
 	if (counter && !perf_counter_read(counter, &count))
-		perf_counter_open(counter, perf->type, perf->config);
+		perf_counter_open(counter, table->type, table->config);
 	return count;
 }
 
@@ -146,46 +160,82 @@ static void read_perf(const struct context *context, const void *caller,
 
 	(void)caller;
 	value->type = CONTEXT_U64;
-	value->s = (int64_t)(perf->owners ? read_counted(perf) : read_accounted(perf->config));
+	value->s =
+		(int64_t)(perf->table ? read_counted(perf->table) : read_accounted(perf->config));
 	errno = saved_errno;
+}
+
+static void table_release(struct counter_table *table)
+{
+	for (size_t idx = 0; idx < MAX_THREADS; idx++) {
+		if (table->owners[idx] != OWNER_NONE && !table->counters[idx].has_fd) {
+			perf_counter_close(&table->counters[idx], true);
+			table->owners[idx] = OWNER_NONE;
+		}
+	}
+	lttng_ust_lock();
+	table->next = idle_tables;
+	idle_tables = table;
+	lttng_ust_unlock();
+}
+
+static struct counter_table *take_idle_table(uint32_t type, uint64_t config)
+{
+	struct counter_table **link, *table;
+
+	lttng_ust_lock();
+	for (link = &idle_tables; (table = *link); link = &table->next) {
+		if (table->type == type && table->config == config) {
+			*link = table->next;
+			break;
+		}
+	}
+	lttng_ust_unlock();
+	return table;
+}
+
+static struct counter_table *table_create(uint32_t type, uint64_t config)
+{
+	size_t size = MAX_THREADS * sizeof(uint64_t);
+	void *owners = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	struct counter_table *table;
+
+	if (owners == MAP_FAILED)
+		return NULL;
+	table = calloc(1, sizeof(*table));
+	if (!table || madvise(owners, size, MADV_WIPEONFORK) != 0 ||
+	    context_create("vtid", &table->vtid) < 0) {
+		free(table);
+		munmap(owners, size);
+		return NULL;
+	}
+	table->type = type;
+	table->config = config;
+	table->owners = owners;
+	return table;
+}
+
+static int table_acquire(uint32_t type, uint64_t config, struct counter_table **table)
+{
+	struct perf_counter trial;
+	int result = perf_counter_open(&trial, type, config);
+
+	if (result < 0)
+		return result;
+	perf_counter_close(&trial, true);
+	*table = take_idle_table(type, config);
+	if (!*table)
+		*table = table_create(type, config);
+	return *table ? 0 : -ENOMEM;
 }
 
 static void destroy_perf(struct context *context)
 {
 	struct perf_context *perf = (struct perf_context *)context;
 
-	if (perf->owners) {
-		for (size_t idx = 0; idx < MAX_THREADS; idx++)
-			if (perf->owners[idx] != OWNER_NONE || perf->counters[idx].has_fd)
-				perf_counter_close(&perf->counters[idx],
-						   perf->owners[idx] != OWNER_NONE);
-		munmap(perf->owners, MAX_THREADS * sizeof(*perf->owners));
-	}
-	free(perf->counters);
-	context_destroy(perf->vtid);
+	if (perf->table)
+		table_release(perf->table);
 	free(perf);
-}
-
-static int prepare_counters(struct perf_context *perf)
-{
-	size_t size = MAX_THREADS * sizeof(*perf->owners);
-	struct perf_counter trial;
-	int result = perf_counter_open(&trial, perf->type, perf->config);
-	void *owners;
-
-	if (result < 0)
-		return result;
-	perf_counter_close(&trial, true);
-	perf->counters = calloc(MAX_THREADS, sizeof(*perf->counters));
-	if (!perf->counters)
-		return -ENOMEM;
-	owners = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	if (owners == MAP_FAILED)
-		return -ENOMEM;
-	perf->owners = owners;
-	if (madvise(owners, size, MADV_WIPEONFORK) != 0)
-		return -errno;
-	return context_create("vtid", &perf->vtid);
 }
 
 static const char *explain(int error)
@@ -215,7 +265,6 @@ int context_create_perf(const char *name, uint32_t type, uint64_t config, struct
 	if (!perf)
 		return -ENOMEM;
 	memcpy(perf->name, name, name_size);
-	perf->type = type;
 	perf->config = config;
 	perf->context = (struct context){
 		.field = {.name = perf->name,
@@ -224,10 +273,10 @@ int context_create_perf(const char *name, uint32_t type, uint64_t config, struct
 		.read = read_perf,
 		.destroy = destroy_perf,
 	};
-	result = is_accounted(type, config) ? 0 : prepare_counters(perf);
+	result = is_accounted(type, config) ? 0 : table_acquire(type, config, &perf->table);
 	if (result < 0) {
 		lttng_ust_log_error("cannot add the context %s: %s", name, explain(-result));
-		destroy_perf(&perf->context);
+		free(perf);
 		return result;
 	}
 	*context = &perf->context;

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -151,11 +152,14 @@ const char *dl_search(const char *name, const void *caller, char path[PATH_MAX])
 	int saved_errno = errno;
 	struct link_map *map = name && name[0] ? object_at(caller) : NULL;
 	bool found = false;
+	int cancel_state;
 
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	if (map && after_origin(name))
 		found = expand_origin(after_origin(name), map, path);
 	else if (map && !strchr(name, '/'))
 		found = search_run_path(name, map, path);
+	pthread_setcancelstate(cancel_state, NULL);
 	errno = saved_errno;
 	return found ? path : name;
 }

@@ -10,19 +10,36 @@ BUILTIN_EVENT(lock_acq, "lttng_ust_pthread:pthread_mutex_lock_acq", OUTCOME_FIEL
 BUILTIN_EVENT(trylock, "lttng_ust_pthread:pthread_mutex_trylock", OUTCOME_FIELDS);
 BUILTIN_EVENT(unlock, "lttng_ust_pthread:pthread_mutex_unlock", OUTCOME_FIELDS);
 
+typedef int mutex_call(pthread_mutex_t *mutex);
+
+static mutex_call *next_lock(void)
+{
+	return NEXT(pthread_mutex_lock);
+}
+
+static mutex_call *next_trylock(void)
+{
+	return NEXT(pthread_mutex_trylock);
+}
+
+static mutex_call *next_unlock(void)
+{
+	return NEXT(pthread_mutex_unlock);
+}
+
 EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex)
 {
 	int status;
 
 	HELPER_RECORD(lock_req, (uintptr_t)mutex);
-	status = NEXT(pthread_mutex_lock)(mutex);
+	status = next_lock()(mutex);
 	HELPER_RECORD_STATUS(lock_acq, status, (uintptr_t)mutex);
 	return status;
 }
 
 EXPORT int pthread_mutex_trylock(pthread_mutex_t *mutex)
 {
-	int status = NEXT(pthread_mutex_trylock)(mutex);
+	int status = next_trylock()(mutex);
 
 	HELPER_RECORD_STATUS(trylock, status, (uintptr_t)mutex);
 	return status;
@@ -30,7 +47,7 @@ EXPORT int pthread_mutex_trylock(pthread_mutex_t *mutex)
 
 EXPORT int pthread_mutex_unlock(pthread_mutex_t *mutex)
 {
-	int status = NEXT(pthread_mutex_unlock)(mutex);
+	int status = next_unlock()(mutex);
 
 	/* An unlock often ends a function as a jump, and then seems to come from that one's caller.
 	 */
@@ -41,6 +58,10 @@ EXPORT int pthread_mutex_unlock(pthread_mutex_t *mutex)
 
 __attribute__((constructor)) static void init(void)
 {
+	/* Later, dlsym() could wait for the loader, or clear an error that is yet to be read. */
+	next_lock();
+	next_trylock();
+	next_unlock();
 	helper_init();
 	BUILTIN_REGISTER(&lock_req, &lock_acq, &trylock, &unlock);
 }

@@ -116,6 +116,12 @@ void libraries_dump(const struct object_events *events)
 	free_objects(objects);
 }
 
+void libraries_dump_inherited(const struct object_events *events)
+{
+	for (const struct object *object = known; object; object = object->next)
+		object_announce(object, events, NULL, 0, BUILTIN_CALLER);
+}
+
 /* The wait is bounded: the holder may itself be waiting for the thread that forks. */
 static void before_fork(void)
 {
@@ -134,8 +140,11 @@ static void after_fork_in_parent(void)
 
 static void after_fork_in_child(void)
 {
-	if (!locked_for_fork)
-		known = NULL; /* it may be half freed */
+	if (locked_for_fork) {
+		pthread_mutex_unlock(&lock);
+		return;
+	}
+	known = NULL; /* it may be half freed */
 	pthread_mutex_init(&lock, NULL);
 }
 

@@ -37,7 +37,7 @@ void statedump_init(void)
 	libraries_init();
 }
 
-void statedump_emit(void)
+static void emit(void (*dump_objects)(const struct object_events *events))
 {
 	int saved_errno = errno;
 
@@ -45,7 +45,17 @@ void statedump_emit(void)
 	if (with_procname)
 		builtin_emit(&procname, BUILTIN_CALLER, first_name, sizeof(first_name));
 	if (with_objects)
-		libraries_dump(&object_events);
+		dump_objects(&object_events);
 	builtin_emit(&end, BUILTIN_CALLER, NULL, 0);
 	errno = saved_errno;
+}
+
+void statedump_emit(void)
+{
+	emit(libraries_dump);
+}
+
+void statedump_emit_inherited(void)
+{
+	emit(libraries_dump_inherited);
 }

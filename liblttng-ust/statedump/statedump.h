@@ -2,7 +2,10 @@
 #ifndef LIBLTTNG_UST_STATEDUMP_H
 #define LIBLTTNG_UST_STATEDUMP_H
 
-/* From the library's constructor, before control_start(): reads the environment. */
+/*
+ * From the library's constructor, before fork_init(), so that in a child its handler runs ahead
+ * of those that may dump. Reads the environment.
+ */
 void statedump_init(void);
 
 /*
@@ -10,5 +13,8 @@ void statedump_init(void);
  * it reaches one session only.
  */
 void statedump_emit(void);
+
+/* From a fork() handler, in a child that will not register: readers know objects by process ID. */
+void statedump_emit_inherited(void);
 
 #endif

@@ -57,13 +57,21 @@ UNTRACED static void lock(void)
 	pthread_mutex_unlock(&mutex);
 }
 
+__attribute__((noinline)) static void leaf(void)
+{
+	show("leaf", (uintptr_t)leaf);
+}
+
 /* The tracer has work to do on both sides of a fork. */
 UNTRACED static void fork_child(void)
 {
 	pid_t child = fork();
 
-	if (child == 0)
+	if (child == 0) {
+		if (getenv("LEAF_IN_CHILD"))
+			leaf();
 		_exit(0);
+	}
 	waitpid(child, NULL, 0);
 }
 
@@ -82,11 +90,6 @@ UNTRACED static int open_libraries(int count, char **names)
 	for (int i = 0; i < count; i++)
 		dlclose(handles[i]);
 	return 0;
-}
-
-__attribute__((noinline)) static void leaf(void)
-{
-	show("leaf", (uintptr_t)leaf);
 }
 
 int main(int argc, char **argv)

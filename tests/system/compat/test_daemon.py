@@ -87,7 +87,7 @@ def test_a_new_dump_reaches_one_session_and_reports_new_libraries(sessiond):
     patterns = ("lttng_ust_statedump:start", "lttng_ust_statedump:procname", "lttng_ust_lib:load")
     first, second = (sessiond.start_session(*patterns, name=name) for name in ("first", "second"))
     plain = library("plain.c", libs=())
-    program = sessiond.spawn(ours("holder.c", "-Wl,--no-as-needed"), plain,
+    program = sessiond.spawn(ours("holder.c"), plain,
                              stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     assert program.stdout.readline() == b"loaded\n"
     sessiond.lttng("regenerate", "statedump", "--session=second")
@@ -114,3 +114,31 @@ def test_a_counter_that_the_machine_lacks_is_refused_by_name(sessiond):
     assert re.search(r"cannot add the context perf_thread_instructions: "
                      r"(this machine has no|this kernel has no|the kernel forbids)",
                      sessiond.run(prebuilt()).stderr)
+
+
+def test_sessions_that_come_and_go_do_not_pile_up_descriptors(sessiond):
+    if build.run(ours("has-counter.c", libs=()), "migrations", check=False).returncode:
+        pytest.skip("this machine forbids perf events")
+    program = sessiond.spawn(ours("holder.c"), library("plain.c", libs=()),
+                             stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+    assert program.stdout.readline() == b"loaded\n"
+    pid, = sessiond.sandbox.pids("holder")
+    counts = []
+    for number in range(3):
+        path = sessiond.start_session("lttng_ust_tracef:*", name=f"session{number}",
+                                      contexts=("perf:thread:cpu-migrations",))
+        program.stdin.write(b"\n")
+        assert program.stdout.readline() == b"traced\n"
+        sessiond.lttng("destroy")
+        assert len(trace.read(path)) == 1
+        counts.append(len(list(sessiond.sandbox.path(f"/proc/{pid}/fd").iterdir())))
+    assert counts == [4, 4, 4]
+
+
+def test_children_join_while_their_parent_follows_libraries(sessiond):
+    """Each child's dump needs locks that another thread of its parent keeps taking."""
+    path = traced(sessiond, [ours("forker.c"), 20],
+                  patterns=("lttng_ust_statedump:end", "lttng_ust_statedump:bin_info"),
+                  contexts=("vpid",), env={"LTTNG_UST_REGISTER_TIMEOUT": "-1"})
+    ends = trace.read(path, "lttng_ust_statedump:end")
+    assert len({event.context["vpid"] for event in ends}) == 21

@@ -68,3 +68,11 @@ def test_threads_and_signal_handlers_do_not_share_a_stage(flags):
     assert len(events) == int(result.stdout) >= 16000
     assert all(event["s32"] == event["wide"] == event["narrow"] for event in events)
     assert all(event["port"] == event["u16"] == event["s32"] & 0xffff for event in events)
+
+
+def test_what_cannot_be_traced_is_named_and_the_rest_goes_on():
+    path, result = trace.record(
+        ours("handmade.c", libs=(*build.TRACER_LIBS, "-llttng-ust-tracepoint")))
+    assert contents(trace.read(path)) == [("handmade:fine", {"value": -7})]
+    assert "cannot trace a provider of version 4" in result.stderr
+    assert "cannot trace handmade:wide: a field has a type that" in result.stderr

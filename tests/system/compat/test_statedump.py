@@ -99,6 +99,12 @@ def test_addresses_resolve_in_a_library_opened_later():
     assert re.search(r'bin = "plain.so\+0x\w+", func = "plain\+0", src = "plain.c:\d+"', printed)
 
 
+def test_addresses_resolve_in_a_child():
+    printed = resolved("env", "LEAF_IN_CHILD=1", calls(),
+                       options=("--with", "functions", "-e", "lttng_ust_cyg_profile:*"))
+    assert len(set(re.findall(r'vpid = (\d+), [^}]*func = "leaf\+0"', printed))) == 2
+
+
 def test_a_library_with_damaged_section_headers_is_still_described(rounds):
     """The loader never reads section headers, so a working library can hold anything there."""
     build.run("objcopy", f"--add-gnu-debuglink={calls()}", library("plain.c", libs=()), "whole")
