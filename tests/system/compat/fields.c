@@ -87,7 +87,7 @@ static void storm(void)
 	const struct itimerval often = {{0, 50}, {0, 50}};
 	pthread_t threads[THREADS];
 
-	signal(SIGALRM, on_alarm);
+	sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
 	mask_alarm(SIG_BLOCK);
 	setitimer(ITIMER_REAL, &often, NULL);
 	for (int wave = 0; wave < WAVES; wave++) {
