@@ -83,6 +83,15 @@ static bool is_same(const struct hook *hook, const struct hook *model,
 	return true;
 }
 
+static bool is_direct(const struct argument *argument)
+{
+	const struct operand *operand = &argument->operand;
+
+	return operand->kind == OPERAND_VALUE && operand->base != ARCH_NO_REGISTER &&
+	       operand->index == ARCH_NO_REGISTER && !operand->offset && !operand->shift &&
+	       argument->recorded.size <= operand->type.size;
+}
+
 static struct hook *create(const struct hook *model, const struct argument *arguments)
 {
 	struct hook *hook = malloc(sizeof(*hook) + model->argument_count * sizeof(*arguments));
@@ -91,11 +100,14 @@ static struct hook *create(const struct hook *model, const struct argument *argu
 		return NULL;
 	*hook = *model;
 	hook->is_plain = !model->action;
+	hook->is_direct = true;
 	for (unsigned i = 0; i < model->argument_count; i++) {
 		hook->arguments[i] = arguments[i];
 		hook->is_plain &= arguments[i].operand.kind != OPERAND_MEMORY &&
 				  arguments[i].recorded.class != PROBE_STRING;
+		hook->is_direct &= is_direct(&arguments[i]);
 	}
+	hook->is_direct &= hook->is_plain;
 	return hook;
 }
 

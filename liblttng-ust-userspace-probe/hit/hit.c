@@ -146,37 +146,62 @@ static ALWAYS_INLINE bool try_plain(const struct hook *hook, const struct point 
 	return lttng_ust_stage_try_commit(stage, cursor, hook->event, (const void *)point->address);
 }
 
+static ALWAYS_INLINE bool is_due(const struct hook *hook)
+{
+	return __atomic_load_n(&hook->is_active, __ATOMIC_RELAXED) &&
+	       lttng_ust_event_enabled(hook->event);
+}
+
 /* The next hook, from `link` on, that has something to do. */
 static ALWAYS_INLINE const struct hook *next_due(struct hook *const *link)
 {
 	const struct hook *hook;
 
 	/* ORDER(hook), acquire half. */
-	while ((hook = __atomic_load_n(link, __ATOMIC_ACQUIRE))) {
-		if (likely(__atomic_load_n(&hook->is_active, __ATOMIC_RELAXED) &&
-			   lttng_ust_event_enabled(hook->event)))
-			break;
+	while ((hook = __atomic_load_n(link, __ATOMIC_ACQUIRE)) && unlikely(!is_due(hook)))
 		link = &hook->next;
-	}
 	return hook;
 }
 
-static ALWAYS_INLINE void fire(const struct point *point, enum hook_side side,
-			       const struct arch_registers *registers)
+/* Serves the hooks from `link` on. */
+static NOINLINE void fire_any(const struct point *point, struct hook *const *link,
+			      const struct arch_registers *registers, struct lttng_ust_stage *stage)
 {
-	struct lttng_ust_stage stage;
-
-	for (const struct hook *hook = next_due(&point->hooks[side]); hook;
-	     hook = next_due(&hook->next)) {
-		if (unlikely(!registers || !hook->is_plain ||
-			     !try_plain(hook, point, registers, &stage)))
-			shelter(hook, point, registers, &stage);
+	for (const struct hook *hook = next_due(link); hook; hook = next_due(&hook->next)) {
+		if (!registers || !hook->is_plain || !try_plain(hook, point, registers, stage))
+			shelter(hook, point, registers, stage);
 	}
 }
 
-static NOINLINE void lose_return(const struct point *point)
+static ALWAYS_INLINE bool try_direct(const struct hook *hook, const struct point *point,
+				     const struct arch_registers *registers,
+				     struct lttng_ust_stage *stage)
 {
-	fire(point, HOOK_ON_RETURN, NULL);
+	unsigned char *cursor = lttng_ust_stage_begin(stage, 0);
+	const struct argument *argument = hook->arguments;
+
+	for (unsigned left = hook->argument_count; left; left--, argument++) {
+		__builtin_memcpy(cursor, &registers->general[argument->operand.base],
+				 sizeof(uint64_t));
+		cursor += argument->recorded.size;
+	}
+	return lttng_ust_stage_try_commit(stage, cursor, hook->event, (const void *)point->address);
+}
+
+/* The usual point has one hook, whose arguments need no work. */
+static ALWAYS_INLINE void fire(const struct point *point, enum hook_side side,
+			       const struct arch_registers *registers,
+			       struct lttng_ust_stage *stage)
+{
+	struct hook *const *link = &point->hooks[side];
+	const struct hook *hook = __atomic_load_n(link, __ATOMIC_ACQUIRE);
+
+	if (!hook)
+		return;
+	if (likely(hook->is_direct && is_due(hook) && try_direct(hook, point, registers, stage)))
+		link = &hook->next;
+	if (unlikely(__atomic_load_n(link, __ATOMIC_RELAXED)))
+		fire_any(point, link, registers, stage);
 }
 
 static ALWAYS_INLINE bool is_ours(const struct arch_registers *registers)
@@ -184,35 +209,37 @@ static ALWAYS_INLINE bool is_ours(const struct arch_registers *registers)
 	return unlikely(muted || arch_is_sheltered(registers));
 }
 
-static ALWAYS_INLINE bool catch_return(const struct point *point, uintptr_t *return_address)
-{
-	size_t slot = returns_find(point, *return_address);
-
-	if (unlikely(!slot)) {
-		lose_return(point);
-		return false;
-	}
-	*return_address = arch_return_stub(slot);
-	return true;
-}
-
 bool hit_entry(const struct point *point, const struct arch_registers *registers)
 {
+	uintptr_t *return_address = arch_return_address(registers);
+	struct lttng_ust_stage stage;
+	size_t slot;
+
 	if (is_ours(registers))
 		return false;
-	fire(point, HOOK_ON_ARRIVAL, registers);
-	return next_due(&point->hooks[HOOK_ON_RETURN]) &&
-	       catch_return(point, arch_return_address(registers));
+	fire(point, HOOK_ON_ARRIVAL, registers, &stage);
+	if (!next_due(&point->hooks[HOOK_ON_RETURN]))
+		return false;
+	slot = returns_find(point, *return_address);
+	if (likely(slot))
+		*return_address = arch_return_stub(slot);
+	else
+		fire_any(point, &point->hooks[HOOK_ON_RETURN], NULL, &stage);
+	return slot != 0;
 }
 
 void hit_sdt(const struct point *point, const struct arch_registers *registers)
 {
+	struct lttng_ust_stage stage;
+
 	if (!is_ours(registers))
-		fire(point, HOOK_ON_ARRIVAL, registers);
+		fire(point, HOOK_ON_ARRIVAL, registers, &stage);
 }
 
 uintptr_t hit_return(const struct return_slot *slot, const struct arch_registers *registers)
 {
-	fire(slot->point, HOOK_ON_RETURN, registers);
+	struct lttng_ust_stage stage;
+
+	fire(slot->point, HOOK_ON_RETURN, registers, &stage);
 	return slot->next;
 }

@@ -23,7 +23,8 @@ struct hook {
 	struct hook *next;
 	const struct lttng_ust_event *event;
 	bool is_active;
-	bool is_plain; /* its arguments are all in registers */
+	bool is_plain;  /* its arguments are all in registers */
+	bool is_direct; /* and each is just the low bytes of a general one */
 	unsigned argument_count;
 	void (*action)(const struct point *point);
 	const struct attachment *owner;

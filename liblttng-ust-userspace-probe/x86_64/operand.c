@@ -169,6 +169,8 @@ static int parse_memory(struct parser *parser)
 {
 	int error = *parser->at == '(' ? 0 : parse_sum(parser);
 
+	if (parser->is_through_table && parser->operand->is_thread_local)
+		return reject(parser, "it is not an operand that compilers write");
 	if (!parser->is_through_table)
 		parser->operand->kind = OPERAND_MEMORY;
 	return !error && take(parser, "(") ? parse_registers(parser) : error;
@@ -201,7 +203,7 @@ static int parse(struct parser *parser)
 	parser->operand->is_thread_local = take(parser, "%fs:");
 	if (!parser->operand->is_thread_local && take(parser, "%"))
 		error = parse_register(parser);
-	else if (take(parser, "$"))
+	else if (!parser->operand->is_thread_local && take(parser, "$"))
 		error = parse_sum(parser);
 	else
 		error = parse_memory(parser);

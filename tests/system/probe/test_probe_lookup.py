@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import build, trace
 from tests.support.probe import FOLDER, LIBRARY, plain, probed, x86_64_only
+from tests.support.sessiond import sessiond  # noqa: F401
 
 pytestmark = x86_64_only
 
@@ -77,3 +78,12 @@ def test_the_variable_takes_both_kinds_without_a_prefix():
                  plain("sdt.c"))
     assert got.counts == {"reals_entry": 1, "reals_return": 1, "demo:guarded": 7, "demo:sizes": 1}
     assert "column 3" in got.stderr and "near matches: places" in got.stderr
+
+
+def test_under_a_session_daemon(sessiond, calls):  # noqa: F811
+    folder = sessiond.start_session("probe:*")
+    result = sessiond.run(calls, "recursion", 9, env={
+        "LD_PRELOAD": str(LIBRARY), "LTTNG_UST_PROBES": "descend(long n)@both;libc.so.6:malloc"})
+    sessiond.lttng("destroy")
+    assert not result.stderr
+    assert [event["retval"] for event in trace.read(folder, "probe:descend_return")] == [*range(10)]

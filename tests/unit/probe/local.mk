@@ -1,0 +1,20 @@
+check_PROGRAMS += tests/unit/probe/location
+tests_unit_probe_location_SOURCES = \
+	tests/unit/probe/location.c \
+	liblttng-ust-userspace-probe/location.c
+tests_unit_probe_location_CFLAGS = $(AM_CFLAGS)
+tests_unit_probe_location_LDADD = $(UNIT_LIBS)
+
+if TOOLS
+check_PROGRAMS += tests/unit/probe/spec
+tests_unit_probe_spec_LDADD = libprobe-lookup.la $(UNIT_LIBS)
+
+if X86_64
+check_PROGRAMS += tests/unit/probe/operand
+tests_unit_probe_operand_SOURCES = \
+	tests/unit/probe/operand.c \
+	liblttng-ust-userspace-probe/x86_64/operand.c
+tests_unit_probe_operand_CFLAGS = $(AM_CFLAGS)
+tests_unit_probe_operand_LDADD = libprobe-lookup.la $(UNIT_LIBS)
+endif
+endif
