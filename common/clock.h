@@ -27,19 +27,25 @@ struct clock_source {
 /* The clock in force. The first call loads the plugin, so it is not async-signal-safe. */
 EXPORT const struct clock_source *lttng_ust_clock_source(void);
 
-static ALWAYS_INLINE uint64_t clock_now(const struct clock_source *clock)
+/* For a caller that knows the kind at compile time. */
+static ALWAYS_INLINE uint64_t clock_now_as(enum clock_kind kind, const struct clock_source *clock)
 {
 #ifdef __x86_64__
-	if (clock->kind == CLOCK_KIND_TSC)
+	if (kind == CLOCK_KIND_TSC)
 		return __builtin_ia32_rdtsc();
 #endif
-	if (likely(clock->kind == CLOCK_KIND_MONOTONIC)) {
+	if (likely(kind == CLOCK_KIND_MONOTONIC)) {
 		struct timespec now;
 
 		clock->gettime(CLOCK_MONOTONIC, &now);
 		return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 	}
 	return clock->read();
+}
+
+static ALWAYS_INLINE uint64_t clock_now(const struct clock_source *clock)
+{
+	return clock_now_as(clock->kind, clock);
 }
 
 #endif

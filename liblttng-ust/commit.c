@@ -38,33 +38,38 @@ static ALWAYS_INLINE unsigned char *add_contexts(struct lttng_ust_stage *stage,
 	return payload - route->span_size;
 }
 
-static ALWAYS_INLINE void run_on(const struct clock_source *clock, struct lttng_ust_stage *stage,
-				 const unsigned char *end, const struct lttng_ust_route *route)
+static ALWAYS_INLINE void run_as(enum clock_kind kind, enum ring_form form,
+				 struct lttng_ust_stage *stage, const unsigned char *end,
+				 const struct lttng_ust_route *route)
 {
 	unsigned char *body = add_contexts(stage, route);
 	size_t size = (size_t)(end - body);
+	uint64_t time = clock_now_as(kind, route->clock);
 
-	if (likely(ring_try_write(route->writer, this_thread.rseq, clock, route->id, body, size)))
+	if (likely(ring_try_write_as(&route->fast, form, this_thread.rseq, time, route->id, body,
+				     size)))
 		rcu_leave(this_thread.reader);
 	else
 		write_slow(body, size, route);
 }
 
-static void run_clocked(struct lttng_ust_stage *stage, unsigned char *end,
-			const struct lttng_ust_route *route,
-			const void *caller __attribute__((unused)))
-{
-	run_on(route->clock, stage, end, route);
-}
+/* clang-format off */
+#define EACH_FORM(X, kind) X(kind, COMPACT) X(kind, LARGE) X(kind, HEARTBEAT)
+#define EACH_RUN(X) EACH_FORM(X, MONOTONIC) EACH_FORM(X, TSC) EACH_FORM(X, PLUGIN)
+/* clang-format on */
 
-/* With the clock known, this one makes no call at all. */
-static void run_tsc(struct lttng_ust_stage *stage, unsigned char *end,
-		    const struct lttng_ust_route *route, const void *caller __attribute__((unused)))
-{
-	static const struct clock_source tsc = {.kind = CLOCK_KIND_TSC};
+#define DEFINE_RUN(kind, form) \
+	static __attribute__((aligned(64))) void run_##kind##_##form( \
+		struct lttng_ust_stage *stage, unsigned char *end, \
+		const struct lttng_ust_route *route, const void *caller __attribute__((unused))) \
+	{ \
+		run_as(CLOCK_KIND_##kind, RING_FORM_##form, stage, end, route); \
+	}
+#define LIST_RUN(kind, form) [CLOCK_KIND_##kind][RING_FORM_##form] = run_##kind##_##form,
 
-	run_on(&tsc, stage, end, route);
-}
+EACH_RUN(DEFINE_RUN)
+
+static route_function *const runs[][RING_FORM_NONE] = {EACH_RUN(LIST_RUN)};
 
 static void run_filtered(struct lttng_ust_stage *stage, unsigned char *end,
 			 const struct lttng_ust_route *route, const void *caller)
@@ -112,13 +117,15 @@ void commit_prepare(struct lttng_ust_route *route)
 	if (route->target_count != 1 || !channel || target->is_lost || target->flatten ||
 	    route->getcpu || route->is_statedump || !channel->identity_only ||
 	    channel->span_count > 1 || channel->spans[0].size > ROUTE_NARROW_SPAN ||
+	    ring_form_of(channel->writer, target->id) == RING_FORM_NONE ||
 	    target->filter_count > (route->type->has_hidden ? 0 : 1))
 		return;
 	route->writer = channel->writer;
+	route->fast = channel->writer->fast;
 	route->id = target->id;
 	route->span_end_off = channel->spans[0].end_off;
 	route->span_size = channel->spans[0].size;
-	route->run = route->clock->kind == CLOCK_KIND_TSC ? run_tsc : run_clocked;
+	route->run = runs[route->clock->kind][ring_form_of(route->writer, route->id)];
 	route->is_self_contained = !target->filter_count && route->clock->kind != CLOCK_KIND_PLUGIN;
 	if (target->filter_count)
 		add_filter(route, target->filters[0]);

@@ -41,12 +41,13 @@ typedef void route_function(struct lttng_ust_stage *stage, unsigned char *end,
 struct lttng_ust_route {
 	/* All that the fast path reads: one channel, and contexts in one narrow span. */
 	route_function *run;
-	const struct ring_writer *writer;
+	struct ring_fast fast; /* a copy of the writer's */
 	const struct clock_source *clock;
 	size_t span_end_off;
 	size_t span_size;
 	uint32_t id;
 	bool is_self_contained; /* the fast path runs no filter and no plugin */
+	const struct ring_writer *writer;
 	const struct filter *filter;
 	route_function *run_accepted;
 	struct gate gate;

@@ -58,85 +58,89 @@ struct ring_fast {
 	"mov %%rax, 8(%[rseq])\n" \
 	"1:\n\t"
 
+/* rax: the head. r11: the ring's control block. */
+/* clang-format off */
+#define RING_RSEQ_APPEND \
+	RING_RSEQ_BEGIN \
+	"mov 4(%[rseq]), %%eax\n\t" \
+	"cmp %c[ring_count](%[fast]), %%eax\n\t" \
+	"jae %l[aborted]\n\t" \
+	"mov %c[controls](%[fast]), %%r11\n\t" \
+	"mov (%%r11, %%rax, 8), %%r11\n\t" \
+	"mov %c[head](%%r11), %%rax\n\t" \
+	\
+	"mov %c[fit_mask](%[fast]), %%r10\n\t" \
+	"and %%rax, %%r10\n\t" \
+	"add %[size], %%r10\n\t" \
+	"cmp %c[fit_limit](%[fast]), %%r10\n\t" \
+	"ja %l[aborted]\n\t" \
+	\
+	/* The other flags are clear, so this is the parity times a note's size. */ \
+	"mov %%rax, %%r10\n\t" \
+	"shr $59, %%r10\n\t" \
+	"mov %[time], %%r9\n\t" \
+	"sub %c[notes](%%r11, %%r10), %%r9\n\t" \
+	"shr %[time_bits], %%r9\n\t" \
+	"jnz %l[aborted]\n\t" \
+	"mov %c[notes] + 8(%%r11, %%r10), %%r9\n\t" \
+	"inc %%r9\n\t" \
+	"xor $16, %%r10d\n\t" \
+	"mov %[time], %c[notes](%%r11, %%r10)\n\t" \
+	"mov %%r9, %c[notes] + 8(%%r11, %%r10)\n\t" \
+	\
+	"mov %c[lane_mask](%[fast]), %%r10\n\t" \
+	"and %%rax, %%r10\n\t" \
+	"add %c[data_off](%[fast]), %%r10\n\t" \
+	"add %%r11, %%r10\n\t" \
+	"mov %[header], (%%r10)\n\t" \
+	"movups (%[body]), %%xmm0\n\t" \
+	"movups %%xmm0, %c[header_size](%%r10)\n\t" \
+	"cmp $16, %[size]\n\t" \
+	"jbe 6f\n\t" \
+	"mov $16, %%r9d\n" \
+	"5:	movups (%[body], %%r9), %%xmm0\n\t" \
+	"movups 16(%[body], %%r9), %%xmm1\n\t" \
+	"movups %%xmm0, %c[header_size](%%r10, %%r9)\n\t" \
+	"movups %%xmm1, %c[header_size] + 16(%%r10, %%r9)\n\t" \
+	"add $32, %%r9\n\t" \
+	"cmp %[size], %%r9\n\t" \
+	"jb 5b\n" \
+	\
+	"6:	lea %c[header_size](%%rax, %[size]), %%r10\n\t" \
+	"btc $63, %%r10\n\t" \
+	"lock cmpxchg %%r10, %c[head](%%r11)\n" \
+	"2:	jne %l[aborted]"
+/* clang-format on */
+
 /*
- * Appends `header_size` bytes of `header`, then the body, to the current CPU's ring. Fails unless
- * the route is 0, the event fits, and `time` is less than 2^time_bits after the last event's.
+ * Defines a function that appends `bytes` bytes of `header`, then the body, to the current CPU's
+ * ring. It fails unless the route is 0, the event fits, and `time` is less than 2^bits after the
+ * last event's. A macro, since the instructions need both numbers even without optimisation.
  */
-static ALWAYS_INLINE bool ring_rseq_try_append(const struct ring_fast *fast, struct rseq *rseq,
-					       uint64_t time, uint8_t time_bits, uint64_t header,
-					       size_t header_size, const unsigned char *body,
-					       size_t size)
-{
-	/* rax: the head. r11: the ring's control block. */
-	__asm__ goto(
-		RING_RSEQ_BEGIN
-		"mov 4(%[rseq]), %%eax\n\t"
-		"cmp %c[ring_count](%[fast]), %%eax\n\t"
-		"jae %l[aborted]\n\t"
-		"mov %c[controls](%[fast]), %%r11\n\t"
-		"mov (%%r11, %%rax, 8), %%r11\n\t"
-		"mov %c[head](%%r11), %%rax\n\t"
-
-		"mov %c[fit_mask](%[fast]), %%r10\n\t"
-		"and %%rax, %%r10\n\t"
-		"add %[size], %%r10\n\t"
-		"cmp %c[fit_limit](%[fast]), %%r10\n\t"
-		"ja %l[aborted]\n\t"
-
-		/* The other flags are clear, so this is the parity times a note's size. */
-		"mov %%rax, %%r10\n\t"
-		"shr $59, %%r10\n\t"
-		"mov %[time], %%r9\n\t"
-		"sub %c[notes](%%r11, %%r10), %%r9\n\t"
-		"shr %[time_bits], %%r9\n\t"
-		"jnz %l[aborted]\n\t"
-		"mov %c[notes] + 8(%%r11, %%r10), %%r9\n\t"
-		"inc %%r9\n\t"
-		"xor $16, %%r10d\n\t"
-		"mov %[time], %c[notes](%%r11, %%r10)\n\t"
-		"mov %%r9, %c[notes] + 8(%%r11, %%r10)\n\t"
-
-		"mov %c[lane_mask](%[fast]), %%r10\n\t"
-		"and %%rax, %%r10\n\t"
-		"add %c[data_off](%[fast]), %%r10\n\t"
-		"add %%r11, %%r10\n\t"
-		"mov %[header], (%%r10)\n\t"
-		"add %[header_size], %%r10\n\t"
-		"movups (%[body]), %%xmm0\n\t"
-		"movups %%xmm0, (%%r10)\n\t"
-		"cmp $16, %[size]\n\t"
-		"jbe 6f\n\t"
-		"mov $16, %%r9d\n"
-		"5:	movups (%[body], %%r9), %%xmm0\n\t"
-		"movups 16(%[body], %%r9), %%xmm1\n\t"
-		"movups %%xmm0, (%%r10, %%r9)\n\t"
-		"movups %%xmm1, 16(%%r10, %%r9)\n\t"
-		"add $32, %%r9\n\t"
-		"cmp %[size], %%r9\n\t"
-		"jb 5b\n"
-
-		"6:	lea (%%rax, %[size]), %%r10\n\t"
-		"add %[header_size], %%r10\n\t"
-		"btc $63, %%r10\n\t"
-		"lock cmpxchg %%r10, %c[head](%%r11)\n"
-		"2:	jne %l[aborted]"
-		:
-		: [fast] "r"(fast), [rseq] "r"(rseq), [time] "r"(time), [time_bits] "ci"(time_bits),
-		  [header] "r"(header), [header_size] "re"(header_size), [body] "r"(body),
-		  [size] "r"(size), [ring_count] "i"(offsetof(struct ring_fast, ring_count)),
-		  [controls] "i"(offsetof(struct ring_fast, controls)),
-		  [fit_mask] "i"(offsetof(struct ring_fast, fit_mask)),
-		  [fit_limit] "i"(offsetof(struct ring_fast, fit_limit)),
-		  [lane_mask] "i"(offsetof(struct ring_fast, lane_mask)),
-		  [data_off] "i"(offsetof(struct ring_fast, data_off)),
-		  [head] "i"(offsetof(struct ring_control, head)),
-		  [notes] "i"(offsetof(struct ring_control, notes))
-		: "rax", "r9", "r10", "r11", "xmm0", "xmm1", "cc", "memory"
-		: aborted);
-	return true;
-aborted:
-	return false;
-}
+#define RING_DEFINE_APPEND(name, bytes, bits) \
+	static ALWAYS_INLINE bool name(const struct ring_fast *fast, struct rseq *rseq, \
+				       uint64_t time, uint64_t header, const unsigned char *body, \
+				       size_t size) \
+	{ \
+		__asm__ goto(RING_RSEQ_APPEND \
+			     : \
+			     : [fast] "r"(fast), [rseq] "r"(rseq), [time] "r"(time), \
+			       [time_bits] "i"(bits), [header] "r"(header), \
+			       [header_size] "i"(bytes), [body] "r"(body), [size] "r"(size), \
+			       [ring_count] "i"(offsetof(struct ring_fast, ring_count)), \
+			       [controls] "i"(offsetof(struct ring_fast, controls)), \
+			       [fit_mask] "i"(offsetof(struct ring_fast, fit_mask)), \
+			       [fit_limit] "i"(offsetof(struct ring_fast, fit_limit)), \
+			       [lane_mask] "i"(offsetof(struct ring_fast, lane_mask)), \
+			       [data_off] "i"(offsetof(struct ring_fast, data_off)), \
+			       [head] "i"(offsetof(struct ring_control, head)), \
+			       [notes] "i"(offsetof(struct ring_control, notes)) \
+			     : "rax", "r9", "r10", "r11", "xmm0", "xmm1", "cc", "memory" \
+			     : aborted); \
+		return true; \
+aborted: \
+		return false; \
+	}
 
 #else
 

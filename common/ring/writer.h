@@ -69,30 +69,58 @@ struct rseq *ring_thread_rseq(void);
 /* That area whose CPU matches no ring: it forces the portable path. */
 struct rseq *ring_no_rseq(void);
 
+#if RING_HAS_RSEQ
+RING_DEFINE_APPEND(ring_append_compact, RING_COMPACT_SIZE, RING_COMPACT_TIME_BITS)
+RING_DEFINE_APPEND(ring_append_large, RING_LARGE_SIZE, 32)
+RING_DEFINE_APPEND(ring_append_heartbeat, RING_HEARTBEAT_SIZE, 32)
+#endif
+
+/* The short header that an ID takes. */
+enum ring_form {
+	RING_FORM_COMPACT,
+	RING_FORM_LARGE,
+	RING_FORM_HEARTBEAT,
+	RING_FORM_NONE,
+};
+
+static ALWAYS_INLINE enum ring_form ring_form_of(const struct ring_writer *writer, uint32_t id)
+{
+	if (likely(id - RING_COMPACT_FIRST_ID < writer->compact_id_count))
+		return RING_FORM_COMPACT;
+	if (unlikely(id >= RING_LARGE_ESCAPE))
+		return RING_FORM_NONE;
+	return writer->header == RING_HEADER_LARGE ? RING_FORM_LARGE : RING_FORM_HEARTBEAT;
+}
+
+/* ring_try_write(), for a caller that has read the clock and knows the form. */
+static ALWAYS_INLINE bool ring_try_write_as(const struct ring_fast *fast, enum ring_form form,
+					    struct rseq *rseq, uint64_t time, uint32_t id,
+					    const unsigned char *body, size_t size)
+{
+#if RING_HAS_RSEQ
+	if (likely(form == RING_FORM_COMPACT))
+		return ring_append_compact(fast, rseq, time, time << RING_COMPACT_ID_BITS | id,
+					   body, size);
+	if (form == RING_FORM_LARGE)
+		return ring_append_large(fast, rseq, time, time << 16 | id, body, size);
+	if (form == RING_FORM_HEARTBEAT)
+		return ring_append_heartbeat(fast, rseq, time,
+					     time << 24 | id << 8 | RING_HEARTBEAT_32, body, size);
+#else
+	(void)fast, (void)form, (void)rseq, (void)time, (void)id, (void)body, (void)size;
+#endif
+	return false;
+}
+
 /* One attempt on the fast path. On false nothing happened: call ring_write(). */
 static ALWAYS_INLINE bool ring_try_write(const struct ring_writer *writer, struct rseq *rseq,
 					 const struct clock_source *clock, uint32_t id,
 					 unsigned char *body, size_t size)
 {
-#if RING_HAS_RSEQ
-	const struct ring_fast *fast = &writer->fast;
-	uint64_t time = clock_now(clock);
+	uint64_t time = RING_HAS_RSEQ ? clock_now(clock) : 0;
 
-	if (likely(id - RING_COMPACT_FIRST_ID < writer->compact_id_count))
-		return ring_rseq_try_append(fast, rseq, time, RING_COMPACT_TIME_BITS,
-					    time << RING_COMPACT_ID_BITS | id, RING_COMPACT_SIZE,
-					    body, size);
-	if (unlikely(id >= RING_LARGE_ESCAPE))
-		return false;
-	if (writer->header == RING_HEADER_LARGE)
-		return ring_rseq_try_append(fast, rseq, time, 32, time << 16 | id, RING_LARGE_SIZE,
-					    body, size);
-	return ring_rseq_try_append(fast, rseq, time, 32, time << 24 | id << 8 | RING_HEARTBEAT_32,
-				    RING_HEARTBEAT_SIZE, body, size);
-#else
-	(void)writer, (void)rseq, (void)clock, (void)id, (void)body, (void)size;
-	return false;
-#endif
+	return ring_try_write_as(&writer->fast, ring_form_of(writer, id), rseq, time, id, body,
+				 size);
 }
 
 /* Records the event or counts it as lost. `cpu` is a getcpu plugin's answer, or -1. */
