@@ -48,17 +48,23 @@ static int lay_out(const struct ring_config *config, struct offsets *offsets)
 }
 
 static int map(struct ring *ring, const struct ring_config *config, const struct offsets *offsets,
-	       uint32_t idx, int fd)
+	       uint32_t idx, int fd, unsigned int lane_count)
 {
-	unsigned char *base = mmap(NULL, offsets->end, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	uint64_t lane_size = (offsets->end - offsets->data) / RING_LANES;
+	unsigned char *base = mmap(NULL, offsets->end, PROT_NONE, MAP_SHARED, fd, 0);
 
 	if (base == MAP_FAILED)
 		return -errno;
+	if (mprotect(base, offsets->data + lane_count * lane_size, PROT_READ | PROT_WRITE)) {
+		munmap(base, offsets->end);
+		return -ENOMEM;
+	}
 	/* A core dump would give every sparse page real memory. */
 	madvise(base, offsets->end, MADV_DONTDUMP);
 	*ring = (struct ring){
 		.config = *config,
 		.idx = idx,
+		.usable_lanes = (1U << lane_count) - 1,
 		.subbuf_size = UINT64_C(1) << config->subbuf_shift,
 		.slot_count = UINT64_C(1) << config->slot_shift,
 		.map_size = offsets->end,
@@ -112,7 +118,7 @@ int ring_create(struct ring *ring, const struct ring_config *config, uint32_t id
 	if (!error && (config->flags & RING_RESERVE))
 		error = -posix_fallocate(fd, 0, can_populate() ? offsets.data : offsets.end);
 	if (!error)
-		error = map(ring, &complete, &offsets, idx, fd);
+		error = map(ring, &complete, &offsets, idx, fd, RING_LANES);
 	if (error)
 		return error;
 	ring->control->config = complete;
@@ -135,7 +141,9 @@ int ring_map(struct ring *ring, uint32_t idx, int fd)
 	    config.version != RING_VERSION || config.long_size != sizeof(long) ||
 	    lay_out(&config, &offsets) || (uint64_t)status.st_size != offsets.end)
 		return -EPROTO;
-	return map(ring, &config, &offsets, idx, fd);
+	/* With these flags, those who open and close packets touch the lanes too. */
+	return map(ring, &config, &offsets, idx, fd,
+		   config.flags & (RING_RESERVE | RING_CRASH) ? RING_LANES : 1);
 }
 
 void ring_unmap(struct ring *ring)
@@ -145,11 +153,31 @@ void ring_unmap(struct ring *ring)
 	ring->control = NULL;
 }
 
+/* Areas start on a page only where a page has 4 KiB. */
+static size_t page_skew(const unsigned char *bytes)
+{
+	return (uintptr_t)bytes % (size_t)getpagesize();
+}
+
+bool ring_use_lane(struct ring *ring, unsigned int lane)
+{
+	unsigned char *bytes = ring_area_bytes(ring, ring_area_idx(ring, lane, 0));
+
+	if (__atomic_load_n(&ring->usable_lanes, __ATOMIC_ACQUIRE) & 1U << lane)
+		return true;
+	if (mprotect(bytes - page_skew(bytes),
+		     page_skew(bytes) + ring->slot_count * ring->subbuf_size,
+		     PROT_READ | PROT_WRITE))
+		return false;
+	__atomic_fetch_or(&ring->usable_lanes, 1U << lane, __ATOMIC_RELEASE);
+	return true;
+}
+
 bool ring_back(const struct ring *ring, uint64_t area_idx, uint64_t size)
 {
 	uint64_t *backed_size = &ring->areas[area_idx].backed_size;
 	unsigned char *bytes = ring_area_bytes(ring, area_idx);
-	size_t skew = (uintptr_t)bytes % (size_t)getpagesize();
+	size_t skew = page_skew(bytes);
 
 	if (ring_load(backed_size) >= size)
 		return true;

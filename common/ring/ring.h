@@ -12,6 +12,7 @@
 struct ring {
 	struct ring_config config;
 	uint32_t idx;
+	uint32_t usable_lanes; /* a bit for each lane that this process has made accessible */
 	uint64_t subbuf_size;
 	uint64_t slot_count;
 	size_t map_size;
@@ -67,8 +68,13 @@ int ring_file_resize(int fd, uint64_t size) MUST_CHECK;
 /* Lays a ring out in an empty file, and maps it. Fills in the magic, version and word size. */
 int ring_create(struct ring *ring, const struct ring_config *config, uint32_t idx,
 		int fd) MUST_CHECK;
+
+/* Leaves the portable lanes inaccessible, or mlockall() would give them all memory. */
 int ring_map(struct ring *ring, uint32_t idx, int fd) MUST_CHECK;
 void ring_unmap(struct ring *ring);
+
+/* Makes a lane accessible, unless it is. Async-signal-safe and thread-safe. */
+bool ring_use_lane(struct ring *ring, unsigned int lane) MUST_CHECK;
 
 /* Faults in the first `size` bytes of an area, unless that was done. False if it cannot be. */
 bool ring_back(const struct ring *ring, uint64_t area_idx, uint64_t size);

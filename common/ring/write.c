@@ -21,7 +21,7 @@ struct write {
 	uint32_t id;
 	unsigned char *body;
 	size_t size;
-	const struct ring *ring;
+	struct ring *ring;
 	struct rseq *rseq; /* NULL while the writer must take the portable path */
 	bool filled_a_packet;
 	uint64_t blocked_since_ns;
@@ -173,6 +173,8 @@ static enum ring_step pin_and_append(const struct write *write, uint64_t head)
 	struct ring_area *area = &ring->areas[ring_head_area_idx(ring, head)];
 	enum ring_step step;
 
+	if (!ring_use_lane(write->ring, ring_lane(head)))
+		return RING_STEP_NO_MEMORY;
 	for (int spins = 0; !ring_try_pin(area); spins++) {
 		if (ring_head(ring) != head)
 			return RING_STEP_RETRY;
@@ -277,7 +279,7 @@ static bool block(struct write *write, enum ring_step obstacle, uint32_t room)
 }
 
 /* Any CPU number will do for the portable path. */
-static const struct ring *nearest_ring(const struct ring_writer *writer, uint32_t cpu)
+static struct ring *nearest_ring(const struct ring_writer *writer, uint32_t cpu)
 {
 	uint32_t count = writer->fast.ring_count;
 

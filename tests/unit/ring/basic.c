@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 TEST(events_of_every_size_survive_many_laps)
@@ -242,6 +243,20 @@ TEST(an_idle_ring_takes_no_data_page_and_cannot_shrink)
 	rig_stop();
 }
 
+TEST(locking_memory_leaves_the_unused_lanes_sparse)
+{
+	const struct ring *ring;
+	struct stat status;
+
+	rig_start((struct rig_options){.subbuf_shift = 16});
+	ring = &rig.writer->rings[rig.stream_count - 1];
+	/* It reports the inaccessible lanes as a failure, which mlockall() does not. */
+	syscall(SYS_mlock, ring->control, ring->map_size);
+	assert_int_equal(fstat(rig.own->fd, &status), 0);
+	assert_true((uint64_t)status.st_blocks * 512 <= 2 * ring->subbuf_size);
+	rig_stop();
+}
+
 TEST(a_writer_refuses_a_file_that_is_not_a_ring_of_its_channel)
 {
 	struct ring_config config = {.subbuf_shift = 13};
@@ -320,6 +335,7 @@ int main(void)
 		cmocka_unit_test(any_cpu_number_reaches_a_ring_and_errno_is_kept),
 		cmocka_unit_test(a_blocked_writer_gives_up_at_its_timeout),
 		cmocka_unit_test(an_idle_ring_takes_no_data_page_and_cannot_shrink),
+		cmocka_unit_test(locking_memory_leaves_the_unused_lanes_sparse),
 		cmocka_unit_test(a_writer_refuses_a_file_that_is_not_a_ring_of_its_channel),
 		cmocka_unit_test(recording_resumes_after_the_control_words_are_overwritten),
 		cmocka_unit_test(a_corrupt_descriptor_gives_an_empty_packet),
