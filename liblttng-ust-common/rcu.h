@@ -67,4 +67,21 @@ static ALWAYS_INLINE void rcu_leave(struct rcu_reader *reader)
 			 __ATOMIC_RELAXED);
 }
 
+/* lttng_ust_urcu_read_lock() and _unlock(), without the call where it can be spared. */
+static ALWAYS_INLINE void rcu_lock(void)
+{
+	if (likely(lttng_ust_urcu_reader && lttng_ust_urcu_has_sys_membarrier))
+		rcu_enter(lttng_ust_urcu_reader);
+	else
+		lttng_ust_urcu_read_lock();
+}
+
+static ALWAYS_INLINE void rcu_unlock(void)
+{
+	if (likely(lttng_ust_urcu_has_sys_membarrier))
+		rcu_leave(lttng_ust_urcu_reader);
+	else
+		lttng_ust_urcu_read_unlock();
+}
+
 #endif

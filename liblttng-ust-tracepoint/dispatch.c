@@ -11,7 +11,7 @@ lttng_ust_tracepoint_enter(const struct lttng_ust_tracepoint *site, const void *
 	const struct lttng_ust_tracepoint_probe *probes;
 	const void *outer = lttng_ust_sites_caller;
 
-	lttng_ust_urcu_read_lock();
+	rcu_lock();
 	lttng_ust_sites_caller = *caller;
 	*caller = outer;
 	probes = __atomic_load_n(&site->probes, __ATOMIC_ACQUIRE);
@@ -21,7 +21,7 @@ lttng_ust_tracepoint_enter(const struct lttng_ust_tracepoint *site, const void *
 void lttng_ust_tracepoint_leave(const void *caller)
 {
 	lttng_ust_sites_caller = caller;
-	lttng_ust_urcu_read_unlock();
+	rcu_unlock();
 }
 
 /* Call sites compiled on LTTng-UST's headers find the rest with dlsym(). */
@@ -31,12 +31,12 @@ static int destructors_enabled = 1;
 
 EXPORT void lttng_ust_tp_rcu_read_lock(void)
 {
-	lttng_ust_urcu_read_lock();
+	rcu_lock();
 }
 
 EXPORT void lttng_ust_tp_rcu_read_unlock(void)
 {
-	lttng_ust_urcu_read_unlock();
+	rcu_unlock();
 }
 
 EXPORT void *lttng_ust_tp_rcu_dereference_sym(void *pointer)

@@ -137,13 +137,13 @@ static NOINLINE void commit_slow(struct lttng_ust_stage *stage, unsigned char *e
 	const struct lttng_ust_route *route;
 
 	thread_ensure();
-	lttng_ust_urcu_read_lock();
+	rcu_lock();
 	route = __atomic_load_n(&event->route, __ATOMIC_ACQUIRE);
 	if (route)
 		deliver(stage, end, route, caller);
 	else
 		stage_end(stage);
-	lttng_ust_urcu_read_unlock();
+	rcu_unlock();
 }
 
 void lttng_ust_stage_commit(struct lttng_ust_stage *stage, unsigned char *cursor,

@@ -34,10 +34,11 @@ __attribute__((constructor)) void tracer_start(void)
 	thread_init();
 	stage_init();
 	interpose_init();
+	/* In a child, its fork handler must run before the one that starts a listener. */
+	statedump_init();
 	fork_init();
 	lttng_ust_clock_source();
 	lttng_ust_plugins_watch(on_plugin);
-	statedump_init();
 	control_start();
 	errno = saved_errno;
 }

@@ -18,6 +18,4 @@ struct registry_adapter {
 int registry_add_adapted(struct lttng_ust_provider *provider,
 			 const struct registry_adapter *adapter);
 
-#define registry_list lttng_ust_event_list
-
 #endif
