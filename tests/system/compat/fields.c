@@ -2,7 +2,9 @@
  * fields             emits each event of fields-tp.h with ordinary and extreme values
  * fields nest N      emits an event from within a field of another, N levels deep
  * fields storm N     emits N events on each of many threads, and more from a signal handler
+ * fields reload SO   opens and closes a provider many times, while another thread emits
  */
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -99,6 +101,29 @@ static void storm(void)
 	printf("%d\n", WAVES * THREADS * per_thread + from_handler);
 }
 
+static void *emit_forever(void *unused)
+{
+	for (;;)
+		emit_checkable(1);
+	return unused;
+}
+
+static void reload(const char *provider)
+{
+	pthread_t thread;
+
+	pthread_create(&thread, NULL, emit_forever, NULL);
+	for (int round = 0; round < WAVES; round++) {
+		void *handle = dlopen(provider, RTLD_NOW);
+
+		if (!handle)
+			abort();
+		lttng_ust_tracepoint(fields, wall, 1);
+		dlclose(handle);
+		lttng_ust_tracepoint(fields, door, 1);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	if (argc < 3) {
@@ -106,6 +131,8 @@ int main(int argc, char **argv)
 	} else if (strcmp(argv[1], "nest") == 0) {
 		descend((int)strtol(argv[2], NULL, 10));
 		descend(1);
+	} else if (strcmp(argv[1], "reload") == 0) {
+		reload(argv[2]);
 	} else {
 		per_thread = (int)strtol(argv[2], NULL, 10);
 		storm();

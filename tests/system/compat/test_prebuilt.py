@@ -2,7 +2,7 @@
 import pytest
 
 from tests.support import build, trace
-from tests.system.compat.programs import HERE, contents, ours, prebuilt
+from tests.system.compat.programs import HERE, contents, library, ours, peer_libs, prebuilt
 
 FLAVOURS = pytest.mark.parametrize("flags", [(), ("-D_LGPL_SOURCE",)], ids=["plain", "inline-rcu"])
 
@@ -76,3 +76,13 @@ def test_what_cannot_be_traced_is_named_and_the_rest_goes_on():
     assert contents(trace.read(path)) == [("handmade:fine", {"value": -7})]
     assert "cannot trace a provider of version 4" in result.stderr
     assert "cannot trace handmade:wide: a field has a type that" in result.stderr
+
+
+def test_a_provider_can_be_unloaded_while_a_thread_is_in_its_probes():
+    old = {"include": build.peer_include()}
+    program = ours("fields.c", "-DLTTNG_UST_TRACEPOINT_PROBE_DYNAMIC_LINKAGE", "-rdynamic",
+                   libs=("-ldl",), **old)
+    events = recorded("env", "MALLOC_PERTURB_=165", program, "reload",
+                      library("fields-tp.c", libs=peer_libs(), **old),
+                      options=("--filter", '$ctx.vtid == $ctx.vpid'))
+    assert [event.name for event in events] == ["fields:wall"] * 40
