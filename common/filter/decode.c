@@ -172,12 +172,20 @@ static bool add_path(struct decoder *decoder, enum lttng_ust_ctl_filter_scope sc
 	return add_node(decoder, (struct node){OP_LOAD, .path_idx = out->path_count++}, 0);
 }
 
+static enum lttng_ust_ctl_filter_scope scope_of(const char *name)
+{
+	if (!strncmp(name, "$ctx.", strlen("$ctx.")))
+		return LTTNG_UST_CTL_FILTER_CONTEXT;
+	return strncmp(name, "$app.", strlen("$app.")) ? LTTNG_UST_CTL_FILTER_PAYLOAD
+						       : LTTNG_UST_CTL_FILTER_APP;
+}
+
 static bool decode_dotted_path(struct decoder *decoder, enum opcode op)
 {
 	const char *name = take_name(decoder, decoder->instruction_off);
-	const size_t first_step = decoder->step_count, root_length = strlen("$ctx.");
+	const size_t first_step = decoder->step_count;
 	uint16_t unused;
-	bool is_app;
+	enum lttng_ust_ctl_filter_scope scope;
 
 	if (!name || !take(decoder, &unused, sizeof(unused)))
 		return false;
@@ -190,15 +198,13 @@ static bool decode_dotted_path(struct decoder *decoder, enum opcode op)
 		} while (*name++);
 		return add_path(decoder, LTTNG_UST_CTL_FILTER_PAYLOAD, first_step);
 	}
-	is_app = !strncmp(name, "$app.", root_length);
-	if (!is_app && strncmp(name, "$ctx.", root_length) != 0)
-		return false;
-	add_name(decoder, name + root_length, strlen(name + root_length));
-	return add_path(decoder, is_app ? LTTNG_UST_CTL_FILTER_APP : LTTNG_UST_CTL_FILTER_CONTEXT,
-			first_step);
+	scope = scope_of(name);
+	name += strlen(scope_root(scope));
+	add_name(decoder, name, strlen(name));
+	return scope != LTTNG_UST_CTL_FILTER_PAYLOAD && add_path(decoder, scope, first_step);
 }
 
-static bool decode_member(struct decoder *decoder)
+static bool decode_member(struct decoder *decoder, enum lttng_ust_ctl_filter_scope scope)
 {
 	const char *name = take_name(decoder, decoder->off - 1);
 	uint16_t name_off;
@@ -206,6 +212,9 @@ static bool decode_member(struct decoder *decoder)
 	if (!name || !take(decoder, &name_off, sizeof(name_off)) ||
 	    name - decoder->table != name_off)
 		return false;
+	/* Programs that ask for a capture through liblttng-ctl may repeat the root in the name. */
+	if (scope == scope_of(name))
+		name += strlen(scope_root(scope));
 	add_name(decoder, name, strlen(name));
 	return true;
 }
@@ -218,7 +227,7 @@ static bool decode_path(struct decoder *decoder, enum lttng_ust_ctl_filter_scope
 		struct lttng_ust_ctl_filter_step element = {0};
 
 		if (take_opcode(decoder, OP_MEMBER)) {
-			if (!decode_member(decoder))
+			if (!decode_member(decoder, scope))
 				return false;
 		} else if (decoder->step_count == first_step) {
 			return false;

@@ -114,6 +114,14 @@ static inline unsigned int relations_of(enum opcode op)
 	return relations[op];
 }
 
+/* How a path in this scope starts. */
+static inline const char *scope_root(enum lttng_ust_ctl_filter_scope scope)
+{
+	return scope == LTTNG_UST_CTL_FILTER_PAYLOAD ? ""
+	       : scope == LTTNG_UST_CTL_FILTER_APP   ? "$app."
+						     : "$ctx.";
+}
+
 static inline bool opcode_is_comparison(enum opcode op)
 {
 	return op >= OP_EQ && op <= OP_LE;

@@ -23,14 +23,13 @@ static size_t column_of(const struct lttng_ust_ctl_filter *filter, uint32_t node
 
 static char *spell_path(const struct lttng_ust_ctl_filter_path *path)
 {
-	static const char *const roots[] = {"", "$ctx.", "$app."};
 	char *text = NULL;
 	size_t size;
 	FILE *stream = open_memstream(&text, &size);
 
 	if (!stream)
 		return NULL;
-	fputs(roots[path->scope], stream);
+	fputs(scope_root(path->scope), stream);
 	for (size_t i = 0; i < path->step_count; i++) {
 		if (path->steps[i].name)
 			fprintf(stream, "%s%s", i ? "." : "", path->steps[i].name);

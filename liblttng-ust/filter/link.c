@@ -122,13 +122,14 @@ static bool fuse_comparison(struct filter *filter, struct test *test, const stru
 
 static bool fuse(struct filter *filter, struct test *test, uint32_t idx, bool *negated)
 {
-	static const uint8_t mirrored[] = {[OP_EQ] = OP_EQ, [OP_NE] = OP_NE, [OP_GT] = OP_LT,
-					   [OP_LT] = OP_GT, [OP_GE] = OP_LE, [OP_LE] = OP_GE};
+	static const uint8_t mirrored[OP_LE + 1] = {
+		[OP_EQ] = OP_EQ, [OP_NE] = OP_NE, [OP_GT] = OP_LT,
+		[OP_LT] = OP_GT, [OP_GE] = OP_LE, [OP_LE] = OP_GE};
 	const struct node *nodes = filter->expression.nodes, *left, *right;
 	const enum opcode op = nodes[idx].op;
 
 	*negated = true;
-	if (!opcode_is_comparison(op))
+	if (op < OP_EQ || op > OP_LE)
 		return fuse_range(filter, test, &nodes[idx], OP_EQ, 0);
 	right = &nodes[idx - 1];
 	left = &nodes[right->first - 1];

@@ -50,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (lttng_ust_ctl_filter_compile(text, &compiled, &error))
 		assert(error.column >= 1 && error.column <= size + 1 &&
-		       !strstr(error.cause, "not enough memory"));
+		       strcmp(error.cause, "there is not enough memory") != 0);
 	else
 		use(compiled, strchr(text, '$'));
 	lttng_ust_ctl_filter_destroy(compiled);

@@ -175,6 +175,22 @@ TEST(what_cannot_be_captured_is_nil)
 	assert_captures(PATHS("name", "u", "list[0]"), 8, BYTES("\x93\xc0\xc0\1"));
 }
 
+TEST(a_captured_context_may_repeat_its_root)
+{
+	struct bytecode *codes[] = {
+		bytecode_from_bytes(BYTES("\x4f\x52\2\0\1\1\0$ctx.vpid\0"), 5),
+		bytecode_from_bytes(BYTES("\x50\x52\2\0\1\1\0$app.a:b\0"), 5),
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(codes); i++) {
+		struct capture *capture;
+
+		assert_int_equal(capture_link(codes[i], fixture_schema, &capture), 0);
+		capture_destroy(capture);
+		free(codes[i]);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -183,6 +199,7 @@ int main(void)
 		cmocka_unit_test(common_filters_become_one_fused_test),
 		cmocka_unit_test(captures_are_messagepack),
 		cmocka_unit_test(what_cannot_be_captured_is_nil),
+		cmocka_unit_test(a_captured_context_may_repeat_its_root),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
