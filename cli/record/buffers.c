@@ -14,7 +14,7 @@
 #include "cli/record/rules.h"
 
 /* Open packets are written this often, which bounds what a killed recorder takes with it. */
-#define FLUSH_PERIOD_MS 500
+#define FLUSH_PERIOD_US 500000
 #define RINGS_PER_WORKER 4
 #define MAX_WORKERS 16
 
@@ -72,7 +72,7 @@ static bool take_packets(const struct worker *worker, struct ring *ring, uint64_
 }
 
 /* One turn for each ring that has news. Returns whether another is due at once. */
-static bool serve_rings(const struct worker *worker, struct pollfd *fds, bool visit_all, bool flush)
+static bool serve_rings(const struct worker *worker, struct pollfd *fds, bool visit_all)
 {
 	const struct buffers *buffers = worker->buffers;
 	bool has_more = false;
@@ -83,9 +83,7 @@ static bool serve_rings(const struct worker *worker, struct pollfd *fds, bool vi
 
 		if (fds->revents && read(fds->fd, wakeups, sizeof(wakeups)) == 0)
 			fds->fd = -1;
-		if (flush)
-			lttng_ust_ctl_flush_buffer(buffers->rings[i].source, 1);
-		if (fds->revents || visit_all || flush)
+		if (fds->revents || visit_all)
 			has_more |= take_packets(worker, &buffers->rings[i], 2);
 	}
 	return has_more;
@@ -96,7 +94,6 @@ static void *work(void *argument)
 	const struct worker *worker = argument;
 	const struct buffers *buffers = worker->buffers;
 	struct pollfd *fds = must(calloc(buffers->ring_count + 1, sizeof(*fds)));
-	uint64_t flushed_ms = monotonic_ms();
 	bool has_more = false;
 	nfds_t count = 0;
 
@@ -105,13 +102,8 @@ static void *work(void *argument)
 		fds[count++] = (struct pollfd){
 			.fd = lttng_ust_ctl_stream_get_wait_fd(buffers->rings[i].source),
 			.events = POLLIN};
-	while (poll(fds, count, has_more ? 0 : FLUSH_PERIOD_MS) < 0 || !fds[0].revents) {
-		const bool flush = monotonic_ms() - flushed_ms >= FLUSH_PERIOD_MS;
-
-		if (flush)
-			flushed_ms = monotonic_ms();
-		has_more = serve_rings(worker, fds + 1, has_more, flush);
-	}
+	while (poll(fds, count, has_more ? 0 : -1) < 0 || !fds[0].revents)
+		has_more = serve_rings(worker, fds + 1, has_more);
 	free(fds);
 	return NULL;
 }
@@ -129,6 +121,7 @@ static int create_rings(struct buffers *buffers, const struct stream_setup *setu
 	const int count = lttng_ust_ctl_get_nr_stream_per_channel();
 	int result;
 
+	attr.switch_timer_interval = options->snapshot ? 0 : FLUSH_PERIOD_US;
 	memcpy(attr.uuid, setup->trace->uuid, sizeof(attr.uuid));
 	result = lttng_ust_ctl_create_memory_channel(&attr, count, &buffers->channel)
 			 ?: lttng_ust_ctl_create_channel_data(buffers->channel, &buffers->object);
