@@ -11,22 +11,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A page that every kind of fork wipes. NULL where the kernel cannot do that. */
-static uint64_t *cached_identity;
+/* Where the kernel cannot wipe a page at each fork, this serves, checked against the PID. */
+static uint64_t unwiped_identity;
+static uint64_t *cached_identity = &unwiped_identity;
 
 int ring_pins_init(void)
 {
-	uint64_t *none = NULL;
+	uint64_t *unwiped = &unwiped_identity;
 	uint64_t *page;
 
-	if (__atomic_load_n(&cached_identity, __ATOMIC_ACQUIRE))
+	if (__atomic_load_n(&cached_identity, __ATOMIC_ACQUIRE) != unwiped)
 		return 0;
 	page = mmap(NULL, sizeof(*page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
 		    0);
 	if (page == MAP_FAILED)
 		return -errno;
-	if (madvise(page, sizeof(*page), MADV_WIPEONFORK) ||
-	    !__atomic_compare_exchange_n(&cached_identity, &none, page, false, __ATOMIC_RELEASE,
+	/* qemu-user accepts any advice, even none, and ignores it. */
+	if (!madvise(page, sizeof(*page), -1) || madvise(page, sizeof(*page), MADV_WIPEONFORK) ||
+	    !__atomic_compare_exchange_n(&cached_identity, &unwiped, page, false, __ATOMIC_RELEASE,
 					 __ATOMIC_RELAXED))
 		munmap(page, sizeof(*page));
 	return 0;
@@ -44,15 +46,15 @@ static bool libc_knows_this_thread(void)
 static uint64_t identity(void)
 {
 	uint64_t *cache = __atomic_load_n(&cached_identity, __ATOMIC_ACQUIRE);
-	uint64_t self = cache ? __atomic_load_n(cache, __ATOMIC_RELAXED) : 0;
+	uint64_t self = __atomic_load_n(cache, __ATOMIC_RELAXED);
 	struct stat namespace;
 
-	if (likely(self))
+	if (likely(self) && (cache != &unwiped_identity || (pid_t)self == getpid()))
 		return self;
 	self = (uint32_t)getpid();
 	if (!stat("/proc/self/ns/pid", &namespace))
 		self |= (uint64_t) namespace.st_ino << 32;
-	if (cache && libc_knows_this_thread())
+	if (libc_knows_this_thread())
 		__atomic_store_n(cache, self, __ATOMIC_RELAXED);
 	return self;
 }
