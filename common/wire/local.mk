@@ -7,5 +7,7 @@ libcommon_la_SOURCES += \
 	common/wire/fields.c \
 	common/wire/fields.h \
 	common/wire/messages.h \
+	common/wire/queue.c \
+	common/wire/queue.h \
 	common/wire/socket.c \
 	common/wire/socket.h

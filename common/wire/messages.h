@@ -65,9 +65,9 @@ enum wire_type {
 
 	/* Commands that create the object `value`, below the object `handle`. */
 	WIRE_CREATE_SESSION,
-	WIRE_CREATE_CHANNEL,  /* uint32_t, the number of rings */
-	WIRE_CREATE_RULE,     /* struct wire_rule */
-	WIRE_CREATE_GROUP,    /* a pipe's descriptor */
+	WIRE_CREATE_CHANNEL, /* uint32_t, the number of rings */
+	WIRE_CREATE_RULE,    /* struct wire_rule */
+	WIRE_CREATE_GROUP,
 	WIRE_CREATE_NOTIFIER, /* struct wire_rule */
 	WIRE_CREATE_LIST,     /* of events, or of their fields with WIRE_LIST_FIELDS */
 
@@ -78,6 +78,7 @@ enum wire_type {
 	WIRE_ADD_FILTER,     /* struct wire_bytecode, then the code */
 	WIRE_ADD_CAPTURE,    /* the same */
 	WIRE_ADD_COUNTER,    /* the descriptor of a group's error counter */
+	WIRE_ADD_QUEUE,      /* the descriptor of a group's struct queue */
 	WIRE_SET_ENABLED,    /* to `value` */
 	WIRE_FLUSH,
 	WIRE_DUMP_STATE,

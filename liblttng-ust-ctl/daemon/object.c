@@ -21,6 +21,7 @@
 #include "common/log.h"
 #include "liblttng-ust-ctl/consumer/handles.h"
 #include "liblttng-ust-ctl/daemon/call.h"
+#include "liblttng-ust-ctl/daemon/relay.h"
 
 /* Takes the descriptor. */
 static int wrap(enum lttng_ust_abi_object_type type, int fd, uint64_t number,
@@ -63,14 +64,20 @@ int lttng_ust_ctl_duplicate_ust_object_data(struct lttng_ust_abi_object_data **c
 
 int lttng_ust_ctl_release_object(int sock, struct lttng_ust_abi_object_data *object)
 {
-	int fd;
+	int result;
 
 	if (!object)
 		return -EINVAL;
-	fd = object->u.stream.shm_fd;
+	result = lttng_ust_ctl_release_handle(sock, object->handle);
+	if (relay_of(object))
+		relay_destroy(relay_of(object));
+	else if (relay_rule_of(object))
+		relay_remove_rule(relay_rule_of(object), sock < 0);
+	else if (object->u.stream.shm_fd >= 0)
+		close(object->u.stream.shm_fd);
+	object->type = LTTNG_UST_ABI_OBJECT_TYPE_UNKNOWN;
 	object->u.stream.shm_fd = -1;
-	wire_close(&fd);
-	return lttng_ust_ctl_release_handle(sock, object->handle);
+	return result;
 }
 
 int lttng_ust_ctl_create_channel_data(struct lttng_ust_ctl_consumer_channel *channel,

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "liblttng-ust-ctl/daemon/call.h"
+#include "liblttng-ust-ctl/daemon/relay.h"
 
 static int create_rule(int sock, enum wire_type type, const struct lttng_ust_abi_event *match,
 		       uint64_t error_idx, const struct lttng_ust_abi_object_data *parent,
@@ -31,25 +32,62 @@ int lttng_ust_ctl_create_event(int sock, struct lttng_ust_abi_event *match,
 	return create_rule(sock, WIRE_CREATE_RULE, match, 0, channel, rule);
 }
 
+/* The queue costs a thread, so only a group with notifiers has one. */
+static int share_queue(int sock, const struct lttng_ust_abi_object_data *group)
+{
+	int fd;
+	const struct call call = {.header = {.type = WIRE_ADD_QUEUE, .handle = group->handle},
+				  .passed_fd = &fd};
+	int result = relay_start(relay_of(group), &fd);
+
+	if (result || fd < 0)
+		return result;
+	result = call_run(sock, &call);
+	wire_close(&fd);
+	if (result)
+		relay_cancel(relay_of(group));
+	return result;
+}
+
 int lttng_ust_ctl_create_event_notifier(int sock, struct lttng_ust_abi_event_notifier *match,
 					struct lttng_ust_abi_object_data *group,
 					struct lttng_ust_abi_object_data **rule)
 {
-	if (!match)
+	struct relay_rule *relayed;
+	int result;
+
+	if (!match || !relay_of(group))
 		return -EINVAL;
-	return create_rule(sock, WIRE_CREATE_NOTIFIER, &match->event, match->error_counter_index,
-			   group, rule);
+	result = share_queue(sock, group);
+	if (result)
+		return result;
+	relayed = relay_add_rule(relay_of(group), match->event.token);
+	if (!relayed)
+		return -ENOMEM;
+	result = create_rule(sock, WIRE_CREATE_NOTIFIER, &match->event, match->error_counter_index,
+			     group, rule);
+	if (result)
+		relay_remove_rule(relayed, false);
+	else
+		(*rule)->u.counter.data = relayed;
+	return result;
 }
 
 int lttng_ust_ctl_create_event_notifier_group(int sock, int pipe_fd,
 					      struct lttng_ust_abi_object_data **group)
 {
-	struct call call = {.header.type = WIRE_CREATE_GROUP, .passed_fd = &pipe_fd};
+	struct call call = {.header.type = WIRE_CREATE_GROUP};
+	struct relay *relay = NULL;
+	int result = group ? relay_create(pipe_fd, &relay) : -EINVAL;
 
-	if (pipe_fd < 0 || !group)
-		return -EINVAL;
-	return call_create_object(sock, &call, LTTNG_UST_ABI_OBJECT_TYPE_EVENT_NOTIFIER_GROUP,
-				  group);
+	if (!result)
+		result = call_create_object(sock, &call,
+					    LTTNG_UST_ABI_OBJECT_TYPE_EVENT_NOTIFIER_GROUP, group);
+	if (result)
+		relay_destroy(relay);
+	else
+		(*group)->u.counter.data = relay;
+	return result;
 }
 
 /* Consumes the body. */
@@ -107,8 +145,10 @@ int lttng_ust_ctl_set_filter(int sock, struct lttng_ust_abi_filter_bytecode *cod
 int lttng_ust_ctl_set_capture(int sock, struct lttng_ust_abi_capture_bytecode *code,
 			      struct lttng_ust_abi_object_data *rule)
 {
-	if (!code || !rule)
+	if (!code || !relay_rule_of(rule))
 		return -EINVAL;
+	/* Even if the application refuses it: the daemon's trigger has it all the same. */
+	relay_add_capture(relay_rule_of(rule));
 	return add_code(sock, WIRE_ADD_CAPTURE, rule->handle,
 			(struct wire_bytecode){code->seqnum, code->len, code->reloc_offset},
 			code->data);
@@ -116,6 +156,8 @@ int lttng_ust_ctl_set_capture(int sock, struct lttng_ust_abi_capture_bytecode *c
 
 int lttng_ust_ctl_enable(int sock, struct lttng_ust_abi_object_data *target)
 {
+	if (relay_rule_of(target))
+		relay_enable_rule(relay_rule_of(target));
 	return target ? call_plain(sock, WIRE_SET_ENABLED, target->handle, true) : -EINVAL;
 }
 

@@ -10,7 +10,7 @@ struct command {
 	struct link *link;
 	struct wire_header header;
 	struct wire_cursor body;
-	int passed_fd;          /* closed afterwards, unless a handler takes it */
+	int passed_fd;          /* -1 also if our table had no room for it */
 	struct handle *target;  /* of one of the kinds that the handler serves */
 	struct handle *created; /* empty; removed if the handler fails */
 	struct wire_entry entry;
@@ -59,7 +59,6 @@ static int create_rule(struct command *command)
 	struct link *link = command->link;
 	struct wire_rule body;
 	struct rule_match match;
-	int result;
 
 	if (!take_body(command, &body, sizeof(body)) ||
 	    (uint32_t)body.loglevel_type >= ARRAY_SIZE(levels))
@@ -68,25 +67,13 @@ static int create_rule(struct command *command)
 	match = (struct rule_match){body.pattern, levels[body.loglevel_type], body.loglevel};
 	if (command->target->kind == HANDLE_CHANNEL)
 		return rule_create(command->target->channel, &match, &command->created->rule);
-	result = notifier_prepare(link->sink);
-	if (result)
-		return result;
-	return rule_create_notifier(link->owner, &match, link->sink, body.token, body.error_idx,
-				    &command->created->rule);
+	return rule_create_notifier(link->owner, &match, command->target->sink, body.token,
+				    body.error_idx, &command->created->rule);
 }
-
-/* The kernel drops a descriptor that our table has no room for. */
-#define NO_DESCRIPTOR (-EMFILE)
 
 static int create_group(struct command *command)
 {
-	if (!command->link->sink)
-		return -ENOTSUP;
-	if (command->passed_fd < 0)
-		return NO_DESCRIPTOR;
-	notifier_set_pipe(command->link->sink, command->passed_fd);
-	command->passed_fd = -1;
-	return 0;
+	return sink_create(&command->link->sinks, &command->created->sink);
 }
 
 static int create_list(struct command *command)
@@ -102,8 +89,6 @@ static int create_list(struct command *command)
 
 static int add_ring(struct command *command)
 {
-	if (command->passed_fd < 0)
-		return NO_DESCRIPTOR;
 	return ring_writer_map(command->target->writer, command->header.value, command->passed_fd);
 }
 
@@ -164,9 +149,12 @@ static int add_code(struct command *command)
 
 static int add_counter(struct command *command)
 {
-	if (command->passed_fd < 0)
-		return NO_DESCRIPTOR;
-	return notifier_set_counter(command->link->sink, command->passed_fd);
+	return sink_set_counter(command->target->sink, command->passed_fd);
+}
+
+static int add_queue(struct command *command)
+{
+	return sink_set_queue(command->target->sink, command->passed_fd);
 }
 
 static int set_enabled(struct command *command)
@@ -224,11 +212,11 @@ static int finish_registration(struct command *command)
 	link->is_registered = true;
 	link->wants_names = command->header.value;
 	/* A private daemon reads requests only once it has our reply. */
-	if (!link->sink)
+	if (link->is_private)
 		return 0;
 	owner_sync(link->owner);
 	owner_take_over(link->owner);
-	notifier_collect(link->sink);
+	sinks_collect(&link->sinks);
 	return 0;
 }
 
@@ -252,6 +240,7 @@ static const struct handler {
 	[WIRE_ADD_FILTER] = {add_code, HANDLE_RULE, 0, true},
 	[WIRE_ADD_CAPTURE] = {add_code, HANDLE_RULE, 0, true},
 	[WIRE_ADD_COUNTER] = {add_counter, HANDLE_GROUP, 0, false},
+	[WIRE_ADD_QUEUE] = {add_queue, HANDLE_GROUP, 0, false},
 	[WIRE_SET_ENABLED] = {set_enabled, HANDLE_SESSION | HANDLE_CHANNEL | HANDLE_RULE, 0, true},
 	[WIRE_FLUSH] = {flush, HANDLE_CHANNEL, 0, false},
 	[WIRE_DUMP_STATE] = {dump_state, HANDLE_SESSION, 0, true},

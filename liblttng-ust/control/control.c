@@ -112,14 +112,9 @@ static void await_registration(void)
 
 static void init_daemon(enum daemon_idx idx, const char *socket_path)
 {
-	struct daemon *daemon = &listener.daemons[idx];
-
-	*daemon = (struct daemon){.socket_path = socket_path,
-				  .link = {.command_fd = -1,
-					   .request_fd = -1,
-					   .sink = &daemon->sink,
-					   .may_block = settings.allow_blocking},
-				  .sink = NOTIFIER_SINK_INIT};
+	listener.daemons[idx] = (struct daemon){
+		.socket_path = socket_path,
+		.link = {.command_fd = -1, .request_fd = -1, .may_block = settings.allow_blocking}};
 }
 
 void control_start(void)
@@ -192,7 +187,6 @@ void control_after_fork_in_child(void)
 		/* They were in the table of a thread that the child does not have. */
 		daemon->link.command_fd = daemon->link.request_fd = -1;
 		daemon->link.is_registered = false;
-		notifier_after_fork_in_child(&daemon->sink);
 	}
 	orphan_watch_main_thread();
 	if (__tsan_init)
@@ -206,33 +200,12 @@ static bool may_manage_listener(void)
 	return current_mode() == MODE_DAEMONS && lifecycle_pid == getpid();
 }
 
-static bool is_delivered(uint32_t unused)
-{
-	for (enum daemon_idx idx = 0; idx < DAEMON_COUNT; idx++) {
-		const struct notifier_sink *sink = &listener.daemons[idx].sink;
-
-		if (!notifier_is_empty(sink) && (notifier_has_pipe(sink) || !is_settled(unused)))
-			return false;
-	}
-	return true;
-}
-
-/* Even a timeout of 0 must leave time for this, and one of -1 must not keep us for ever. */
-#define DELIVERY_PATIENCE_MS 1000
-
-static void await_delivery(void)
-{
-	if (handoff_is_ours() && !LISTENER_GET(must_stop))
-		handoff_wait(is_delivered, 0, DELIVERY_PATIENCE_MS);
-}
-
 void control_step_aside(void)
 {
 	if (!may_manage_listener())
 		return;
 	pthread_mutex_lock(&lifecycle);
 	if (!aside_depth++) {
-		await_delivery();
 		LISTENER_SET(must_stop, true);
 		handoff_ring_bell();
 		handoff_report_progress();
@@ -256,17 +229,4 @@ void control_resume(void)
 unsigned int listener_thread_count(void)
 {
 	return LISTENER_GET(watcher.is_started) + LISTENER_GET(server.is_started);
-}
-
-/* Objects that use the tracer are finalised before it is. */
-__attribute__((destructor)) static void deliver_before_exit(void)
-{
-	const int saved_errno = errno;
-
-	if (!may_manage_listener())
-		return;
-	await_delivery();
-	for (enum daemon_idx idx = 0; idx < DAEMON_COUNT; idx++)
-		notifier_discard(&listener.daemons[idx].sink);
-	errno = saved_errno;
 }

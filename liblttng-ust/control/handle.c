@@ -91,8 +91,7 @@ void handle_release(struct link *link, struct handle *handle)
 	case HANDLE_GROUP:
 		for (struct handle *child = handle->first_child; child; child = child->sibling)
 			rule_destroy(child->rule);
-		notifier_deliver(link->sink);
-		notifier_set_pipe(link->sink, -1);
+		sink_destroy(&link->sinks, handle->sink);
 		break;
 	case HANDLE_LIST:
 		break;

@@ -26,6 +26,7 @@ struct handle {
 			struct ring_writer *writer;
 		};
 		struct rule *rule;
+		struct notifier_sink *sink;
 		struct listing listing;
 	};
 };

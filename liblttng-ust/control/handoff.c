@@ -1,6 +1,5 @@
 #include "liblttng-ust/control/handoff.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <sys/syscall.h>
@@ -22,10 +21,7 @@ static void futex_wait(uint32_t *word, uint32_t expected, int64_t timeout_ms)
 
 static void futex_wake(uint32_t *word)
 {
-	const int saved_errno = errno;
-
 	syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
-	errno = saved_errno;
 }
 
 void handoff_set_ours(bool ours)

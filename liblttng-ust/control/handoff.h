@@ -8,10 +8,10 @@
 /* Says whether this process has a listener to hand work to. */
 void handoff_set_ours(bool ours);
 
-/* False also in a child that ran no fork handler. Async-signal-safe. */
+/* False also in a child that ran no fork handler. */
 bool handoff_is_ours(void);
 
-/* Wakes the listener. Async-signal-safe; keeps errno. */
+/* Wakes the listener. */
 void handoff_ring_bell(void);
 
 /* For the listener: a private futex that is 0 until the bell rings. It resets that itself. */

@@ -86,6 +86,7 @@ int link_open(struct link *link, const struct owner_ops *ops)
 void link_close(struct link *link)
 {
 	handles_forget(link);
+	sinks_retire(link->sinks);
 	link->owner = NULL;
 	link->is_registered = false;
 	link->is_broken = false;
@@ -94,8 +95,5 @@ void link_close(struct link *link)
 void link_abandon(struct link *link)
 {
 	owner_destroy(sole_owner(link));
-	if (link->sink) {
-		notifier_discard(link->sink);
-		notifier_collect(link->sink);
-	}
+	sinks_collect(&link->sinks);
 }

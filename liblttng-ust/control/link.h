@@ -9,14 +9,15 @@
 /* One thread at a time uses a link. */
 struct link {
 	int command_fd, request_fd;
-	struct notifier_sink *sink; /* NULL if the daemon cannot have notifiers */
+	bool is_private; /* one socket carries the commands, then the requests */
 	bool may_block;
 
 	struct owner *owner;  /* between link_open() and link_close() */
 	struct table objects; /* changed under the tracer's lock, so that a child can free them */
-	uint32_t serial;      /* of the last request */
-	bool is_registered;   /* the daemon has sent its initial commands */
-	bool is_broken;       /* a request failed in a way that spoils the connection */
+	struct notifier_sink *sinks;
+	uint32_t serial;    /* of the last request */
+	bool is_registered; /* the daemon has sent its initial commands */
+	bool is_broken;     /* a request failed in a way that spoils the connection */
 	bool wants_names;
 };
 

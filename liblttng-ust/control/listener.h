@@ -1,16 +1,15 @@
 /*
  * The two threads that stand between the application and session daemons, and what they share.
  *
- * The watcher (watcher.c) sleeps on futexes: the bell, and the daemons' beacons. It delivers
- * notifications, and decides when a daemon is worth a try. The server (server.c) sleeps on
- * sockets and owns the links; the watcher starts it at the first try, and wakes it through an
- * eventfd. They share a descriptor table that is not the application's.
+ * The watcher (watcher.c) sleeps on futexes: the bell, and the daemons' beacons. It decides when
+ * a daemon is worth a try. The server (server.c) sleeps on sockets and owns the links; the watcher
+ * starts it at the first try, and wakes it through an eventfd. They share a descriptor table that
+ * is not the application's.
  */
 #ifndef LIBLTTNG_UST_CONTROL_LISTENER_H
 #define LIBLTTNG_UST_CONTROL_LISTENER_H
 
 #include "liblttng-ust/control/link.h"
-#include "liblttng-ust/control/notifier.h"
 #include "liblttng-ust/control/thread.h"
 
 enum daemon_idx {
@@ -22,7 +21,6 @@ enum daemon_idx {
 struct daemon {
 	const char *socket_path; /* empty if there is none */
 	struct link link;
-	struct notifier_sink sink;
 };
 
 /* The members from `to_try` on are atomic. A mask has a bit for each daemon. */

@@ -16,7 +16,8 @@
 /* How long to wait for a recorder that has let one wait run out, until it answers again. */
 #define IMPATIENT_MS 20
 
-static struct link recorder = {.command_fd = -1, .request_fd = -1, .may_block = true};
+static struct link recorder = {
+	.command_fd = -1, .request_fd = -1, .is_private = true, .may_block = true};
 
 /* Over `recorder` and what follows. fork() does not take it: its holder waits for the daemon. */
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;

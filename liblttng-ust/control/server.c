@@ -12,7 +12,6 @@ static void disconnect(enum daemon_idx idx)
 {
 	struct link *link = &listener.daemons[idx].link;
 
-	notifier_set_pipe(link->sink, -1);
 	wire_close(&link->command_fd);
 	wire_close(&link->request_fd);
 	link_close(link);

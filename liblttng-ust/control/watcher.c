@@ -111,15 +111,6 @@ static int look_for_daemons(struct retry *retries, uint32_t wanted)
 	return (int)sleep_ms;
 }
 
-static bool deliver_notifications(void)
-{
-	bool has_more = false;
-
-	for (enum daemon_idx idx = 0; idx < DAEMON_COUNT; idx++)
-		has_more |= notifier_deliver(&listener.daemons[idx].sink);
-	return has_more;
-}
-
 static void watch(bool has_stderr)
 {
 	struct retry retries[DAEMON_COUNT] = {0};
@@ -131,11 +122,9 @@ static void watch(bool has_stderr)
 			beacons[idx] = (struct beacon){.fd = -1, .word = beacons[idx].word};
 	}
 	for (uint32_t wanted = LISTENER_GET(unsettled);; wanted = 0) {
-		bool has_more;
 		int sleep_ms;
 
 		__atomic_exchange_n(handoff_bell(), 0, __ATOMIC_SEQ_CST);
-		has_more = deliver_notifications();
 		if (LISTENER_GET(must_stop))
 			return;
 		if (listener.server.is_started &&
@@ -147,8 +136,7 @@ static void watch(bool has_stderr)
 			own_thread_drop_stderr();
 			has_stderr = false;
 		}
-		if (!has_more)
-			beacons_wait(beacons, DAEMON_COUNT, sleep_ms);
+		beacons_wait(beacons, DAEMON_COUNT, sleep_ms);
 	}
 }
 

@@ -119,6 +119,12 @@ class Sandbox:
         finally:
             os.close(handle)
 
+    def pause(self, pid):
+        """Sends SIGSTOP, and waits until every thread has stopped."""
+        self.signal(pid, signal.SIGSTOP)
+        until(lambda: all(self.state(f"{pid}/task/{task.name}") in ("T", None)
+                          for task in self.path(f"/proc/{pid}/task").iterdir()), "it to stop")
+
     def state(self, pid):
         """The letter that ps shows, or None for a process that is gone."""
         try:

@@ -108,7 +108,7 @@ def test_the_home_selects_the_users_daemon_unless_the_program_is_setuid(sandbox,
 def test_a_stopped_daemon_delays_a_start_by_one_timeout_and_catches_up(sessiond):
     folder = sessiond.start_session("app:tick", channel=SMALL)
     running = Puppet(sessiond.sandbox, env={"LTTNG_UST_REGISTER_TIMEOUT": "3000"})
-    sessiond.sandbox.signal(sessiond.pid, signal.SIGSTOP)
+    sessiond.sandbox.pause(sessiond.pid)
     assert running("tick=2") == 2
     running.finish()
 
@@ -134,10 +134,9 @@ def test_a_blocked_program_goes_on_once_a_daemon_is_killed(sessiond, victim):
     sessiond.start_session("app:tick", channel=["--blocking-timeout=inf", *SMALL])
     sandbox = sessiond.sandbox
     app = Puppet(sandbox, env={"LTTNG_UST_ALLOW_BLOCKING": "1"})
-    sandbox.signal(sandbox.pids("lttng-consumerd")[0], signal.SIGSTOP)
+    sandbox.pause(sandbox.pids("lttng-consumerd")[0])
     app.begin("tick=100000")
-    until(lambda: "futex" in app.proc("wchan").read_text() or
-          app.proc("syscall").read_text().split()[0] not in ("0", "63", "running"),
+    until(lambda: sandbox.state(app.pid) == "S" and "pipe" not in app.proc("wchan").read_text(),
           "the program to block")
     sandbox.signal(sandbox.pids(victim)[0], signal.SIGKILL)
     sessiond.pid = None
@@ -148,7 +147,7 @@ def test_a_blocked_program_goes_on_once_a_daemon_is_killed(sessiond, victim):
 def test_a_program_that_the_daemon_gave_up_on_registers_again(sandbox, tmp_path):
     daemon = Daemon(sandbox, tmp_path, env={"LTTNG_APP_SOCKET_TIMEOUT": "1"}).start()
     app = Puppet(sandbox)
-    sandbox.signal(app.pid, signal.SIGSTOP)
+    sandbox.pause(app.pid)
     folder = daemon.start_session("app:tick", channel=SMALL)
     sandbox.signal(app.pid, signal.SIGCONT)
     app.await_enabled()

@@ -111,7 +111,7 @@ def test_blocking_needs_the_programs_consent(sessiond):
     assert ticks(folder) == list(range(20000))
     sessiond.lttng("start")
     app = Puppet(sessiond.sandbox)
-    sessiond.sandbox.signal(sessiond.sandbox.pids("lttng-consumerd")[0], signal.SIGSTOP)
+    sessiond.sandbox.pause(sessiond.sandbox.pids("lttng-consumerd")[0])
     assert app("tick=20000") == 20000
 
 
@@ -119,7 +119,7 @@ def test_overwrite_keeps_the_newest_events(sessiond):
     folder = sessiond.start_session("app:tick", channel=["--overwrite", *SMALL])
     app = Puppet(sessiond.sandbox, "pin")
     consumer = sessiond.sandbox.pids("lttng-consumerd")[0]
-    sessiond.sandbox.signal(consumer, signal.SIGSTOP)
+    sessiond.sandbox.pause(consumer)
     app("tick=20000")
     sessiond.sandbox.signal(consumer, signal.SIGCONT)
     sessiond.lttng("destroy")
@@ -133,9 +133,8 @@ def test_timers_bring_events_to_disk_while_the_session_runs(sessiond, timer, cou
     folder = sessiond.start_session("app:tick", channel=[timer, *SMALL])
     Puppet(sessiond.sandbox, "pin", f"tick={count}")
     header_bytes = 84
-    until(lambda: any(path.stat().st_size > header_bytes and b"\0\0\0\0" in
-                      path.read_bytes()[header_bytes:] for path in folder.rglob("channel_*[0-9]")),
-          "a packet")
+    until(lambda: any(path.stat().st_size > header_bytes
+                      for path in folder.rglob("channel_*[0-9]")), "a packet with an event")
     sessiond.lttng("destroy")
     assert ticks(folder) == list(range(count))
 

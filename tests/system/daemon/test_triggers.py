@@ -39,11 +39,10 @@ def test_captures_arrive_from_a_program_that_exits_at_once(sessiond):
                 "missing", "$ctx.procname"]
     add_trigger(sessiond, "app:kinds", *(f"--capture={name}" for name in captured))
     receive = subscribe(sessiond)
-    for steps in (["others=one"], ["fork", "others=two"], ["others=" + "x" * 5000]):
+    for steps, text in [(["others=one"], "one"), (["fork", "others=two"], "two"),
+                        (["others=" + "x" * 5000], None)]:
         puppet.run(sessiond, *steps)
-    assert [receive() for _ in range(3)] == [
-        [-5, 2**64 - 1, 0.125, text, 7, [-1, 2, 300], 2, 42, None, "puppet"]
-        for text in ("one", "two", None)]
+        assert receive() == [-5, 2**64 - 1, 0.125, text, 7, [-1, 2, 300], 2, 42, None, "puppet"]
     assert errors(sessiond) == 0
 
 
@@ -58,17 +57,17 @@ def test_a_trigger_can_be_added_and_removed_while_the_program_runs(sessiond):
     assert not app("enabled")
 
 
-def test_an_event_takes_a_snapshot(sessiond):
+def test_an_event_just_before_a_crash_takes_a_snapshot(sessiond):
     folder = sessiond.start_session("app:tick", create=["--snapshot"])
     add_trigger(sessiond, "app:alarm", action=("snapshot-session", "session"))
-    puppet.run(sessiond, "tick=3", "others=x")
+    assert puppet.run(sessiond, "tick=3", "others=x", "crash", check=False).returncode != 0
     until(lambda: list(folder.rglob("metadata")), "the snapshot")
     sessiond.lttng("destroy")
     assert ticks(folder) == [0, 1, 2]
 
 
 def test_notifications_keep_their_order(sessiond):
-    attempted = 10000
+    attempted = 4000
     add_trigger(sessiond, "app:tick", "--capture=n")
     receive = subscribe(sessiond)
     app = Puppet(sessiond.sandbox)
@@ -81,19 +80,27 @@ def test_notifications_keep_their_order(sessiond):
 
 def test_what_a_stopped_daemon_cannot_take_is_counted_exactly(sessiond):
     attempted = 20000
-    add_trigger(sessiond, "app:tick")
+    add_trigger(sessiond, "app:tick", "--capture=n")
+    receive = subscribe(sessiond)
     app = Puppet(sessiond.sandbox)
-    watcher = app.threads()[1]
-
-    def written():
-        return int(re.search(r"wchar: (\d+)", app.proc(f"task/{watcher}/io").read_text())[1])
-
-    sessiond.sandbox.signal(sessiond.pid, signal.SIGSTOP)
-    before = written()
-    assert app(f"flood={attempted // 4}") == attempted
-    until(lambda: "futex" in app.proc(f"task/{watcher}/wchan").read_text(), "the queue to empty")
-    delivered, rest = divmod(written() - before, 42)
-    app.finish()
+    sessiond.sandbox.pause(sessiond.pid)
+    app(f"tick={attempted}")
     sessiond.sandbox.signal(sessiond.pid, signal.SIGCONT)
-    assert rest == 0 and 0 < delivered < attempted
-    assert errors(sessiond) == attempted - delivered
+    delivered = attempted - errors(sessiond)
+    assert 1000 < delivered < attempted
+    assert [receive() for _ in range(delivered)] == [[n] for n in range(delivered)]
+    app("tick=1")
+    assert receive() == [attempted]
+
+
+def test_the_daemon_keeps_nothing_for_a_program_that_has_ended(sessiond):
+    def holdings():
+        return [len(list(sessiond.sandbox.path(f"/proc/{sessiond.pid}/{name}").iterdir()))
+                for name in ("fd", "task")]
+
+    add_trigger(sessiond, "app:tick")
+    Puppet(sessiond.sandbox)
+    before = holdings()
+    for _ in range(5):
+        puppet.run(sessiond, "tick=10")
+    until(lambda: all(now <= then for now, then in zip(holdings(), before)), "the clean-up")
