@@ -214,6 +214,7 @@ int lttng_ust_ctl_recv_register_event(int sock, int *session, int *channel, char
 	struct wire_arena arena = {0};
 	struct wire_cursor cursor;
 	int result = -EPROTO;
+	bool has_uri;
 
 	if (!peer)
 		return -EINVAL;
@@ -225,8 +226,10 @@ int lttng_ust_ctl_recv_register_event(int sock, int *session, int *channel, char
 	*loglevel = event->loglevel;
 	/* The daemon needs a signature, and never looks at it. */
 	*signature = strdup("");
-	*model_uri = event->model_uri ? records_from_uri(event->model_uri) : NULL;
-	if (!*signature || (event->model_uri && !*model_uri))
+	/* Readers warn about an empty URI. */
+	has_uri = event->model_uri && event->model_uri[0];
+	*model_uri = has_uri ? records_from_uri(event->model_uri) : NULL;
+	if (!*signature || (has_uri && !*model_uri))
 		result = -ENOMEM;
 	else
 		result = deliver(sock, peer, check_and_convert(peer, event, record_count, records),

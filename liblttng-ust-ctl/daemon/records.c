@@ -239,13 +239,10 @@ char *records_from_uri(const char *uri)
 	if (!quoted)
 		return NULL;
 	for (; *uri; uri++) {
-		if (is_control(*uri)) {
+		if (is_control(*uri) || *uri == '"' || *uri == '\\')
 			end += sprintf(end, "%%%02X", (unsigned int)*uri);
-			continue;
-		}
-		if (*uri == '"' || *uri == '\\')
-			*end++ = '\\';
-		*end++ = *uri;
+		else
+			*end++ = *uri;
 	}
 	*end = '\0';
 	return quoted;

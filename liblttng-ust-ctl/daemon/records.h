@@ -34,7 +34,8 @@ int records_from_fields(struct records *records, const struct lttng_ust_schema_f
 int records_from_labels(const struct lttng_ust_schema_field *field,
 			struct lttng_ust_ctl_enum_entry **labels, size_t *count) MUST_CHECK;
 
-/* Text that can stand between quotes, for free(). NULL without memory. */
+/* The URI with what cannot stand between quotes percent-encoded, for free(). NULL without memory.
+ */
 char *records_from_uri(const char *uri);
 
 #endif

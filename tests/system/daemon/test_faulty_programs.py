@@ -40,4 +40,4 @@ def test_many_events_with_enums_each_get_their_own_id(sessiond, ownership):
     sessiond.run(build.program(f"{puppet.FOLDER}/many.c"), 1000, env=puppet.PATIENT)
     sessiond.lttng("destroy")
     assert [(event.name, event["value"]) for event in trace.read(folder)] == [
-        (f"many:e{n}", (f'"e{n // 2}\\', n // 2)) for n in range(1000)]
+        (f"many:e{n}", (f"e{n // 2}", n // 2)) for n in range(1000)]

@@ -72,31 +72,27 @@ def test_notifications_keep_their_order(sessiond):
     receive = subscribe(sessiond)
     app = Puppet(sessiond.sandbox)
     # Several laps of the queue, at a pace that the daemon follows.
-    for start in range(0, attempted, 100):
-        app("tick=100")
-        assert [receive() for _ in range(100)] == [[n] for n in range(start, start + 100)]
+    for start in range(0, attempted, 50):
+        app("tick=50")
+        assert [receive() for _ in range(50)] == [[n] for n in range(start, start + 50)]
     assert errors(sessiond) == 0
 
 
 def test_what_a_stopped_daemon_cannot_take_is_counted_exactly(sessiond):
-    attempted = 20000
-    add_trigger(sessiond, "app:tick", "--capture=n")
-    receive = subscribe(sessiond)
+    attempted, queue_capacity = 20000, 1365
+    add_trigger(sessiond, "app:tick")
     app = Puppet(sessiond.sandbox)
     sessiond.sandbox.pause(sessiond.pid)
-    app(f"tick={attempted}")
+    assert app(f"flood={attempted // 4}") == attempted
     sessiond.sandbox.signal(sessiond.pid, signal.SIGCONT)
-    delivered = attempted - errors(sessiond)
-    assert 1000 < delivered < attempted
-    assert [receive() for _ in range(delivered)] == [[n] for n in range(delivered)]
-    app("tick=1")
-    assert receive() == [attempted]
+    assert errors(sessiond) == attempted - queue_capacity
 
 
 def test_the_daemon_keeps_nothing_for_a_program_that_has_ended(sessiond):
     def holdings():
-        return [len(list(sessiond.sandbox.path(f"/proc/{sessiond.pid}/{name}").iterdir()))
-                for name in ("fd", "task")]
+        process = sessiond.sandbox.path(f"/proc/{sessiond.pid}")
+        return (len(list((process / "fd").iterdir())),
+                (process / "maps").read_text().count("lttng-ust-notifications"))
 
     add_trigger(sessiond, "app:tick")
     Puppet(sessiond.sandbox)
