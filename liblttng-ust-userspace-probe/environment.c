@@ -56,12 +56,23 @@ static void attach_wishes(bool allow_trap)
 		engine_attach(first);
 }
 
-__attribute__((constructor)) static void start(void)
+/*
+ * A preloaded library's constructor runs after those of the program's libraries. The tracer, as
+ * our dependency, starts before them, and calls this while it has no thread yet.
+ */
+EXPORT void lttng_ust_probes_start(void);
+
+__attribute__((constructor)) void lttng_ust_probes_start(void)
 {
+	static bool has_started;
 	const char *list = secure_getenv(PROBE_LIST_VARIABLE);
 	const char *traps = secure_getenv(PROBE_TRAPS_VARIABLE);
 	int saved_errno = errno;
 
+	if (has_started)
+		return;
+	has_started = true;
+	engine_init();
 	if (!report_init() && list)
 		reporting_pid = getpid();
 	if (list)

@@ -59,7 +59,7 @@ static void drop_lock(void)
 	hit_mute(was_muted);
 }
 
-__attribute__((constructor(101))) static void engine_init(void)
+void engine_init(void)
 {
 	pthread_atfork(take_lock, drop_lock, drop_lock);
 }

@@ -29,8 +29,8 @@ static bool has_room(int fd, size_t size)
 	struct rlimit limit;
 	struct stat status;
 
-	return !fstat(fd, &status) && status.st_uid == geteuid() &&
-	       !getrlimit(RLIMIT_FSIZE, &limit) && status.st_size + size <= limit.rlim_cur;
+	return !fstat(fd, &status) && !getrlimit(RLIMIT_FSIZE, &limit) &&
+	       status.st_size + size <= limit.rlim_cur;
 }
 
 bool report_note(enum probe_note note, const char *text)

@@ -2,10 +2,13 @@
 #include "liblttng-ust-userspace-probe/lookup/request.h"
 
 #include <errno.h>
+#include <libgen.h>
+#include <limits.h>
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "liblttng-ust-userspace-probe/lookup/array.h"
@@ -78,25 +81,33 @@ static int append_variable(const char *name, char separator, const char *prefix,
 	return result;
 }
 
+/*
+ * The command's processes may change their user, so anyone may write to the file. Its name, in a
+ * folder that others cannot list, is the secret.
+ */
 static int create_report(struct probe_request *request, struct probe_problem *problem)
 {
-	const char *folder = getenv("TMPDIR");
-	char *path;
-	int fd;
+	const char *parent = getenv("TMPDIR");
+	char folder[PATH_MAX];
+	int fd = -1, error;
 
-	if (!folder || *folder != '/')
-		folder = "/tmp";
-	if (asprintf(&path, "%s/lttng-ust-probes-XXXXXX", folder) < 0)
-		return probe_fail(problem, -ENOMEM, "out of memory");
-	fd = mkstemp(path);
+	if (!parent || *parent != '/')
+		parent = "/tmp";
+	snprintf(folder, sizeof(folder), "%s/lttng-ust-probes-XXXXXX", parent);
+	if (!mkdtemp(folder))
+		return probe_fail(problem, -errno, "cannot create a folder in %s: %m", parent);
+	if (asprintf(&request->report_path, "%s/XXXXXX", folder) < 0)
+		request->report_path = NULL;
+	else
+		fd = mkstemp(request->report_path);
 	if (fd < 0) {
-		int error = probe_fail(problem, -errno, "cannot create a file in %s: %m", folder);
-
-		free(path);
+		error = probe_fail(problem, -errno, "cannot create a file in %s: %m", folder);
+		rmdir(folder);
 		return error;
 	}
+	fchmod(fd, 0622);
+	chmod(folder, 0711);
 	close(fd);
-	request->report_path = path;
 	return 0;
 }
 
@@ -226,8 +237,8 @@ void probe_request_fini(struct probe_request *request)
 	for (size_t i = 0; i < request->count; i++)
 		probe_spec_fini(&request->specs[i]);
 	free(request->specs);
-	if (request->report_path)
-		unlink(request->report_path);
+	if (request->report_path && !unlink(request->report_path))
+		rmdir(dirname(request->report_path));
 	free(request->report_path);
 	*request = (struct probe_request){0};
 }

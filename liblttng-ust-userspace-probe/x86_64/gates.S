@@ -170,20 +170,20 @@ end x86_return_gate
 #define RIP 0x80, 0
 #define NUMBER(n) (0x30 + (n))
 #define AND 0x1a
-#define DUP 0x12
 #define PLUS 0x22
 #define ADD(n) 0x23, (n)
 #define SHIFT_LEFT 0x24
 #define AT_LEAST 0x2a
-#define LOAD_4 0x94, 4
-#define MINUS_16 0x09, 0xf0
+#define LOAD 0x06
+#define SHIFT_RIGHT 0x25
+#define STUB RIP, 0x09, 0xf0, AND /* rounded down to 16 */
+#define DISTANCE STUB, LOAD, NUMBER(16), SHIFT_LEFT, NUMBER(16), SHIFT_RIGHT, NUMBER(16), SHIFT_RIGHT
 #define CALLER_RSP RSP, RIP, NUMBER(15), AND, NUMBER(11), AT_LEAST, NUMBER(3), SHIFT_LEFT, PLUS
 
 function x86_return_area
 	.cfi_escape DW_CFA_def_cfa_expression, 13, CALLER_RSP, ADD(4)
 	.cfi_escape DW_CFA_val_expression, 7, 11, CALLER_RSP
-	.cfi_escape DW_CFA_expression, 16, 13, RIP, MINUS_16, AND, DUP, ADD(2), LOAD_4, PLUS, \
-		ADD(6 + SLOT_ORIGIN)
+	.cfi_escape DW_CFA_expression, 16, 20, STUB, DISTANCE, PLUS, ADD(6 + SLOT_ORIGIN)
 	.fill STUB_SIZE, 1, 0xcc /* unwinders look up the byte before a return address */
 	.globl x86_return_stubs
 	.hidden x86_return_stubs

@@ -1,5 +1,6 @@
 """Recording programs under probes."""
 import platform
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -39,6 +40,13 @@ def plain(*sources, libs=(), **options):
 def options_for(probes=(), sites=()):
     return [*ROOMY, *(word for spec in probes for word in ("--probe", spec)),
             *(word for spec in sites for word in ("--sdt", spec))]
+
+
+def event_names(path):
+    """Far quicker than reading the fields too."""
+    result = build.run("babeltrace2", "--no-delta", "--names=none", path)
+    assert not result.stderr, result.stderr
+    return re.findall(r" probe:(\S+): ", result.stdout)
 
 
 def probed(*command, probes=(), sites=(), options=(), **run_options):

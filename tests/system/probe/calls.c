@@ -169,7 +169,7 @@ static void run_signals(void)
 {
 	stack_t stack = {.ss_sp = malloc(1 << 16), .ss_size = 1 << 16};
 	struct sigaction action = {.sa_handler = on_alarm, .sa_flags = SA_ONSTACK};
-	struct itimerval timer = {{0, 200}, {0, 200}};
+	struct itimerval timer = {{0, 100}, {0, 100}};
 	long calls = 0;
 
 	CHECK(!sigaltstack(&stack, NULL) && !sigaction(SIGALRM, &action, NULL));

@@ -1,8 +1,10 @@
 """Arguments, results, and the ways in which a call can end."""
+from collections import Counter
+
 import pytest
 
 from tests.support import build, trace
-from tests.support.probe import options_for, plain, probed, x86_64_only
+from tests.support.probe import event_names, options_for, plain, probed, x86_64_only
 
 pytestmark = x86_64_only
 
@@ -41,8 +43,8 @@ def test_overlapping_patterns_record_once(calls):
 
 
 def test_deep_recursion(calls):
-    got = probed(calls, "recursion", 70000, probes=["descend@return"])
-    assert got.values("descend_return") == list(range(70001))
+    path, _ = trace.record(calls, "recursion", 70000, options=options_for(["descend@return"]))
+    assert event_names(path) == ["descend_return"] * 70001
 
 
 def test_tail_calls_return_innermost_first(calls):
@@ -81,10 +83,11 @@ def test_thread_exit(calls):
 
 @pytest.mark.parametrize("spec", ["echo(str text)@both", "echo@both"])
 def test_signal_handlers_that_interrupt_a_probe_are_recorded(calls, spec):
-    got = probed(calls, "signals", 30, probes=[spec, "on_alarm@both"])
-    handled = got.counts["on_alarm_entry"]
-    assert got.counts["on_alarm_return"] == handled >= 30
-    assert got.counts["echo_entry"] == got.counts["echo_return"] == int(got.stdout) + handled
+    path, result = trace.record(calls, "signals", 30, options=options_for([spec, "on_alarm@both"]))
+    counts = Counter(event_names(path))
+    handled = counts["on_alarm_entry"]
+    assert counts["on_alarm_return"] == handled >= 30
+    assert counts["echo_entry"] == counts["echo_return"] == int(result.stdout) + handled
 
 
 def test_longjmp_out_of_a_probe_leaves_probes_working(calls):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import build, trace
-from tests.support.probe import Recording, options_for, plain, probed, x86_64_only
+from tests.support.probe import Recording, event_names, options_for, plain, probed, x86_64_only
 
 pytestmark = x86_64_only
 
@@ -91,19 +91,27 @@ def test_every_exported_function_at_once(library, least):
                else [plain("squeeze.c", libs=["-lz"])])
     path, result = trace.record(*command, options=options_for([f"{library}:*@both"]))
     assert result.stdout == build.run(*command).stdout
-    assert result.stderr.count("refused") <= 5, result.stderr
-    names = [word for word in build.run("babeltrace2", path).stdout.split() if "probe:" in word]
+    assert "refused" not in result.stderr
+    names = event_names(path)
     stack = []
     for name in names:
-        if name.endswith("_entry:"):
+        if name.endswith("_entry"):
             stack.append(name)
         else:
-            assert stack.pop() == name.replace("_return:", "_entry:")
+            assert stack.pop() == name.replace("_return", "_entry")
     assert not stack and len(set(names)) >= 2 * least
+
+
+def test_valgrind_has_nothing_to_say():
+    got = probed("valgrind", "-q", plain("calls.c", flags=["-rdynamic"]), "recursion", 10,
+                 probes=["descend(long n)@both"])
+    assert got.values("descend_return") == list(range(11))
+    assert len(got.stderr.splitlines()) == 1, got.stderr
 
 
 def test_every_function_of_libc_at_once():
     command = ["bash", "-c", "printf '%s\\n' c a b | sort -r; echo $((6 * 7))"]
-    got = probed(*command, probes=["libc.so.6:*@both"])
-    assert got.stdout == build.run(*command).stdout
-    assert got.counts["fork_return"] == 2 * got.counts["fork_entry"] == 4
+    path, result = trace.record(*command, options=options_for(["libc.so.6:*@both"]))
+    assert result.stdout == build.run(*command).stdout
+    names = event_names(path)
+    assert (names.count("fork_entry"), names.count("fork_return")) == (2, 4)

@@ -29,6 +29,12 @@ def test_libraries_opened_later_through_a_runpath(preload):
     assert "found" not in got.stderr
 
 
+def test_the_constructors_of_linked_libraries_are_covered():
+    plugin = build.shared_object(f"{FOLDER}/plugin.c", libs=())
+    got = probed(plain("sdt.c", libs=["-Wl,--no-as-needed", plugin]), probes=["plugin_work(int n)"])
+    assert got.values("plugin_work_entry", "n") == [-1]
+
+
 def test_children_of_a_script_that_changes_folder(calls):
     shutil.copy(calls, "copy")
     got = probed("sh", "-c", 'here=$PWD; cd /; "$here/copy" fork; "$here/copy" fork',

@@ -49,7 +49,7 @@ def test_a_site_with_no_safe_jump_is_refused_by_name():
     got = probed(*command, probes=["cramped", "uncountable", "with_endbr"])
     assert got.stdout == build.run(*command).stdout
     assert got.counts == {"with_endbr_entry": 10}
-    cramped, uncountable = (line for line in got.stderr.splitlines() if "refused" in line)
+    cramped, uncountable = sorted(line for line in got.stderr.splitlines() if "refused" in line)
     assert "cramped" in cramped and "--probe-traps" in cramped
     assert "uncountable" in uncountable and "--probe-traps" not in uncountable
 
