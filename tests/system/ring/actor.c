@@ -151,7 +151,8 @@ static long scribble(long seed)
 
 	srand48(seed);
 	while (fgets(line, sizeof(line), maps)) {
-		if (strstr(line, "memfd:lttng-ust-ring") && sscanf(line, "%p", &start) == 1) {
+		if (strstr(line, "memfd:lttng-ust-ring") && strstr(line, " rw-s 00000000 ") &&
+		    sscanf(line, "%p", &start) == 1) {
 			scribble_on(start);
 			count++;
 		}
