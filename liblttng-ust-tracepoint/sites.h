@@ -15,6 +15,12 @@ EXPORT int lttng_ust_sites_attach(const char *name, const char *signature,
 				  struct lttng_ust_tracepoint_probe probe, struct home home);
 EXPORT int lttng_ust_sites_detach(const char *name, struct lttng_ust_tracepoint_probe probe);
 
+/*
+ * While this thread is starting all of a program's modules at once, puts off `finish` until the
+ * last has started, and returns true.
+ */
+EXPORT bool lttng_ust_sites_defer(void (*finish)(void));
+
 /* The call site that the dispatcher is serving on this thread, or NULL. */
 extern EXPORT __thread const void *lttng_ust_sites_caller;
 

@@ -5,7 +5,7 @@
 
 #include <lttng/tp/lttng-ust-note.h>
 
-#include "liblttng-ust-common/home.h"
+#include "liblttng-ust-tracepoint/sites.h"
 
 struct constructor {
 	struct constructor *next;
@@ -85,6 +85,16 @@ static void run(const struct constructor *list, uint32_t type)
 	}
 }
 
+static __thread bool starting;
+static void (*deferred)(void);
+
+bool lttng_ust_sites_defer(void (*finish)(void))
+{
+	if (starting)
+		deferred = finish;
+	return starting;
+}
+
 /* Modules find it with dlsym(). */
 EXPORT void lttng_ust_tracepoint_start_modules(void);
 
@@ -97,8 +107,12 @@ void lttng_ust_tracepoint_start_modules(void)
 		return;
 	/* Constructors call dlopen(), so they must run outside the loader's lock. */
 	dl_iterate_phdr(visit, &list);
+	starting = true;
 	run(list, LTTNG_UST__NOTE_PREPARE);
 	run(list, LTTNG_UST__NOTE_START);
+	starting = false;
+	if (deferred)
+		deferred();
 	while (list) {
 		struct constructor *next = list->next;
 

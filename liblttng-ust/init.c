@@ -14,6 +14,9 @@
 /* Programs look for this symbol to learn that a tracer is present. */
 EXPORT int lttng_ust_loaded __attribute__((weak)) = 1;
 
+/* The probe library's, if loaded. It patches best before a listener thread exists. */
+extern EXPORT void lttng_ust_probes_start(void) __attribute__((weak));
+
 /* Routes hold the clock and the getcpu function, and whether the clock is the channel's. */
 static void on_plugin(void)
 {
@@ -39,6 +42,8 @@ __attribute__((constructor)) void tracer_start(void)
 	fork_init();
 	lttng_ust_clock_source();
 	lttng_ust_plugins_watch(on_plugin);
+	if (lttng_ust_probes_start)
+		lttng_ust_probes_start();
 	control_start();
 	errno = saved_errno;
 }

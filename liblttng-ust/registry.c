@@ -2,6 +2,7 @@
 #include "common/log.h"
 #include "common/schema.h"
 #include "liblttng-ust-common/lock.h"
+#include "liblttng-ust-tracepoint/sites.h"
 #include "liblttng-ust/control/control.h"
 #include "liblttng-ust/entries.h"
 #include "liblttng-ust/init.h"
@@ -89,7 +90,8 @@ static int add(struct lttng_ust_provider *provider, const struct registry_adapte
 	newest = registration;
 	provider->registration = registration;
 	lttng_ust_unlock();
-	control_events_added();
+	if (!lttng_ust_sites_defer(control_events_added))
+		control_events_added();
 	return error;
 }
 

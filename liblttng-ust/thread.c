@@ -29,7 +29,7 @@ void thread_init(void)
 
 	if (page == MAP_FAILED)
 		return;
-	/* Before Linux 4.14 this fails, and only the fork handler makes caches stale. */
+	/* Before Linux 4.14, and in qemu-user, only the fork handler makes caches stale. */
 	madvise(page, sizeof(*page), MADV_WIPEONFORK);
 	process_generation = page;
 }
