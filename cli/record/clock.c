@@ -22,7 +22,8 @@ static void name_plugin(const char *choice, const char *library_folder)
 	free(path);
 }
 
-bool clock_adopt(struct trace_clock *clock, const char *choice, const char *library_folder)
+bool clock_adopt(struct trace_clock *clock, const char *choice, bool prefers_tsc,
+		 const char *library_folder)
 {
 	const bool wants_monotonic = choice && !strcasecmp(choice, "monotonic");
 	const char *plugin = choice ?: getenv(PLUGIN_VARIABLE);
@@ -36,6 +37,9 @@ bool clock_adopt(struct trace_clock *clock, const char *choice, const char *libr
 		cli_message("the clock cannot be used, so nothing was started");
 		return false;
 	}
+	if (prefers_tsc && !choice && !lttng_ust_trace_clock_tsc_problem() &&
+	    !lttng_ust_trace_clock_use_tsc())
+		name_plugin("tsc", library_folder);
 	clock->calls = lttng_ust_trace_clock_current();
 	if (wants_monotonic && strcmp(clock->calls->name(), "monotonic") != 0) {
 		cli_message("--clock monotonic conflicts with the clock '%s' in LD_PRELOAD",

@@ -15,9 +15,11 @@ struct trace_clock {
 
 /*
  * Loads the clock that --clock names or, for NULL, that the environment does, and leaves it in
- * the environment for the command. Prints the cause on failure.
+ * the environment for the command. With neither, `prefers_tsc` picks the counter if it is
+ * usable. Prints the cause on failure.
  */
-bool clock_adopt(struct trace_clock *clock, const char *choice, const char *library_folder);
+bool clock_adopt(struct trace_clock *clock, const char *choice, bool prefers_tsc,
+		 const char *library_folder);
 
 /* Fills in the clock's members, and ties it to the wall clock. */
 void clock_describe(const struct trace_clock *clock, struct lttng_ust_ctl_metadata_info *info);

@@ -25,9 +25,10 @@ static bool prepare_environment(struct recording *recording)
 {
 	struct options *options = &recording->options;
 	char *folder = libraries_folder();
-	const bool ready = process_prepare(&recording->process, options->snapshot) &&
-			   clock_adopt(&recording->clock, options->clock, folder) &&
-			   libraries_arrange(options, folder);
+	const bool ready =
+		process_prepare(&recording->process, options->snapshot) &&
+		clock_adopt(&recording->clock, options->clock, options->probes.count > 0, folder) &&
+		libraries_arrange(options, folder);
 
 	free(folder);
 	return ready;

@@ -58,7 +58,10 @@ struct ring_fast {
 	"mov %%rax, 8(%[rseq])\n" \
 	"1:\n\t"
 
-/* rax: the head. r11: the ring's control block. */
+/*
+ * rax: the head. r11: the ring's control block. The prefetch keeps the next page's TLB miss, and
+ * the lines that the reader last held, out of the way of the locked swap.
+ */
 /* clang-format off */
 #define RING_RSEQ_APPEND \
 	RING_RSEQ_BEGIN \
@@ -92,6 +95,7 @@ struct ring_fast {
 	"and %%rax, %%r10\n\t" \
 	"add %c[data_off](%[fast]), %%r10\n\t" \
 	"add %%r11, %%r10\n\t" \
+	"prefetchw 512(%%r10)\n\t" \
 	"mov %[header], (%%r10)\n\t" \
 	"movups (%[body]), %%xmm0\n\t" \
 	"movups %%xmm0, %c[header_size](%%r10)\n\t" \

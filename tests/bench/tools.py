@@ -12,6 +12,7 @@ def probes(tracers):
     calls = 2_000_000
     binary = program("tests/bench/programs/probed.c", libs=())
 
+    # With probes, the recorder's default is the time stamp counter where that is usable.
     def ours(clock):
         channel = Channel(events="probe:*", clock=clock, options=("--probe", "work@both"))
         return lambda: [float(tracers.recorder.trace([binary, calls], channel, 2 * calls))]
@@ -22,11 +23,10 @@ def probes(tracers):
         shutil.rmtree("uftrace.data")
         return [cost]
 
-    s = take_turns(2 * tracers.rounds, ours=ours("monotonic"), uftrace=uftrace,
-                   **({"tsc": ours("tsc")} if tracers.has_tsc else {}))
+    s = take_turns(2 * tracers.rounds, uftrace=uftrace, monotonic=ours("monotonic"),
+                   ours=ours("tsc" if tracers.has_tsc else "monotonic"))
     yield Row("Probe on entry and return", "ns", s["ours"], s["uftrace"], "uftrace", 2)
-    if tracers.has_tsc:
-        yield Row("The same, TSC", "ns", s["tsc"], s["uftrace"], "uftrace")
+    yield Row("The same, `--clock monotonic`", "ns", s["monotonic"], s["uftrace"], "uftrace")
 
 
 def readers(tracers):

@@ -97,3 +97,13 @@ def test_a_plugin_in_the_program_alone_is_reported(setting):
                                 program("tests/system/core/clock.c"), 0, 0)
     assert trace.balance(path) == (0, 4)
     assert "clock" in result.stderr
+
+
+@pytest.mark.skipif(not HAS_TSC, reason="the kernel does not trust the time stamp counter")
+@pytest.mark.parametrize("options,preloaded,name", [
+    ((), False, "tsc"), (("--clock", "monotonic"), False, "monotonic"), ((), True, "odd")])
+def test_probes_take_the_tsc_unless_a_clock_is_chosen(options, preloaded, name):
+    path, _ = record(0, options=("--probe", "main", *options),
+                     env={"LD_PRELOAD": str(odd())} if preloaded else {})
+    assert len(trace.read(path)) == 3
+    assert f"Name: {name}\n" in run("babeltrace2", path, "-c", "sink.text.details").stdout
