@@ -32,10 +32,9 @@ struct graph {
 	struct port *hungry; /* the one that the sink is to refill */
 };
 
-/* The deepest cause of the library's pending error, without the addresses that follow it. */
-static char *take_cause(void)
+/* Releases the error, and gives its deepest cause without the addresses that follow. */
+static char *cause_of(const bt_error *error)
 {
-	const bt_error *error = bt_current_thread_take_error();
 	const char *text = "libbabeltrace2 gives no cause";
 	char *cause;
 
@@ -45,6 +44,19 @@ static char *take_cause(void)
 	if (error)
 		bt_error_release(error);
 	return cause;
+}
+
+static char *take_cause(void)
+{
+	return cause_of(bt_current_thread_take_error());
+}
+
+static void set_damage(struct port *port, char *cause)
+{
+	if (port->damage)
+		free(cause);
+	else
+		port->damage = cause;
 }
 
 static bt_component_class_initialize_method_status
@@ -100,15 +112,18 @@ static bt_component_class_sink_consume_method_status sink_consume(bt_self_compon
 {
 	struct port *port = graph_of(sink)->hungry;
 	bt_message_iterator_next_status status;
+	const bt_error *error;
 
 	if (!port)
 		return BT_COMPONENT_CLASS_SINK_CONSUME_METHOD_STATUS_OK;
 	port->next_idx = 0;
 	status = bt_message_iterator_next(port->iterator, &port->messages, &port->count);
+	/* The decoder sometimes leaves an error behind while it reports success. */
+	error = bt_current_thread_take_error();
+	if (error || status < 0)
+		set_damage(port, cause_of(error));
 	if (status != BT_MESSAGE_ITERATOR_NEXT_STATUS_OK) {
 		port->count = 0;
-		if (status != BT_MESSAGE_ITERATOR_NEXT_STATUS_END)
-			port->damage = take_cause();
 		end_port(port);
 	}
 	return BT_COMPONENT_CLASS_SINK_CONSUME_METHOD_STATUS_OK;
@@ -276,7 +291,7 @@ const bt_message *graph_next(struct graph *graph, size_t stream_idx)
 		graph->hungry = port;
 		guard_is_armed = true;
 		if (bt_graph_run_once(graph->handle))
-			port->damage = take_cause();
+			set_damage(port, take_cause());
 		guard_is_armed = false;
 	}
 	if (port->next_idx < port->count)
@@ -287,7 +302,7 @@ const bt_message *graph_next(struct graph *graph, size_t stream_idx)
 void graph_reject(struct graph *graph, size_t stream_idx, const char *cause)
 {
 	bt_current_thread_clear_error();
-	graph->ports[stream_idx].damage = must(strdup(cause));
+	set_damage(&graph->ports[stream_idx], must(strdup(cause)));
 	end_port(&graph->ports[stream_idx]);
 }
 
@@ -302,8 +317,8 @@ bool graph_report_damage(const struct graph *graph)
 
 		if (!port->damage)
 			continue;
-		cli_message("%s is damaged, and its stream%s was read only in part: %s",
-			    graph->path, last_part ? last_part + 1 : "", port->damage);
+		cli_message("%s is damaged, and its stream%s may be incomplete: %s", graph->path,
+			    last_part ? last_part + 1 : "", port->damage);
 		whole = false;
 	}
 	return whole;

@@ -268,9 +268,9 @@ static struct value find_flattened(struct value root, const struct lttng_ust_ctl
 struct value value_find(struct value root, const struct lttng_ust_ctl_filter_step *steps,
 			size_t count)
 {
-	struct value value = root;
+	struct value value = follow(root, steps);
 
-	for (size_t i = 0; i < count && value.shape; i++)
+	for (size_t i = 1; i < count && value.shape; i++)
 		value = follow(value, &steps[i]);
 	if (!value.shape && count > 1)
 		value = find_flattened(root, steps, count, NULL);

@@ -59,10 +59,8 @@ static void release(struct pairing *pairing, struct span *span)
 	free(span);
 }
 
-static void give_up_oldest(struct pairing *pairing)
+static void give_up(struct pairing *pairing, struct span *span)
 {
-	struct span *span = cds_list_entry(pairing->open.next, struct span, in_all);
-
 	if (pairing->handlers->never_ended)
 		pairing->handlers->never_ended(pairing, span);
 	release(pairing, span);
@@ -74,7 +72,7 @@ static void begin(struct pairing *pairing, const struct span_kind *kind,
 	struct span *span = must(malloc(sizeof(*span)));
 
 	if (pairing->open_count == SPAN_MAX_OPEN)
-		give_up_oldest(pairing);
+		give_up(pairing, cds_list_entry(pairing->open.next, struct span, in_all));
 	*span = (struct span){.kind = kind,
 			      .thread = record->thread,
 			      .begin_ns = record->time_ns,
@@ -137,8 +135,10 @@ bool pairing_feed(struct pairing *pairing, const struct record *record)
 
 void pairing_finish(struct pairing *pairing)
 {
-	while (pairing->open_count)
-		give_up_oldest(pairing);
+	struct span *span, *next;
+
+	cds_list_for_each_entry_safe (span, next, &pairing->open, in_all)
+		give_up(pairing, span);
 }
 
 void pairing_fini(struct pairing *pairing)

@@ -71,7 +71,7 @@ static unsigned char *put_wide_string(struct lttng_ust_stage *stage, unsigned ch
 static void fetch(enum marker_source source, va_list *args, union argument *argument)
 {
 	switch (source) {
-	case MARKER_INT:
+	case MARKER_INT: /* NOLINT(bugprone-branch-clone): it overlooks the type in va_arg() */
 		argument->integer = va_arg(*args, int);
 		break;
 	case MARKER_INT64:

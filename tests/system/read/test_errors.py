@@ -86,6 +86,7 @@ def test_random_damage_ends_in_a_result_or_a_message(rounds):
             overwrite(path, generator.randrange(len(original)), generator.randbytes(1))
         result = cli(*generator.choice(COMMANDS), "trace", check=False)
         assert result.returncode == 0 or (result.returncode == 1 and "damaged" in result.stderr)
+        assert "precondition" not in result.stderr
         path.write_bytes(original)
 
 
