@@ -39,7 +39,7 @@ static int make_spec(struct probe_spec *spec, const struct lttng_userspace_probe
 		.result = PROBE_DEFAULT_RESULT,
 	};
 	if (!spec->text || !spec->binary || !spec->name || (location->provider && !spec->provider))
-		return probe_fail(problem, -ENOMEM, "out of memory");
+		return probe_out_of_memory(problem);
 	return 0;
 }
 

@@ -158,7 +158,7 @@ static int add_actions(struct visit *visit, uint64_t address, void (*before)(con
 		return error;
 	if ((after && hooks_add_action(point, HOOK_ON_RETURN, after)) ||
 	    hooks_add_action(point, HOOK_ON_ARRIVAL, before))
-		return probe_fail(problem, -ENOMEM, "out of memory");
+		return probe_out_of_memory(problem);
 	return 0;
 }
 

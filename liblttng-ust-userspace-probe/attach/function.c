@@ -52,14 +52,14 @@ static int add_hook(struct point *point, enum hook_side side, const struct targe
 	model.event = events_declare("probe", target->name, is_return ? "_return" : "_entry",
 				     fields, model.argument_count);
 	if (!model.event || hooks_add(point, side, &model, arguments))
-		return probe_fail(problem, -ENOMEM, "out of memory");
+		return probe_out_of_memory(problem);
 	return 0;
 }
 
 static int check_return(struct visit *visit, uint64_t address, struct probe_problem *problem)
 {
 	if (!visit_code(visit))
-		return probe_fail(problem, -ENOMEM, "out of memory");
+		return probe_out_of_memory(problem);
 	if (!arch_code_is_called(visit->code, address))
 		return probe_fail(problem, -ENOTSUP,
 				  "it is entered without a return address; probe it @entry only");

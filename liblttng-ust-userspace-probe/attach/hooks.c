@@ -35,7 +35,7 @@ static int apply_new(struct visit *visit, struct patch_request *request, struct 
 
 	request->code = visit_code(visit);
 	if (!request->code)
-		return probe_fail(problem, -ENOMEM, "out of memory");
+		return probe_out_of_memory(problem);
 	error = arch_patch_create(request, patch, problem);
 	if (error)
 		return error;
@@ -114,7 +114,7 @@ static struct hook *create(const struct hook *model, const struct argument *argu
 /* Two patterns that match one function record it once, unless either can be detached alone. */
 static bool makes_redundant(const struct hook *hook, const struct attachment *owner)
 {
-	return hook->owner == owner || (hook->owner->is_permanent && owner->is_permanent);
+	return hook->owner == owner || (owner && hook->owner->is_permanent && owner->is_permanent);
 }
 
 int hooks_add(struct point *point, enum hook_side side, const struct hook *model,
@@ -127,7 +127,7 @@ int hooks_add(struct point *point, enum hook_side side, const struct hook *model
 			continue;
 		if (!(*link)->is_active)
 			hook = *link;
-		else if (model->action || makes_redundant(*link, model->owner))
+		else if (makes_redundant(*link, model->owner))
 			return 0;
 	}
 	if (!hook) {

@@ -118,6 +118,6 @@ int sdt_attach(struct visit *visit, const struct target *target, struct probe_pr
 	if (site->semaphore)
 		model.semaphore = (uint16_t *)(visit->object->bias + site->semaphore);
 	if (!model.event || hooks_add(point, HOOK_ON_ARRIVAL, &model, reader.arguments))
-		return probe_fail(problem, -ENOMEM, "out of memory");
+		return probe_out_of_memory(problem);
 	return 0;
 }

@@ -337,7 +337,7 @@ char *probe_demangle(const char *symbol)
 	if (!name)
 		return NULL;
 	while ((tag = strstr(name, "[abi:")) && (end = strchr(tag, ']')))
-		memmove(tag, end + 1, strlen(end));
+		memmove(tag, end + 1, strlen(end + 1) + 1);
 	if (!clone)
 		return name;
 	/* A clone takes other arguments than its original, so it must not share its name. */

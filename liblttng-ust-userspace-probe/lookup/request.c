@@ -52,7 +52,7 @@ int probe_request_add(struct probe_request *request, enum probe_kind kind, const
 	int error;
 
 	if (!ARRAY_GROW(request->specs, request->count))
-		return probe_fail(problem, -ENOMEM, "out of memory");
+		return probe_out_of_memory(problem);
 	spec = &request->specs[request->count];
 	error = probe_spec_parse(spec, kind, text, problem);
 	if (!error)
@@ -89,21 +89,23 @@ static int create_report(struct probe_request *request, struct probe_problem *pr
 {
 	const char *parent = getenv("TMPDIR");
 	char folder[PATH_MAX];
-	int fd = -1, error;
+	int fd = -1;
 
 	if (!parent || *parent != '/')
 		parent = "/tmp";
 	snprintf(folder, sizeof(folder), "%s/lttng-ust-probes-XXXXXX", parent);
-	if (!mkdtemp(folder))
-		return probe_fail(problem, -errno, "cannot create a folder in %s: %m", parent);
+	if (!mkdtemp(folder)) {
+		probe_fail(problem, 0, "cannot create a folder in %s: %m", parent);
+		return -EIO;
+	}
 	if (asprintf(&request->report_path, "%s/XXXXXX", folder) < 0)
 		request->report_path = NULL;
 	else
 		fd = mkstemp(request->report_path);
 	if (fd < 0) {
-		error = probe_fail(problem, -errno, "cannot create a file in %s: %m", folder);
+		probe_fail(problem, 0, "cannot create a file in %s: %m", folder);
 		rmdir(folder);
-		return error;
+		return -EIO;
 	}
 	fchmod(fd, 0622);
 	chmod(folder, 0711);
@@ -133,7 +135,7 @@ int probe_request_export(struct probe_request *request, const char *library,
 		error = append_variable(PROBE_LIST_VARIABLE, ';',
 					spec->kind == PROBE_SDT ? "sdt=" : "probe=", spec->text);
 	}
-	return error ? probe_fail(problem, -ENOMEM, "out of memory") : 0;
+	return error ? probe_out_of_memory(problem) : 0;
 }
 
 /* Each distinct line of the report, in order. */

@@ -111,7 +111,7 @@ static int parse_part(struct parser *parser, char **part, bool first)
 		return reject(parser, "expected a name");
 	*part = strndup(parser->at, length);
 	parser->at = end;
-	return *part ? 0 : probe_fail(parser->problem, -ENOMEM, "out of memory");
+	return *part ? 0 : probe_out_of_memory(parser->problem);
 }
 
 /* Each further part shifts the earlier ones towards `binary`. */
@@ -240,7 +240,7 @@ int probe_spec_parse(struct probe_spec *spec, enum probe_kind kind, const char *
 				    .when = PROBE_AT_ENTRY,
 				    .result = PROBE_DEFAULT_RESULT};
 	if (!spec->text)
-		return probe_fail(problem, -ENOMEM, "out of memory");
+		return probe_out_of_memory(problem);
 	parser.at = spec->text;
 	error = parse(&parser);
 	if (error)
@@ -288,7 +288,7 @@ int probe_item_next(struct probe_item *item, const char **list, struct probe_pro
 		return 0;
 	text = strndup(start, length);
 	if (!text)
-		return probe_fail(problem, -ENOMEM, "out of memory");
+		return probe_out_of_memory(problem);
 	error = parse_item(item, text, problem);
 	free(text);
 	return error ? error : 1;

@@ -78,7 +78,7 @@ static int apply_edit(struct edit *edit, bool is_quiet, struct probe_problem *pr
 	    memcmp((const void *)edit->address, edit->before, edit->size + edit->shared) != 0)
 		return probe_fail(problem, -ENOTSUP, "something else has changed its code");
 	if (!tsearch(&edit->claim, &claims, compare_claims))
-		return probe_fail(problem, -ENOMEM, "out of memory");
+		return probe_out_of_memory(problem);
 	edit->claim.is_held = true;
 	error = memory_write_code(edit->address, edit->after, edit->size, is_quiet);
 	if (!error)

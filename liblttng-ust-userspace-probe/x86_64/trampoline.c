@@ -133,7 +133,7 @@ static void emit_call(struct writer *writer, const struct instruction *call)
 		emit_jump(writer, target_of(writer, call));
 	} else {
 		memcpy(jump, call->bytes, call->length);
-		jump[call->modrm_offset] ^= (2 ^ 4) << 3; /* ff /2 becomes ff /4 */
+		jump[call->modrm_offset] += 2 << 3; /* ff /2 becomes ff /4 */
 		emit_copy(writer, call, jump);
 	}
 	emit_word(writer, writer->request->bias + call->end);

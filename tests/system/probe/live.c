@@ -128,7 +128,7 @@ static void resume(pthread_t thread)
 static void run_paused(void)
 {
 	closed_page = mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	signal(SIGSEGV, on_fault);
+	sigaction(SIGSEGV, &(struct sigaction){.sa_handler = on_fault}, NULL);
 	for (int i = 0; i < 2; i++)
 		lttng_userspace_probe_detach(attach(subjects[i].name));
 	for (int i = 0; i < 2; i++) {
