@@ -20,7 +20,7 @@ static uint64_t stamp(const struct ring *ring, const struct clock_source *clock,
 	return time;
 }
 
-static bool has_room(const struct ring *ring, uint64_t seq)
+bool ring_has_room(const struct ring *ring, uint64_t seq)
 {
 	uint64_t consumed_pos;
 
@@ -53,7 +53,7 @@ enum ring_step ring_open(const struct ring *ring, const struct clock_source *clo
 			  seq << ring->config.subbuf_shift | RING_PACKET_HEADER_SIZE;
 
 	/* Against a stale head, the reader may be ahead, which looks like no room. */
-	if (!has_room(ring, seq))
+	if (!ring_has_room(ring, seq))
 		return ring_head(ring) == head ? RING_STEP_FULL : RING_STEP_RETRY;
 	if ((ring->config.flags & RING_RESERVE) &&
 	    !ring_back(ring, ring_area_idx(ring, lane, seq), size))

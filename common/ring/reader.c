@@ -47,7 +47,7 @@ static void publish_consumed(const struct ring_reader *reader)
 		ring_raise(&control->consumed_pos, pos);
 		return;
 	}
-	/* ORDER(slot-reuse), release half; the acquire half is in has_room(). */
+	/* ORDER(slot-reuse), release half; the acquire half is in ring_has_room(). */
 	if (__atomic_exchange_n(&control->consumed_pos, pos, __ATOMIC_RELEASE) != pos &&
 	    reader->ring.config.blocking_timeout_us)
 		ring_futex_post(&control->room);

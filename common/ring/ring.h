@@ -81,6 +81,9 @@ bool ring_back(const struct ring *ring, uint64_t area_idx, uint64_t size);
 
 /* packet.c */
 
+/* Whether packet `seq` may be opened. Meaningless once it has been. */
+bool ring_has_room(const struct ring *ring, uint64_t seq);
+
 /* Opens the packet that a closed `head` names. RING_FROZEN in `flags` keeps it empty. */
 enum ring_step ring_open(const struct ring *ring, const struct clock_source *clock, uint64_t head,
 			 unsigned int lane, uint64_t flags);

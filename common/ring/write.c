@@ -219,6 +219,26 @@ static void ask_for_portable_packet(const struct ring *ring, uint64_t head)
 		__atomic_store_n(&ring->control->portable_until, until, __ATOMIC_RELAXED);
 }
 
+static bool may_block(const struct write *write)
+{
+	return write->writer->may_block && write->ring->config.blocking_timeout_us;
+}
+
+/*
+ * With nowhere to go next, the packet stays open: a final flush then closes it, instead of ending
+ * the stream with an empty one. A lone slot must close, or the reader would never free it.
+ */
+static enum ring_step leave_full_packet(struct write *write, uint64_t head)
+{
+	const struct ring *ring = write->ring;
+
+	if (ring->slot_count > 1 && !may_block(write) &&
+	    !ring_has_room(ring, ring_seq(ring, head) + 1))
+		return ring_head(ring) == head ? RING_STEP_FULL : RING_STEP_RETRY;
+	write->filled_a_packet = true;
+	return close_packet(write, head);
+}
+
 static enum ring_step take_step(struct write *write)
 {
 	const struct ring *ring = write->ring;
@@ -241,8 +261,7 @@ static enum ring_step take_step(struct write *write)
 	}
 	if (step != RING_STEP_FULL)
 		return step;
-	write->filled_a_packet = true;
-	return close_packet(write, head);
+	return leave_full_packet(write, head);
 }
 
 /* How much longer this write may block. */
@@ -252,8 +271,7 @@ static uint64_t patience_ns(struct write *write, uint64_t most_ns)
 	int64_t timeout_us = write->ring->config.blocking_timeout_us;
 	uint64_t now_ns;
 
-	if (!writer->may_block || !timeout_us ||
-	    __atomic_load_n(&writer->unblocked, __ATOMIC_SEQ_CST) ||
+	if (!may_block(write) || __atomic_load_n(&writer->unblocked, __ATOMIC_SEQ_CST) ||
 	    __atomic_load_n(&writer->rings[0].control->reader, __ATOMIC_RELAXED) & FUTEX_OWNER_DIED)
 		return 0;
 	now_ns = ring_monotonic_ns();

@@ -101,10 +101,12 @@ inline prepare_open() {
 	fi
 }
 
+#define has_room(s) (overwrite || (s) - consumed < slots || !has(ROOM))
+
 /* Sets `done` if there is no room. */
 inline open_packet(flags) {
 	if
-	:: overwrite || seq(h) - consumed < slots || !has(ROOM) ->
+	:: has_room(seq(h)) ->
 	   prepare_open();
 	   d_step {
 		head = (ok && head == h -> flags | seq(h) << 4 | new_lane << 2 : head);
@@ -213,7 +215,11 @@ inline take_step(rseq) {
 	   :: !rseq || !uses_rseq[0] || !uses_rseq[1] -> find_lane()
 	   fi;
 	   open_packet(0)
-	:: !(h & CLOSED) && (h & FROZEN || fill(h) == CAPACITY) -> close_packet()
+	:: !(h & CLOSED) && (h & FROZEN || fill(h) == CAPACITY) ->
+	   if
+	   :: slots > 1 && !(h & FROZEN) && !has_room(seq(h) + 1) -> d_step { done = head == h; forget() }
+	   :: else -> close_packet()
+	   fi
 	:: else ->
 	   if
 	   :: !lane(h) && rseq -> append_fast(); d_step { forget() }

@@ -90,9 +90,20 @@ TEST(a_full_ring_drops_and_counts)
 		rig_write_many(variant % 2, 0, 1000);
 		assert_true(rig_lost(RING_LOSS_FULL) > 0);
 		assert_int_equal(rig_settle(), rig_lost(RING_LOSS_FULL));
-		assert_int_equal(rig.own->next_number[0], rig.read[0]);
 		rig_stop();
 	}
+}
+
+TEST(a_final_flush_after_drops_adds_no_empty_packet)
+{
+	rig_start((struct rig_options){.slot_shift = 1});
+	rig_write_many(PATH_RSEQ, 0, 1000);
+	rig_drain();
+	rig_flush(true);
+	rig_drain();
+	assert_int_equal(rig.packet_count, 2);
+	assert_true(rig_settle() > 0);
+	rig_stop();
 }
 
 TEST(a_loss_while_the_last_packet_is_held_is_still_reported)
@@ -325,6 +336,7 @@ int main(void)
 		cmocka_unit_test(the_inline_path_takes_all_but_a_packets_first_and_last_events),
 		cmocka_unit_test(headers_are_as_short_as_the_id_and_the_gap_allow),
 		cmocka_unit_test(a_full_ring_drops_and_counts),
+		cmocka_unit_test(a_final_flush_after_drops_adds_no_empty_packet),
 		cmocka_unit_test(a_loss_while_the_last_packet_is_held_is_still_reported),
 		cmocka_unit_test(losses_are_counted_by_reason),
 		cmocka_unit_test(overwriting_keeps_the_newest_and_counts_packets),

@@ -101,6 +101,7 @@ TEST(the_getters_agree_with_the_header)
 	open_channel((channel_attr){.uuid = {9}}, -1);
 	write_events(14);
 	assert_int_equal(poll_stream(PATIENCE_MS), POLLIN);
+	OK(lttng_ust_ctl_flush_buffer(stream, 1));
 	for (uint64_t seq = 0; seq < 4; seq++) {
 		OK(lttng_ust_ctl_get_next_subbuf(stream));
 		OK(lttng_ust_ctl_put_subbuf(stream));
