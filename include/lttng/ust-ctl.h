@@ -18,6 +18,8 @@
 
 #include <lttng/ust-abi.h>
 #include <lttng/ust-ctl-fields.h>
+#include <lttng/ust-sigbus.h>
+#include <lttng/ust-utils.h>
 
 #ifdef __cplusplus
 extern "C" {

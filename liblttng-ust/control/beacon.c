@@ -28,31 +28,49 @@ static int open_path(const char *path, int flags, mode_t mode)
 			    flags | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, mode);
 }
 
-/* The mode is what LTTng-UST gives it: root's daemon takes it over from whoever came first. */
-static int open_or_create(const char *path, mode_t mode)
+/* False also for a file that another user could have planted to mislead us. */
+static bool inspect(int fd, bool is_root, uint64_t *size)
 {
-	int fd = open_path(path, O_RDONLY, 0);
+	struct statx status = {0};
 
-	if (fd >= 0 || errno != ENOENT)
-		return fd;
-	fd = open_path(path, O_RDWR | O_CREAT | O_EXCL, mode);
-	if (fd < 0)
-		return open_path(path, O_RDONLY, 0);
-	syscall(SYS_fchmod, fd, mode);
-	syscall(SYS_ftruncate, fd, (long)getpagesize());
+	if (syscall(SYS_statx, fd, "", AT_EMPTY_PATH, STATX_TYPE | STATX_UID | STATX_SIZE, &status))
+		return false;
+	*size = status.stx_size;
+	return S_ISREG(status.stx_mode) && (is_root || status.stx_uid == getuid());
+}
+
+/* The modes are LTTng-UST's: root's daemon takes the object over from whoever came first. */
+static int open_or_create(const char *path, bool is_root)
+{
+	const mode_t mode = is_root ? 0666 : 0600;
+	int fd = open_path(path, O_RDONLY, 0);
+	uint64_t size = 0;
+
+	if (fd < 0) {
+		fd = open_path(path, O_RDONLY | O_CREAT | O_EXCL, mode);
+		if (fd >= 0)
+			syscall(SYS_fchmod, fd, mode);
+		else
+			fd = open_path(path, O_RDONLY, 0);
+	}
+	if (fd >= 0 && !inspect(fd, is_root, &size))
+		wire_close(&fd);
+	/* It is new, or its creator ended before sizing it. */
+	if (fd >= 0 && !size) {
+		int writable = open_path(path, O_RDWR, 0);
+
+		if (writable >= 0 && inspect(writable, is_root, &size) && !size)
+			syscall(SYS_ftruncate, writable, (long)getpagesize());
+		wire_close(&writable);
+	}
 	return fd;
 }
 
-static bool map_word(struct beacon *beacon, bool is_root)
+static bool map_word(struct beacon *beacon)
 {
-	struct statx status = {0};
-	void *word;
+	void *word = mmap((void *)beacon->word, sizeof(*beacon->word), PROT_READ,
+			  MAP_SHARED | (beacon->word ? MAP_FIXED : 0), beacon->fd, 0);
 
-	if (syscall(SYS_statx, beacon->fd, "", AT_EMPTY_PATH, STATX_TYPE | STATX_UID, &status) ||
-	    !S_ISREG(status.stx_mode) || (!is_root && status.stx_uid != getuid()))
-		return false;
-	word = mmap((void *)beacon->word, sizeof(*beacon->word), PROT_READ,
-		    MAP_SHARED | (beacon->word ? MAP_FIXED : 0), beacon->fd, 0);
 	beacon->word = word == MAP_FAILED ? NULL : word;
 	return beacon->word;
 }
@@ -63,8 +81,8 @@ void beacon_open(struct beacon *beacon, bool is_root)
 
 	if (!is_root)
 		snprintf(path, sizeof(path), ROOT_PATH "-%u", getuid());
-	beacon->fd = open_or_create(path, is_root ? 0666 : 0600);
-	beacon->is_usable = beacon->fd >= 0 && map_word(beacon, is_root);
+	beacon->fd = open_or_create(path, is_root);
+	beacon->is_usable = beacon->fd >= 0 && map_word(beacon);
 	beacon->was_woken = false;
 	beacon->value = 0;
 	if (!beacon->is_usable)

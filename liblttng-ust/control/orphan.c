@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "liblttng-ust/control/control.h"
 #include "liblttng-ust/control/listener.h"
 
 #define CHECK_INTERVAL_US 50000

@@ -9,6 +9,7 @@
 #include "liblttng-ust/control/handle.h"
 #include "liblttng-ust/control/settings.h"
 #include "liblttng-ust/entries.h"
+#include "liblttng-ust/statedump/statedump.h"
 
 /* A request is sent once it has grown to this. */
 #define BATCH_BYTES (256 << 10)
@@ -287,4 +288,5 @@ void recorder_after_fork_in_child(void)
 	wire_close(&recorder.request_fd);
 	recorder.command_fd = -1;
 	recorder.is_broken = false;
+	statedump_emit_inherited();
 }

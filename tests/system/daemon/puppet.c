@@ -155,6 +155,26 @@ static long load_and_unload(const char *path)
 	return dlclose(plugin);
 }
 
+#ifdef LTTNG_UST_EVENT_H /* the peer has no such header */
+/* Declares one new event after another, until a file of this name exists. */
+static long declare_until(const char *path)
+{
+	long count = 0;
+
+	for (; access(path, F_OK); count++) {
+		char name[32];
+		const struct lttng_ust_schema_event schema = {.name = name};
+		struct lttng_ust_event *event;
+
+		snprintf(name, sizeof(name), "new:e%ld", count);
+		if (lttng_ust_event_create(&schema, &event))
+			return -1;
+		lttng_ust_event_destroy(event);
+	}
+	return count;
+}
+#endif
+
 static long crash(const char *unused)
 {
 	(void)unused;
@@ -197,6 +217,9 @@ static const struct {
 	{"closefrom", replace_descriptors},
 	{"close", close_one},
 	{"plugin", load_and_unload},
+#ifdef LTTNG_UST_EVENT_H
+	{"declare", declare_until},
+#endif
 	{"crash", crash},
 	{"pthread_exit", end_main_thread},
 	{"obey", obey},

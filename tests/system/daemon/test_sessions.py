@@ -234,3 +234,18 @@ def test_the_daemons_keep_nothing_of_a_destroyed_session(sessiond):
         assert holdings() != before
         sessiond.lttng("destroy", "session")
     until(lambda: holdings() == before, "the buffers to go")
+
+
+@pytest.mark.campaign
+def test_sessions_end_while_the_program_declares_events(sessiond, rounds, tmp_path):
+    """The daemon never answers about a channel that it is destroying. No one may wait for that."""
+    with open(tmp_path / "debug", "w") as debug:
+        app = Puppet(sessiond.sandbox, env={"LTTNG_UST_DEBUG": "1"}, stderr=debug)
+    app.begin("declare=enough")
+    for number in range(rounds(4, 200)):
+        sessiond.start_session("new:*", create=["--no-output"], channel=[OWNERSHIPS[number % 2]])
+        sessiond.lttng("destroy", "--no-wait")
+    (tmp_path / "enough").touch()
+    assert app.result() > 0
+    assert (tmp_path / "debug").read_text().count("registered with the session daemon") == 1
+    assert "time out" not in sessiond.log
