@@ -43,7 +43,7 @@ def _value(generator):
     return letter, f"(void *){_integer(generator)}" if letter == "p" else None
 
 
-def _conversion(generator, arguments):
+def _conversion(generator, arguments, numbered):
     """Adds to `arguments`. {N} stands where argument N's number may go."""
     def take(argument):
         arguments.append(argument)
@@ -55,7 +55,8 @@ def _conversion(generator, arguments):
         return ["", str(number)][kind] if kind < 2 else "*" + take(str(number))
 
     flags = "".join(generator.sample("-+ #0", generator.choice([0, 0, 1, 2, 3])))
-    width = amount(-24)
+    # With numbered arguments, glibc 2.36 pads with zeros on the right of a negative width.
+    width = amount(0 if numbered and "0" in flags else -24)
     precision = generator.choice([".", ".0", None, None, "", "", ""])
     precision = "." + amount(-3) if precision is None else precision
     ending, argument = _value(generator)
@@ -65,11 +66,11 @@ def _conversion(generator, arguments):
 def call(generator):
     """The format and its arguments, joined by commas."""
     arguments = []
+    numbered = generator.random() < 0.2
     count = generator.choice([0, 1, 2, 3, 4, 5, 20])
-    text = "".join(generator.choice(WORDS) + _conversion(generator, arguments)
+    text = "".join(generator.choice(WORDS) + _conversion(generator, arguments, numbered)
                    for _ in range(count)) + generator.choice(WORDS)
     order = list(range(len(arguments)))
-    numbered = generator.random() < 0.2
     if numbered:
         generator.shuffle(order)
         text = text.replace("q", "ll")  # glibc 2.36 takes a numbered %qd for an int
