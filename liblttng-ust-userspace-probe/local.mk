@@ -57,6 +57,7 @@ liblttng_ust_userspace_probe_la_SOURCES = \
 
 if X86_64
 liblttng_ust_userspace_probe_la_SOURCES += \
+	liblttng-ust-userspace-probe/x86_64/audit.c \
 	liblttng-ust-userspace-probe/x86_64/decode.c \
 	liblttng-ust-userspace-probe/x86_64/decode.h \
 	liblttng-ust-userspace-probe/x86_64/divert.c \

@@ -167,6 +167,8 @@ static ALWAYS_INLINE const struct hook *next_due(struct hook *const *link)
 static NOINLINE void fire_any(const struct point *point, struct hook *const *link,
 			      const struct arch_registers *registers, struct lttng_ust_stage *stage)
 {
+	if (registers)
+		arch_complete_registers(registers);
 	for (const struct hook *hook = next_due(link); hook; hook = next_due(&hook->next)) {
 		if (!registers || !hook->is_plain || !try_plain(hook, point, registers, stage))
 			shelter(hook, point, registers, stage);

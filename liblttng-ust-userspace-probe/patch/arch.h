@@ -78,6 +78,9 @@ int arch_patch_create(const struct patch_request *request, struct patch **patch,
 /* Replaces instructions in writable memory, calling no library. False when that is not safe. */
 bool arch_code_store(uint8_t *code, const uint8_t *bytes, size_t size, bool is_quiet);
 
+/* A gate leaves out most vector registers. This stores them, while they are still intact. */
+void arch_complete_registers(const struct arch_registers *registers);
+
 /* Calls `work` with every register put aside, so that it may call anything. */
 void arch_call_sheltered(void (*work)(void *), void *argument);
 

@@ -55,6 +55,10 @@ bool arch_code_store(uint8_t *code, const uint8_t *bytes, size_t size, bool is_q
 	return false;
 }
 
+void arch_complete_registers(const struct arch_registers *registers)
+{
+}
+
 void arch_call_sheltered(void (*work)(void *), void *argument)
 {
 	work(argument);

@@ -1,8 +1,8 @@
 /*
  * The passages between the program's code and ours.
  *
- * A gate saves the flags, the general registers and the low halves of %xmm0-15: all that the
- * library's own code can change. Whatever may call out goes through arch_call_sheltered().
+ * A gate saves the flags, the general registers, %xmm0 and %xmm1: all that a hit's path changes,
+ * as audit.c checks. Whatever may call out goes through arch_call_sheltered().
  */
 #include "liblttng-ust-userspace-probe/x86_64/gates.h"
 
@@ -36,7 +36,7 @@
 	.irp n, 8, 9, 10, 11
 	mov %r\n, GENERAL(\n)
 	.endr
-	.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+	.irp n, 0, 1, 15 /* the last for arch_is_sheltered() */
 	movaps %xmm\n, 16 * \n(%rsp)
 	.endr
 	mov %rax, FLAGS
@@ -45,7 +45,7 @@
 .endm
 
 .macro restore
-	.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+	.irp n, 0, 1
 	movaps 16 * \n(%rsp), %xmm\n
 	.endr
 	.irp n, 8, 9, 10, 11
@@ -75,19 +75,26 @@
 .endm
 
 .macro close_frame depth
+	.cfi_remember_state
 	restore
 	.cfi_def_cfa %rsp, \depth - 8
 	.cfi_restore %rbp
 .endm
 
-/* When the project is compiled for AVX, even its own code changes more than a gate saves. */
 .macro call_handler handler
-#ifdef __AVX__
-	lea \handler(%rip), %r11
-	call call_saving_all
-#else
+	cmpb $0, x86_gates_suffice(%rip)
+	je 8f
 	call \handler
-#endif
+9:
+.endm
+
+/* The rest of call_handler, out of the way. */
+.macro finish_gate handler
+	ret
+	.cfi_restore_state
+8:	lea \handler(%rip), %r11
+	call call_cautiously
+	jmp 9b
 .endm
 
 .macro call_with_point handler
@@ -109,7 +116,7 @@ function x86_entry_gate
 	call_with_point hit_entry
 	movzbl %al, %ecx
 	close_frame (GATE_DEPTH+8)
-	ret
+	finish_gate hit_entry
 end x86_entry_gate
 
 /* In the middle of a function any register may be an operand, and the direction flag be set. */
@@ -131,7 +138,7 @@ function x86_sdt_gate
 	jz 1f
 	std
 1:	close_frame 16
-	ret
+	finish_gate hit_sdt
 end x86_sdt_gate
 
 /* Called by a stub. It puts the true return address where the stub's `ret` will find it. */
@@ -151,7 +158,7 @@ function x86_return_gate
 	mov %rax, 16(%rbp)
 	mov GENERAL(1), %rcx
 	close_frame 16
-	ret
+	finish_gate hit_return
 end x86_return_gate
 
 /*
@@ -197,6 +204,24 @@ x86_return_stubs:
 	.set .Lslot, .Lslot + SLOT_SIZE
 	.endr
 end x86_return_area
+
+function arch_complete_registers
+	cmpb $0, x86_gates_suffice(%rip)
+	je 1f
+store_vectors:
+	.irp n, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
+	movaps %xmm\n, 16 * \n(%rdi)
+	.endr
+1:	ret
+end arch_complete_registers
+
+/* Calls the handler in %r11, for a path that changes more than a gate saves. */
+function call_cautiously
+	xchg %rdi, %rsi
+	call store_vectors
+	xchg %rdi, %rsi
+	jmp call_saving_all
+end call_cautiously
 
 function arch_call_sheltered
 	mov %rdi, %r11

@@ -14,6 +14,8 @@
 #define SHELTER_MARK 0x7e1d5a11c0de9b37
 
 #ifndef __ASSEMBLER__
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum x86_register {
@@ -38,6 +40,12 @@ extern const uint8_t x86_return_stubs[];
 /* What arch_call_sheltered() saves. A mask of 0 means that the processor has only FXSAVE. */
 extern uint32_t x86_state_mask;
 extern uint64_t x86_state_size;
+
+/* When false, the gates save the whole state around every handler. */
+extern bool x86_gates_suffice;
+
+/* True when these functions, and those that they call directly, change only what a gate saves. */
+bool x86_audit(const void *const *functions, size_t count);
 
 void x86_gates_init(void);
 #endif

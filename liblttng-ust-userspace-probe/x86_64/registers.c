@@ -1,8 +1,10 @@
 /* The processor's state at a hit, and the System V calling convention. */
 #include <cpuid.h>
+#include <lttng/ust-stage.h>
 #include <sys/param.h>
 
-#include "liblttng-ust-userspace-probe/hit/returns.h"
+#include "common/log.h"
+#include "liblttng-ust-userspace-probe/hit/hit.h"
 #include "liblttng-ust-userspace-probe/x86_64/gates.h"
 
 /* x87, SSE, AVX, AVX-512 and APX. No library call touches the AMX tiles or protection keys. */
@@ -18,6 +20,16 @@ _Static_assert(RETURN_COUNT == STUB_COUNT, "see gates.h");
 
 uint32_t x86_state_mask;
 uint64_t x86_state_size;
+bool x86_gates_suffice;
+
+static void audit_hits(void)
+{
+	const void *const path[] = {hit_entry, hit_sdt, hit_return, lttng_ust_stage_try_commit};
+
+	x86_gates_suffice = x86_audit(path, ARRAY_SIZE(path));
+	if (!x86_gates_suffice)
+		lttng_ust_log_debug("probes are slow: this build needs every register saved");
+}
 
 void x86_gates_init(void)
 {
@@ -25,6 +37,7 @@ void x86_gates_init(void)
 
 	if (x86_state_size)
 		return;
+	audit_hits();
 	x86_state_size = LEGACY_STATE_SIZE;
 	__get_cpuid(1, &unused, &unused, &features, &unused);
 	if (!(features & bit_OSXSAVE))

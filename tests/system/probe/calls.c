@@ -39,8 +39,15 @@ PROBED const char *echo(const char *text)
 	return text;
 }
 
+PROBED double reals(double a, double b, double c, double d, double e, double f, double g, double h,
+		    double i)
+{
+	return a + b + c + d + e + f + g + h + i;
+}
+
 static void run_typed(void)
 {
+	CHECK(reals(1, 2, 3, 4, 5, 6, 7, 8, 9) == 45);
 	CHECK(typed(-1, 65535, -3, -4000000000, (void *)0x50, "six", 7.5, -1UL, -9) == 15);
 }
 

@@ -25,6 +25,14 @@ def test_every_type_is_read_from_registers_and_the_stack(flags):
         ("probe:typed_return", dict(retval=15))]
 
 
+@pytest.mark.parametrize("count", [8, 9])
+def test_doubles_come_from_every_argument_register(calls, count):
+    got = probed(calls, "typed", probes=[f"reals({', '.join(['double'] * count)})"],
+                 env={"LTTNG_UST_DEBUG": "1"})
+    assert list(got.events[0].fields.values()) == list(range(1, count + 1))
+    assert "probes are slow" not in got.stderr
+
+
 def test_bad_pointers_record_placeholders(calls):
     got = probed(calls, "strings", probes=["echo(str text)->str@both"])
     expected = ["plain", "(null)", *["(unreadable)"] * 3, "xxx", "x" * 4095]
