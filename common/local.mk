@@ -5,7 +5,8 @@ libcommon_la_SOURCES = \
 	common/log.h \
 	common/schema.c \
 	common/schema.h \
-	common/table.h
+	common/table.h \
+	common/tsan.h
 
 include common/ring/local.mk
 include common/wire/local.mk

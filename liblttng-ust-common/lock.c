@@ -5,6 +5,8 @@
 
 #include <lttng/ust-cancelstate.h>
 
+#include "liblttng-ust-common/internal.h"
+
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static sigset_t holder_mask;
 static __thread unsigned short lock_depth, cancel_depth;
@@ -59,4 +61,15 @@ void lttng_ust_unlock(void)
 	pthread_mutex_unlock(&mutex);
 	lttng_ust_cancelstate_disable_pop();
 	pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
+/* Such a child may have started threads, but taking one of those for lost is the rarer harm. */
+bool lttng_ust_lock_is_orphaned(void)
+{
+	if (lock_depth || !skipped_fork_handlers())
+		return false;
+	if (pthread_mutex_trylock(&mutex))
+		return true;
+	pthread_mutex_unlock(&mutex);
+	return false;
 }

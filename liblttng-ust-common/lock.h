@@ -6,9 +6,15 @@
 #ifndef LIBLTTNG_UST_COMMON_LOCK_H
 #define LIBLTTNG_UST_COMMON_LOCK_H
 
+#include <stdbool.h>
+
 #include "common/compiler.h"
 
 EXPORT void lttng_ust_lock(void);
 EXPORT void lttng_ust_unlock(void);
+
+/* Whether a fork that ran no handlers has left the holder behind. Destructors must then do nothing.
+ */
+EXPORT bool lttng_ust_lock_is_orphaned(void);
 
 #endif

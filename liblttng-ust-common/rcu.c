@@ -10,7 +10,6 @@
 
 #include <errno.h>
 #include <linux/membarrier.h>
-#include <pthread.h>
 #include <stdbool.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -20,6 +19,12 @@
 #include "liblttng-ust-common/internal.h"
 
 #define BLOCK_READERS 63
+#define COLLECT_PATIENCE_MS 20
+#define NS_PER_MS 1000000
+
+/* The rounds of a wait at which spinning turns into short naps, and those into longer ones. */
+#define NAPS_BEGIN 200
+#define NAPS_GROW 220
 
 struct block {
 	struct block *next;
@@ -33,10 +38,16 @@ int lttng_ust_urcu_has_sys_membarrier;
 static struct block first_block;
 static struct block *blocks = &first_block;
 static struct rcu_garbage *retired;
-static pthread_mutex_t period_lock = PTHREAD_MUTEX_INITIALIZER;
+static pid_t known_pid;
+
+bool skipped_fork_handlers(void)
+{
+	return known_pid != getpid();
+}
 
 void rcu_init(void)
 {
+	known_pid = getpid();
 	lttng_ust_urcu_has_sys_membarrier =
 		!syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
 }
@@ -163,43 +174,68 @@ static void updater_fence(void)
 		nap(10000000);
 }
 
-static void wait_for(const struct rcu_reader *reader, unsigned long period)
+/* The first thread of a child that ran no handlers has none of its parent's other threads. */
+static bool is_gone(uint64_t owner)
 {
-	for (int round = 0;; round++) {
+	uint64_t me = self();
+
+	return is_dead(owner, me) ||
+	       (owner >> 32 != me >> 32 && me >> 32 == (uint32_t)me && skipped_fork_handlers());
+}
+
+/*
+ * A reader's phase changes only when it enters afresh, so seeing another one proves that it has
+ * left. The current phase serves only to bring that about, which is why waiters need no lock:
+ * a lock's holder could be waiting for the very thread that wants it.
+ */
+static bool wait_for(const struct rcu_reader *reader, int64_t *patience_ns)
+{
+	unsigned long phase = __atomic_load_n(&reader->ctr, __ATOMIC_RELAXED) & RCU_PHASE;
+
+	for (int round = 0;; round += round < NAPS_GROW) {
 		unsigned long ctr = __atomic_load_n(&reader->ctr, __ATOMIC_RELAXED);
 		uint64_t owner = __atomic_load_n(&reader->owner, __ATOMIC_RELAXED);
+		long nap_ns = round < NAPS_GROW ? 50000 : NS_PER_MS;
 
-		if (!(ctr & RCU_DEPTH_MASK) || !((ctr ^ period) & RCU_PHASE) || !owner)
-			return;
-		if (round < 200)
+		if (!(ctr & RCU_DEPTH_MASK) || (ctr & RCU_PHASE) != phase || !owner)
+			return true;
+		if (!round || round >= NAPS_BEGIN)
+			__atomic_store_n(&lttng_ust_urcu_gp.ctr, (phase ^ RCU_PHASE) | 1,
+					 __ATOMIC_RELAXED);
+		if (round < NAPS_BEGIN)
 			continue;
-		if (is_dead(owner, self()))
-			return;
-		nap(round < 220 ? 50000 : 1000000);
+		if (is_gone(owner))
+			return true;
+		if (*patience_ns <= 0)
+			return false;
+		nap(nap_ns);
+		*patience_ns -= nap_ns;
 	}
 }
 
-/* A reader may have loaded the phase long before storing it, so one flip is not enough. */
-void lttng_ust_urcu_synchronize_rcu(void)
+static bool wait_for_readers(int patience_ms)
 {
+	int64_t patience_ns =
+		patience_ms == RCU_FOREVER ? INT64_MAX : (int64_t)patience_ms * NS_PER_MS;
 	int saved_errno = errno;
+	bool done = true;
 
-	pthread_mutex_lock(&period_lock);
 	updater_fence();
-	for (int flip = 0; flip < 2; flip++) {
-		unsigned long period =
-			__atomic_xor_fetch(&lttng_ust_urcu_gp.ctr, RCU_PHASE, __ATOMIC_SEQ_CST);
-
-		for (struct block *block = first(); block; block = block->next) {
-			for (int i = 0; i < BLOCK_READERS; i++) {
-				if (&block->readers[i] != lttng_ust_urcu_reader)
-					wait_for(&block->readers[i], period);
-			}
+	for (struct block *block = first(); block; block = block->next) {
+		for (int i = 0; done && i < BLOCK_READERS; i++) {
+			if (&block->readers[i] != lttng_ust_urcu_reader)
+				done = wait_for(&block->readers[i], &patience_ns);
 		}
 	}
 	updater_fence();
-	pthread_mutex_unlock(&period_lock);
+	tsan_acquire(&lttng_ust_urcu_has_sys_membarrier); /* from rcu_note_used() */
 	errno = saved_errno;
+	return done;
+}
+
+void lttng_ust_urcu_synchronize_rcu(void)
+{
+	wait_for_readers(RCU_FOREVER);
 }
 
 void lttng_ust_rcu_retire(struct rcu_garbage *garbage, void (*destroy)(struct rcu_garbage *garbage))
@@ -216,25 +252,32 @@ static bool is_reading(void)
 	return lttng_ust_urcu_reader && (lttng_ust_urcu_reader->ctr & RCU_DEPTH_MASK);
 }
 
+bool lttng_ust_rcu_drain(int patience_ms)
+{
+	/* A caller inside a probe may be using the garbage: leave it for later. */
+	struct rcu_garbage *garbage =
+		is_reading() ? NULL : __atomic_exchange_n(&retired, NULL, __ATOMIC_ACQUIRE);
+	bool done = wait_for_readers(patience_ms);
+
+	for (struct rcu_garbage *next; garbage; garbage = next) {
+		next = garbage->next;
+		if (done)
+			garbage->destroy(garbage);
+		else
+			lttng_ust_rcu_retire(garbage, garbage->destroy);
+	}
+	return done;
+}
+
 void lttng_ust_rcu_collect(void)
 {
-	struct rcu_garbage *garbage, *next;
-
-	/* Called from inside a probe, which may be using the garbage: leave it for later. */
-	if (is_reading())
-		return;
-	garbage = __atomic_exchange_n(&retired, NULL, __ATOMIC_ACQUIRE);
-	if (garbage)
-		lttng_ust_urcu_synchronize_rcu();
-	for (; garbage; garbage = next) {
-		next = garbage->next;
-		garbage->destroy(garbage);
-	}
+	if (__atomic_load_n(&retired, __ATOMIC_RELAXED) && !is_reading())
+		lttng_ust_rcu_drain(COLLECT_PATIENCE_MS);
 }
 
 void lttng_ust_urcu_after_fork_child(void)
 {
-	period_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	known_pid = getpid();
 	for (struct block *block = first(); block; block = block->next) {
 		for (int i = 0; i < BLOCK_READERS; i++) {
 			struct rcu_reader *reader = &block->readers[i];

@@ -7,9 +7,10 @@
 #ifndef LIBLTTNG_UST_COMMON_RCU_H
 #define LIBLTTNG_UST_COMMON_RCU_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
-#include "common/compiler.h"
+#include "common/tsan.h"
 
 /* A `ctr` holds the nesting depth in its low half, and the phase it entered in above that. */
 #define RCU_PHASE (1UL << (sizeof(long) * 4))
@@ -44,8 +45,37 @@ struct rcu_garbage {
 EXPORT void lttng_ust_rcu_retire(struct rcu_garbage *garbage,
 				 void (*destroy)(struct rcu_garbage *garbage));
 
-/* Destroys what was retired, after a grace period. Call it without the tracer's lock. */
+/*
+ * A reader may stay for good: blocked on a full ring, waiting for a lock that the caller holds, or
+ * carried off by longjmp(). So wait for ever only where going on would be unsafe.
+ */
+#define RCU_FOREVER (-1)
+#define RCU_PATIENCE_MS 1000
+
+/*
+ * Waits for a grace period, then destroys what was retired before it. False if patience ran out,
+ * which leaves the garbage for a later call. Call it without the tracer's lock.
+ */
+EXPORT bool lttng_ust_rcu_drain(int patience_ms);
+
+/* Drains if there is garbage, and gives up after a moment. */
 EXPORT void lttng_ust_rcu_collect(void);
+
+/* For ThreadSanitizer: before a pointer is published, after it is loaded, and after its use. */
+static ALWAYS_INLINE void rcu_note_publishing(void)
+{
+	tsan_release(&lttng_ust_urcu_gp);
+}
+
+static ALWAYS_INLINE void rcu_note_loaded(void)
+{
+	tsan_acquire(&lttng_ust_urcu_gp);
+}
+
+static ALWAYS_INLINE void rcu_note_used(void)
+{
+	tsan_release(&lttng_ust_urcu_has_sys_membarrier);
+}
 
 /* These two lack fences, so they need lttng_ust_urcu_has_sys_membarrier or one beside them. */
 static ALWAYS_INLINE void rcu_enter(struct rcu_reader *reader)
@@ -78,6 +108,7 @@ static ALWAYS_INLINE void rcu_lock(void)
 
 static ALWAYS_INLINE void rcu_unlock(void)
 {
+	rcu_note_used();
 	if (likely(lttng_ust_urcu_has_sys_membarrier))
 		rcu_leave(lttng_ust_urcu_reader);
 	else

@@ -15,6 +15,7 @@ lttng_ust_tracepoint_enter(const struct lttng_ust_tracepoint *site, const void *
 	lttng_ust_sites_caller = *caller;
 	*caller = outer;
 	probes = __atomic_load_n(&site->probes, __ATOMIC_ACQUIRE);
+	rcu_note_loaded();
 	return probes ? probes : &none;
 }
 
@@ -42,6 +43,7 @@ EXPORT void lttng_ust_tp_rcu_read_unlock(void)
 EXPORT void *lttng_ust_tp_rcu_dereference_sym(void *pointer)
 {
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	rcu_note_loaded();
 	return pointer;
 }
 

@@ -104,6 +104,7 @@ static bool same_probe(struct lttng_ust_tracepoint_probe a, struct lttng_ust_tra
 
 static void site_publish(struct site *site, struct probe_list *list, int state)
 {
+	rcu_note_publishing();
 	__atomic_store_n(&site->state->probes, list ? list->probes : NULL, __ATOMIC_RELEASE);
 	__atomic_store_n(&site->state->state, state, __ATOMIC_RELEASE);
 	if (site->list)
@@ -265,6 +266,8 @@ static int module_release(struct lttng_ust_tracepoint *const *states, bool keep_
 	int saved_errno = errno, error;
 	bool gone;
 
+	if (lttng_ust_lock_is_orphaned())
+		return -EDEADLK;
 	lttng_ust_lock();
 	link = module_find(states);
 	module = *link;
@@ -383,7 +386,6 @@ EXPORT int lttng_ust_tracepoint_provider_unregister(const char *provider, const 
 	lttng_ust_lock();
 	error = lttng_ust_sites_detach(name, (struct lttng_ust_tracepoint_probe){func, data});
 	lttng_ust_unlock();
-	lttng_ust_urcu_synchronize_rcu();
-	lttng_ust_rcu_collect();
+	lttng_ust_rcu_drain(RCU_FOREVER);
 	return error;
 }

@@ -79,6 +79,7 @@ struct owner {
 	struct owner *predecessor;
 	struct session *sessions;
 	struct rule *notifiers;
+	bool is_replaced;
 	bool changed;           /* every event needs a second look */
 	uint64_t synced_serial; /* else only providers that are newer than this do */
 };
@@ -96,8 +97,9 @@ void rules_free(struct rule *list);
 
 /*
  * Publishes the absence of what was just unlinked, releases the tracer's lock, and waits until
- * no event uses it.
+ * no event uses it. Only notifiers need RCU_FOREVER: their counter is unmapped next, while all
+ * else is garbage that can stay.
  */
-void objects_withdraw_and_unlock(void);
+void objects_withdraw_and_unlock(int patience_ms);
 
 #endif

@@ -1,4 +1,6 @@
 /* Providers coming and going. */
+#include <stdlib.h>
+
 #include "common/log.h"
 #include "common/schema.h"
 #include "liblttng-ust-common/lock.h"
@@ -10,6 +12,7 @@
 
 static struct lttng_ust_registration *newest;
 static uint64_t last_serial;
+static bool is_exiting;
 
 uint64_t registry_serial(void)
 {
@@ -58,6 +61,20 @@ static int check_events(struct lttng_ust_registration *registration)
 	return error;
 }
 
+static void note_exit(void)
+{
+	__atomic_store_n(&is_exiting, true, __ATOMIC_RELAXED);
+}
+
+/* Only a handler that is registered once main() has begun runs before objects' destructors. */
+static void watch_for_exit(void)
+{
+	static bool watching;
+
+	if (!__atomic_exchange_n(&watching, true, __ATOMIC_RELAXED))
+		atexit(note_exit);
+}
+
 static int add(struct lttng_ust_provider *provider, const struct registry_adapter *adapter)
 {
 	struct lttng_ust_registration *registration;
@@ -81,6 +98,8 @@ static int add(struct lttng_ust_provider *provider, const struct registry_adapte
 	/* An object that does not name us as a dependency may be initialised before we are. */
 	if (registration->home.object != lttng_ust_home_of(&newest).object)
 		tracer_start();
+	if (registration->home.object && !registration->home.permanent)
+		watch_for_exit();
 
 	lttng_ust_lock();
 	registration->serial = ++last_serial;
@@ -110,7 +129,7 @@ int lttng_ust_provider_register(struct lttng_ust_provider *provider)
 	return registry_add_adapted(provider, NULL);
 }
 
-void lttng_ust_provider_unregister(struct lttng_ust_provider *provider)
+static void withdraw(struct lttng_ust_provider *provider, int patience_ms)
 {
 	struct lttng_ust_registration *registration = provider ? provider->registration : NULL;
 	int saved_errno = errno;
@@ -130,17 +149,25 @@ void lttng_ust_provider_unregister(struct lttng_ust_provider *provider)
 	provider->registration = NULL;
 	lttng_ust_unlock();
 	free(registration);
-	if (was_used) {
-		lttng_ust_urcu_synchronize_rcu();
-		lttng_ust_rcu_collect();
-	}
+	if (was_used)
+		lttng_ust_rcu_drain(patience_ms);
 	errno = saved_errno;
+}
+
+void lttng_ust_provider_unregister(struct lttng_ust_provider *provider)
+{
+	withdraw(provider, RCU_FOREVER);
 }
 
 void lttng_ust_provider_unload(struct lttng_ust_provider *provider)
 {
-	if (provider && provider->registration && !provider->registration->home.permanent)
-		lttng_ust_provider_unregister(provider);
+	if (!provider || !provider->registration || provider->registration->home.permanent ||
+	    lttng_ust_lock_is_orphaned())
+		return;
+	/* exit() unmaps nothing. The wait that remains is for a dlclose() by one of its handlers.
+	 */
+	withdraw(provider,
+		 __atomic_load_n(&is_exiting, __ATOMIC_RELAXED) ? RCU_PATIENCE_MS : RCU_FOREVER);
 }
 
 static int copy_schemas(struct lttng_ust_schema_event **schemas, size_t *count)

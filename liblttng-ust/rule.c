@@ -68,6 +68,7 @@ void rules_free(struct rule *list)
 
 void rule_destroy(struct rule *rule)
 {
+	int patience_ms = rule->channel ? 0 : RCU_FOREVER;
 	struct rule **link;
 
 	lttng_ust_lock();
@@ -76,7 +77,7 @@ void rule_destroy(struct rule *rule)
 	*link = rule->next;
 	rule->next = NULL;
 	rules_free(rule);
-	objects_withdraw_and_unlock();
+	objects_withdraw_and_unlock(patience_ms);
 }
 
 void rule_set_enabled(struct rule *rule, bool enabled)

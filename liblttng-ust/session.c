@@ -32,7 +32,9 @@ static struct channel *dropped_channels;
 static void channel_drop(struct channel *channel)
 {
 	UNLINK(channel->session->channels, channel);
-	ring_writer_unblock(channel->writer, true);
+	/* Rings that a successor replaces are still read, so a blocked event can go on waiting. */
+	if (!channel->session->owner->is_replaced)
+		ring_writer_unblock(channel->writer, true);
 	rules_free(channel->rules);
 	ids_clear(&channel->ids);
 	channel->next = dropped_channels;
@@ -60,7 +62,7 @@ static void owner_drop(struct owner *owner)
 	free(owner);
 }
 
-void objects_withdraw_and_unlock(void)
+void objects_withdraw_and_unlock(int patience_ms)
 {
 	routes_update(0);
 	for (struct channel *channel; (channel = dropped_channels);) {
@@ -68,9 +70,7 @@ void objects_withdraw_and_unlock(void)
 		lttng_ust_rcu_retire(&channel->garbage, channel_free);
 	}
 	lttng_ust_unlock();
-	/* Another thread may have taken the garbage, so collecting need not wait. */
-	lttng_ust_urcu_synchronize_rcu();
-	lttng_ust_rcu_collect();
+	lttng_ust_rcu_drain(patience_ms);
 }
 
 int owner_create(const struct owner_ops *ops, struct link *link, struct owner *predecessor,
@@ -93,33 +93,39 @@ void owner_take_over(struct owner *owner)
 {
 	if (!owner->predecessor)
 		return;
-	lttng_ust_lock();
-	owner_drop(owner->predecessor);
-	objects_withdraw_and_unlock();
+	owner->predecessor->is_replaced = true;
+	owner_destroy(owner->predecessor);
 	owner_sync(owner);
 }
 
 void owner_destroy(struct owner *owner)
 {
+	int patience_ms;
+
 	if (!owner)
 		return;
 	lttng_ust_lock();
+	patience_ms = owner->notifiers ? RCU_FOREVER : RCU_PATIENCE_MS;
 	owner_drop(owner);
-	objects_withdraw_and_unlock();
+	objects_withdraw_and_unlock(patience_ms);
+}
+
+static void session_unblock(const struct session *session, bool unblocked)
+{
+	for (struct channel *channel = session->channels; channel; channel = channel->next)
+		ring_writer_unblock(channel->writer, unblocked);
 }
 
 void owner_wait_quiescent(struct owner *owner)
 {
+	if (lttng_ust_rcu_drain(RCU_PATIENCE_MS))
+		return;
 	/* A writer blocked on a full ring of a stopped session may wait for ever. */
-	for (int unblocked = 1; unblocked >= 0; unblocked--) {
-		for (struct session *session = owner->sessions; session; session = session->next) {
-			for (struct channel *channel = session->channels;
-			     channel && !session->active; channel = channel->next)
-				ring_writer_unblock(channel->writer, unblocked);
-		}
-		if (unblocked)
-			lttng_ust_urcu_synchronize_rcu();
+	for (struct session *session = owner->sessions; session; session = session->next) {
+		if (!session->active)
+			session_unblock(session, true);
 	}
+	lttng_ust_rcu_drain(RCU_PATIENCE_MS);
 }
 
 int session_create(struct owner *owner, struct session **result)
@@ -140,13 +146,15 @@ void session_destroy(struct session *session)
 {
 	lttng_ust_lock();
 	session_drop(session);
-	objects_withdraw_and_unlock();
+	objects_withdraw_and_unlock(RCU_PATIENCE_MS);
 }
 
 int session_set_active(struct session *session, bool active)
 {
 	if (session->active == active)
 		return -EBUSY;
+	if (active)
+		session_unblock(session, false);
 	lttng_ust_lock();
 	session->active = active;
 	session->dump_due = active;
@@ -186,7 +194,7 @@ void channel_destroy(struct channel *channel)
 {
 	lttng_ust_lock();
 	channel_drop(channel);
-	objects_withdraw_and_unlock();
+	objects_withdraw_and_unlock(RCU_PATIENCE_MS);
 }
 
 void channel_set_enabled(struct channel *channel, bool enabled)

@@ -47,7 +47,7 @@ int owner_create(const struct owner_ops *ops, struct link *link, struct owner *p
 		 struct owner **owner) MUST_CHECK;
 void owner_take_over(struct owner *owner);
 
-/* Like every destroy below, it returns once no thread uses the object. */
+/* Like every destroy below, it waits for the threads that use the object. See objects.h. */
 void owner_destroy(struct owner *owner);
 
 /*
@@ -56,7 +56,7 @@ void owner_destroy(struct owner *owner);
  */
 int owner_sync(struct owner *owner);
 
-/* Returns once no thread is still recording under what an earlier owner_sync() replaced. */
+/* Waits up to two seconds for threads that record under what an earlier owner_sync() replaced. */
 void owner_wait_quiescent(struct owner *owner);
 
 int session_create(struct owner *owner, struct session **session) MUST_CHECK;

@@ -9,6 +9,7 @@
 
 #include <lttng/ust-stage.h>
 
+#include "common/tsan.h"
 #include "liblttng-ust/thread.h"
 
 #define SLOTS 32
@@ -20,10 +21,6 @@
 static struct {
 	struct lttng_ust_spill *spill;
 } __attribute__((aligned(64))) slots[SLOTS];
-
-/* ThreadSanitizer sees a probe's stores into a spill, but not our atomics. */
-extern void __tsan_acquire(void *address) __attribute__((weak));
-extern void __tsan_release(void *address) __attribute__((weak));
 
 /* Threads start at different slots, so that they seldom share a cache line. */
 static struct lttng_ust_spill **slot(unsigned int attempt)
@@ -65,8 +62,7 @@ struct lttng_ust_spill *spill_acquire(size_t size)
 			spill = __atomic_exchange_n(slot(attempt), NULL, __ATOMIC_ACQUIRE);
 		if (!spill)
 			continue;
-		if (__tsan_acquire)
-			__tsan_acquire(spill);
+		tsan_acquire(spill);
 		if (spill->mapped_size >= size + OVERHEAD)
 			return spill;
 		unmap(spill);
@@ -77,8 +73,7 @@ struct lttng_ust_spill *spill_acquire(size_t size)
 
 void spill_release(struct lttng_ust_spill *spill)
 {
-	if (__tsan_release)
-		__tsan_release(spill);
+	tsan_release(spill);
 	for (unsigned int attempt = 0; attempt < SLOTS && spill->mapped_size <= LARGEST_KEPT;
 	     attempt++) {
 		struct lttng_ust_spill *empty = NULL;

@@ -49,7 +49,7 @@ TEST(nothing_is_destroyed_under_a_reader)
 	for (int i = 1; i < UPDATES; i++) {
 		__atomic_store_n(&current, &items[i], __ATOMIC_RELEASE);
 		lttng_ust_rcu_retire(&items[i - 1].garbage, destroy);
-		lttng_ust_rcu_collect();
+		assert_true(lttng_ust_rcu_drain(RCU_FOREVER));
 		assert_true(items[i - 1].destroyed);
 	}
 	__atomic_store_n(&stop, 1, __ATOMIC_RELAXED);

@@ -1,0 +1,1 @@
+from tests.support.sessiond import sessiond  # noqa: F401
