@@ -203,7 +203,7 @@ static void free_if_unused(struct relay *relay)
 {
 	if (relay->pipe_fd >= 0 || relay->rules.count)
 		return;
-	table_clear(&relay->rules, NULL);
+	free(relay->rules.buckets);
 	free(relay);
 }
 

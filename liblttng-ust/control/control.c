@@ -200,6 +200,12 @@ static bool may_manage_listener(void)
 	return current_mode() == MODE_DAEMONS && lifecycle_pid == getpid();
 }
 
+void control_await_registration(void)
+{
+	if (may_manage_listener())
+		await_registration();
+}
+
 void control_step_aside(void)
 {
 	if (!may_manage_listener())

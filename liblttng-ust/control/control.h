@@ -21,6 +21,9 @@ void control_before_fork(void);
 void control_after_fork_in_parent(void);
 void control_after_fork_in_child(void);
 
+/* After daemon(), whose parent takes per-process buffers with it: waits as a start does. */
+void control_await_registration(void);
+
 /* Around calls that need a single-threaded process: ends our threads, and brings them back. */
 void control_step_aside(void);
 void control_resume(void);

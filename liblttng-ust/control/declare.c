@@ -5,7 +5,7 @@
 #include "common/log.h"
 #include "common/wire/dynamic.h"
 #include "common/wire/fields.h"
-#include "liblttng-ust/control/link.h"
+#include "liblttng-ust/control/daemon-link.h"
 
 /* Requests that go out together, before any of their replies is read. */
 struct window {

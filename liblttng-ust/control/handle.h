@@ -2,7 +2,7 @@
 #ifndef LIBLTTNG_UST_CONTROL_HANDLE_H
 #define LIBLTTNG_UST_CONTROL_HANDLE_H
 
-#include "liblttng-ust/control/link.h"
+#include "liblttng-ust/control/daemon-link.h"
 #include "liblttng-ust/control/listing.h"
 
 /* Bits, so that a command can name the kinds that it serves. */

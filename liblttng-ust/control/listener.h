@@ -9,7 +9,7 @@
 #ifndef LIBLTTNG_UST_CONTROL_LISTENER_H
 #define LIBLTTNG_UST_CONTROL_LISTENER_H
 
-#include "liblttng-ust/control/link.h"
+#include "liblttng-ust/control/daemon-link.h"
 #include "liblttng-ust/control/thread.h"
 
 enum daemon_idx {

@@ -4,14 +4,14 @@ liblttng_ust_la_SOURCES += \
 	liblttng-ust/control/commands.c \
 	liblttng-ust/control/control.c \
 	liblttng-ust/control/control.h \
+	liblttng-ust/control/daemon-link.c \
+	liblttng-ust/control/daemon-link.h \
 	liblttng-ust/control/declare.c \
 	liblttng-ust/control/declare.h \
 	liblttng-ust/control/handle.c \
 	liblttng-ust/control/handle.h \
 	liblttng-ust/control/handoff.c \
 	liblttng-ust/control/handoff.h \
-	liblttng-ust/control/link.c \
-	liblttng-ust/control/link.h \
 	liblttng-ust/control/listener.h \
 	liblttng-ust/control/listing.c \
 	liblttng-ust/control/listing.h \

@@ -1,4 +1,4 @@
-#include "liblttng-ust/control/link.h"
+#include "liblttng-ust/control/daemon-link.h"
 
 #include <string.h>
 #include <sys/socket.h>
