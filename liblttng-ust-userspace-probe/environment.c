@@ -56,6 +56,23 @@ static void attach_wishes(bool allow_trap)
 		engine_attach(first);
 }
 
+static void start(void)
+{
+	const char *list = secure_getenv(PROBE_LIST_VARIABLE);
+	const char *traps = secure_getenv(PROBE_TRAPS_VARIABLE);
+	int saved_errno = errno;
+	bool was_muted = hit_mute(true);
+
+	engine_init();
+	if (!report_init() && list)
+		reporting_pid = getpid();
+	if (list)
+		read_wishes(list);
+	attach_wishes(traps && strcmp(traps, "1") == 0);
+	errno = saved_errno;
+	hit_mute(was_muted);
+}
+
 /*
  * A preloaded library's constructor runs after those of the program's libraries. The tracer, as
  * our dependency, starts before them, and calls this while it has no thread yet.
@@ -65,20 +82,11 @@ EXPORT void lttng_ust_probes_start(void);
 __attribute__((constructor)) void lttng_ust_probes_start(void)
 {
 	static bool has_started;
-	const char *list = secure_getenv(PROBE_LIST_VARIABLE);
-	const char *traps = secure_getenv(PROBE_TRAPS_VARIABLE);
-	int saved_errno = errno;
 
-	if (has_started)
-		return;
-	has_started = true;
-	engine_init();
-	if (!report_init() && list)
-		reporting_pid = getpid();
-	if (list)
-		read_wishes(list);
-	attach_wishes(traps && strcmp(traps, "1") == 0);
-	errno = saved_errno;
+	if (!has_started) {
+		has_started = true;
+		start();
+	}
 }
 
 /* Of two readings, the one whose binary exists, or else the SDT site, is the likelier. */
