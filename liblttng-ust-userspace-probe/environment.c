@@ -89,6 +89,14 @@ __attribute__((constructor)) void lttng_ust_probes_start(void)
 	}
 }
 
+/* The tracer brackets its own work with this, so that its calls are not taken for the program's. */
+EXPORT bool lttng_ust_probes_mute(bool is_muted);
+
+bool lttng_ust_probes_mute(bool is_muted)
+{
+	return hit_mute(is_muted);
+}
+
 /* Of two readings, the one whose binary exists, or else the SDT site, is the likelier. */
 static void report_absence(const struct probe_item *item)
 {

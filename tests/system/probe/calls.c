@@ -265,6 +265,14 @@ static void run_libc(void)
 	}
 }
 
+static void run_frugal(void)
+{
+	void *(*volatile allocate)(size_t) = malloc;
+
+	run_fork();
+	CHECK(allocate(77) && !getenv("FRUGAL"));
+}
+
 static void run_spawn(void)
 {
 	char *arguments[] = {"/bin/true", NULL};
@@ -286,7 +294,7 @@ int main(int argc, char **argv)
 		SCENARIO(tail_calls),  SCENARIO(longjmp),   SCENARIO(fork),
 		SCENARIO(thread_exit), SCENARIO(signals),   SCENARIO(signal_longjmp),
 		SCENARIO(coroutines),  SCENARIO(backtrace), SCENARIO(libc),
-		SCENARIO(spawn),       {NULL, NULL},
+		SCENARIO(frugal),      SCENARIO(spawn),     {NULL, NULL},
 	};
 
 	count = argc > 2 ? strtol(argv[2], NULL, 10) : 0;

@@ -128,6 +128,15 @@ def test_the_functions_that_recording_uses_do_not_recurse(calls):
     assert len(many.events) - len(few.events) == 200 * 7
 
 
+@pytest.mark.parametrize("libs", [(), ("-Wl,--no-as-needed", *build.TRACER_LIBS)],
+                         ids=["plain", "linked"])
+def test_the_calls_of_the_tracer_itself_are_not_counted(libs):
+    got = probed(plain("calls.c", libs=libs), "frugal", probes=[
+        "libc.so.6:malloc(u64 size)", "*getenv(str name)", "pthread_sigmask", "socket", "_Fork"])
+    assert got.counts == {"_Fork_entry": 1, "malloc_entry": 2, "getenv_entry": 2}
+    assert got.values("malloc_entry", "size") == [77, 77]
+
+
 def test_hits_in_a_spawned_child_do_not_disturb_the_parent(calls):
     got = probed(calls, "spawn", probes=["libc.so.6:execve(str path)", "leaf"],
                  options=["--context", "vpid"])

@@ -89,7 +89,7 @@ def test_the_variable_takes_both_kinds_without_a_prefix():
 def test_under_a_session_daemon(sessiond, calls):  # noqa: F811
     folder = sessiond.start_session("probe:*")
     result = sessiond.run(calls, "recursion", 9, env={
-        "LD_PRELOAD": str(LIBRARY), "LTTNG_UST_PROBES": "descend(long n)@both;libc.so.6:malloc"})
+        "LD_PRELOAD": str(LIBRARY), "LTTNG_UST_PROBES": "descend(long n)@both;libc.so.6:socket"})
     sessiond.lttng("destroy")
-    assert not result.stderr
+    assert not result.stderr and not trace.read(folder, "probe:socket")
     assert [event["retval"] for event in trace.read(folder, "probe:descend_return")] == [*range(10)]
