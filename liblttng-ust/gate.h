@@ -26,6 +26,7 @@ static inline bool gate_init(struct gate *gate, const struct filter *filter)
 		return false;
 	*gate = (struct gate){test->range, test->offset,
 			      test->next[!rejects_inside]->kind == TEST_ACCEPT};
+	gate->range.mask &= UINT64_MAX >> (64 - 8 * test->size);
 	if (rejects_inside) {
 		gate->range.low += gate->range.span + 1;
 		gate->range.span = ~gate->range.span - 1;

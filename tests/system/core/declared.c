@@ -85,10 +85,35 @@ static void partly_invalid(char **args)
 	CHECK(!lttng_ust_event_enabled(&good));
 }
 
+/* Neighbouring fields differ, so that a read of the wrong width shows. */
+static void integers(char **args)
+{
+	static const char *const names[] = {"s8", "u8", "s16", "u16", "s32", "u32", "s64", "u64"};
+	struct lttng_ust_schema_field sized[8];
+	const struct lttng_ust_schema_event schema = {"rt:integers", sized, 8, 6, NULL};
+	struct lttng_ust_event *event;
+
+	for (int i = 0; i < 8; i++)
+		sized[i] =
+			(struct lttng_ust_schema_field){.name = names[i],
+							.size = 1 << i / 2,
+							.flags = i % 2 ? 0 : LTTNG_UST_FLAG_SIGNED};
+	CHECK(!lttng_ust_event_create(&schema, &event));
+	for (int round = 0; round < 49; round++) {
+		union lttng_ust_value values[8];
+
+		for (int i = 0; i < 8; i++)
+			values[i].s = (round + i * (round / 7)) % 7 - 3;
+		lttng_ust_event_emit(event, values);
+	}
+}
+
 int main(int argc, char **argv)
 {
-	return run_scenario(
-		(const struct scenario[]){
-			{"kinds", kinds}, {"wide", wide}, {"invalid", partly_invalid}, {0}},
-		argv);
+	return run_scenario((const struct scenario[]){{"kinds", kinds},
+						      {"wide", wide},
+						      {"integers", integers},
+						      {"invalid", partly_invalid},
+						      {0}},
+			    argv);
 }

@@ -1,3 +1,6 @@
+import operator
+import random
+
 import pytest
 
 from tests.support import trace
@@ -12,8 +15,9 @@ def payloads(*arguments, options=()):
     return trace.record(binary, *arguments, options=options)[0]
 
 
-def declared(scenario, *options):
-    return trace.record(program("tests/system/core/declared.c"), scenario, options=options)
+def declared(scenario, *options, output="trace"):
+    return trace.record(program("tests/system/core/declared.c"), scenario, options=options,
+                        output=output)
 
 
 @PATHS
@@ -65,6 +69,22 @@ def test_declared_events_carry_every_kind():
 def test_a_filter_sees_a_hidden_field_that_the_trace_lacks():
     event, = trace.read(declared("kinds", "--filter", "secret == 2")[0])
     assert event["small"] == -2 and event["ratio"] == 0.5 and "secret" not in event.fields
+
+
+@pytest.mark.parametrize("name", ["s8", "u8", "s16", "u16", "s32", "u32", "s64", "u64"])
+def test_the_fast_path_compares_integers_of_every_width(name):
+    operators = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, ">=": operator.ge,
+                 "&": operator.and_}
+    every = [event.fields for event in trace.read(declared("integers")[0])]
+    choices = random.Random(name)
+    for idx, (symbol, holds) in enumerate(operators.items()):
+        bound, second = choices.choice([-2, 1, 2]), choices.choice(["", " && s16 > 0"])
+        path, _ = declared("integers", "--filter", f"({name} {symbol} {bound}){second}",
+                           output=f"trace{idx}")
+        # Filters see every integer as a signed one of 64 bits.
+        assert [event.fields for event in trace.read(path)] == [
+            fields for fields in every if holds((fields[name] + 2**63) % 2**64 - 2**63, bound)
+            and (not second or fields["s16"] > 0)]
 
 
 def test_the_field_limit_is_served_and_refused_past_it():
