@@ -9,6 +9,7 @@
 
 #include "common/marker/utf8.h"
 #include "liblttng-ust/marker/plan.h"
+#include "liblttng-ust/scalar.h"
 
 union argument {
 	int64_t integer;
@@ -17,16 +18,6 @@ union argument {
 	const char *string;
 	const wchar_t *wide;
 };
-
-/* Writes eight bytes, of which the first `size` hold the value. */
-static ALWAYS_INLINE unsigned char *put_integer(unsigned char *cursor, uint64_t value, size_t size)
-{
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-	value <<= 64 - 8 * size;
-#endif
-	memcpy(cursor, &value, sizeof(value));
-	return cursor + size;
-}
 
 static ALWAYS_INLINE unsigned char *put_bytes(unsigned char *cursor, const void *bytes, size_t size)
 {
@@ -121,7 +112,7 @@ static unsigned char *put_any(const struct marker_format *format, va_list *args,
 		} else if (step->source == MARKER_LONG_DOUBLE) {
 			cursor = put_bytes(cursor, &argument.long_real, MARKER_LONG_DOUBLE_SIZE);
 		} else {
-			cursor = put_integer(cursor, argument.integer, step->size);
+			cursor = scalar_put_integer(cursor, argument.integer, step->size);
 			last_int = (int)argument.integer;
 		}
 	}
@@ -148,12 +139,13 @@ static ALWAYS_INLINE unsigned char *put_plain(const struct marker_format *format
 	for (; step != end; step++) {
 		if (step->source == MARKER_INT) {
 			last_int = va_arg(*args, int);
-			cursor = put_integer(cursor, (unsigned int)last_int, step->size);
+			cursor = scalar_put_integer(cursor, (unsigned int)last_int, step->size);
 		} else if (step->source == MARKER_STRING) {
 			cursor = put_string(stage, cursor, va_arg(*args, const char *),
 					    step->limit == MARKER_STAR ? last_int : step->limit);
 		} else if (step->source == MARKER_INT64) {
-			cursor = put_integer(cursor, va_arg(*args, long long), sizeof(int64_t));
+			cursor = scalar_put_integer(cursor, va_arg(*args, long long),
+						    sizeof(int64_t));
 		} else {
 			double real = va_arg(*args, double);
 
