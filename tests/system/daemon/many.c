@@ -22,7 +22,7 @@ static struct lttng_ust_event *describe(struct part *part, unsigned int n)
 	snprintf(part->name, sizeof(part->name), "many:e%u", n);
 	snprintf(part->text, sizeof(part->text), "e%u", n / 2);
 	part->label = (struct lttng_ust_schema_label){part->text, n / 2, n / 2, 0};
-	part->enumeration = (struct lttng_ust_schema_enum){"many_values", &part->label, 1};
+	part->enumeration = (struct lttng_ust_schema_enum){part->text, &part->label, 1};
 	part->field = (struct lttng_ust_schema_field){.name = "value",
 						      .kind = LTTNG_UST_KIND_ENUM,
 						      .size = 4,

@@ -105,6 +105,13 @@ def test_a_child_registers_by_itself(sessiond, ownership, step):
     assert len(list(first.rglob("metadata"))) == (1 if ownership == "--buffers-uid" else 2)
 
 
+def test_the_first_events_after_daemon_reach_per_process_buffers(sessiond):
+    folder = sessiond.start_session("app:tick", channel=["--buffers-pid"])
+    app = Puppet(sessiond.sandbox, "daemon", "tick=3")
+    sessiond.lttng("destroy")
+    assert ticks(next(folder.glob(f"ust/pid/puppet-{app.pid}-*"))) == [0, 1, 2]
+
+
 def test_a_child_loses_and_repeats_nothing_while_it_registers(sessiond):
     folder = sessiond.start_session("app:tick")
     app = Puppet(sessiond.sandbox)
