@@ -6,6 +6,7 @@
 #include "common/wire/dynamic.h"
 #include "common/wire/fields.h"
 #include "liblttng-ust/control/daemon-link.h"
+#include "liblttng-ust/control/handoff.h"
 
 /* Requests that go out together, before any of their replies is read. */
 struct window {
@@ -207,8 +208,11 @@ static int declare_events(struct link *link, struct channel_address address,
 			add_flat_event(&window, flat, &ids[i]);
 			free(flat);
 		}
-		if (window_is_full(&window) || i == count - 1)
-			result = window_send(&window);
+		if (!window_is_full(&window) && i != count - 1)
+			continue;
+		result = window_send(&window);
+		if (!result && i != count - 1)
+			handoff_extend_waits();
 	}
 	for (size_t i = 0; i < count && !result; i++) {
 		if (ids[i] < 0)

@@ -11,6 +11,7 @@
 static pid_t listener_pid;
 static uint32_t bell;
 static uint32_t progress;
+static int64_t extended_ms;
 
 static void futex_wait(uint32_t *word, uint32_t expected, int64_t timeout_ms)
 {
@@ -52,11 +53,13 @@ void handoff_await_bell(int timeout_ms)
 
 bool handoff_wait(bool (*is_done)(uint32_t argument), uint32_t argument, int timeout_ms)
 {
-	const int64_t deadline_ms = wire_now_ms() + timeout_ms;
+	const int64_t start_ms = wire_now_ms();
 
 	for (;;) {
 		const uint32_t seen = __atomic_load_n(&progress, __ATOMIC_SEQ_CST);
-		const int64_t left_ms = deadline_ms - wire_now_ms();
+		const int64_t since_ms = __atomic_load_n(&extended_ms, __ATOMIC_RELAXED);
+		const int64_t left_ms =
+			(since_ms > start_ms ? since_ms : start_ms) + timeout_ms - wire_now_ms();
 
 		if (is_done(argument))
 			return true;
@@ -70,4 +73,9 @@ void handoff_report_progress(void)
 {
 	__atomic_fetch_add(&progress, 1, __ATOMIC_SEQ_CST);
 	futex_wake(&progress);
+}
+
+void handoff_extend_waits(void)
+{
+	__atomic_store_n(&extended_ms, wire_now_ms(), __ATOMIC_RELAXED);
 }

@@ -24,4 +24,7 @@ void handoff_await_bell(int timeout_ms);
 bool handoff_wait(bool (*is_done)(uint32_t argument), uint32_t argument, int timeout_ms);
 void handoff_report_progress(void);
 
+/* A daemon is working through a long list of events: the timeouts of those who wait start over. */
+void handoff_extend_waits(void);
+
 #endif
