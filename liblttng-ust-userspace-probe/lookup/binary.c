@@ -214,6 +214,8 @@ static const char *check_header(Elf *elf, GElf_Ehdr *header, uint64_t file_size)
 	if (!fits(header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize, file_size) ||
 	    !fits(header->e_phoff, (uint64_t)header->e_phnum * header->e_phentsize, file_size))
 		return "is a truncated ELF file";
+	if (header->e_phoff % sizeof(uint64_t) || header->e_shoff % sizeof(uint64_t))
+		return "is a damaged ELF file";
 	if (!header->e_shoff)
 		return "is an ELF file without section headers";
 	return NULL;

@@ -62,6 +62,7 @@ def test_a_static_program_is_explained():
 def damaged(data):
     return {"truncated": data[:len(data) // 2], "is truncated": data[:40],
             "another processor": data[:18] + b"\xb7\0" + data[20:],
+            "damaged": data[:32] + b"\x41" + data[33:],
             "not an ELF file": b"#!/bin/sh\n"}
 
 
