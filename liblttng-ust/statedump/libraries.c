@@ -9,8 +9,11 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
 #include <time.h>
+
+#include "liblttng-ust/control/thread.h"
 
 BUILTIN_EVENT(load, "lttng_ust_lib:load", OBJECT_FIRST_FIELDS, FIELD_STRING("path"),
 	      OBJECT_LAST_FIELDS);
@@ -24,6 +27,11 @@ static const struct object_events load_events = {&load, false, &build_id, &debug
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static __thread bool locked_for_fork;
 static struct object *known;
+
+/* A child inherits the loader's lock as it was, perhaps held by a thread that it does not have. */
+static bool is_loader_in_doubt;
+static struct own_thread scout;
+static sem_t scout_returned;
 
 static void free_objects(struct object *objects)
 {
@@ -97,6 +105,55 @@ void lttng_ust_dl_update(void *caller)
 	errno = saved_errno;
 }
 
+static struct timespec in_a_second(void)
+{
+	struct timespec deadline;
+
+	clock_gettime(CLOCK_REALTIME, &deadline);
+	deadline.tv_sec++;
+	return deadline;
+}
+
+static int stop_at_once(struct dl_phdr_info *info, size_t size, void *data)
+{
+	(void)info, (void)size, (void)data;
+	return 1;
+}
+
+static void try_loader(void)
+{
+	dl_iterate_phdr(stop_at_once, NULL);
+	sem_post(&scout_returned);
+}
+
+/* That lock cannot be tried, so a thread that we can afford to lose takes it first. */
+static bool loader_answers(void)
+{
+	const struct timespec deadline = in_a_second();
+
+	if (!is_loader_in_doubt)
+		return true;
+	if (!scout.is_started) {
+		sem_init(&scout_returned, 0, 0);
+		if (own_thread_start(&scout, try_loader))
+			return false;
+	}
+	while (sem_timedwait(&scout_returned, &deadline)) {
+		if (errno != EINTR)
+			return false;
+	}
+	own_thread_join(&scout);
+	is_loader_in_doubt = false;
+	return true;
+}
+
+static void dump_known(const struct object_events *events)
+{
+	pthread_mutex_lock(&lock);
+	libraries_dump_inherited(events);
+	pthread_mutex_unlock(&lock);
+}
+
 void libraries_dump(const struct object_events *events)
 {
 	bool wants_changes =
@@ -105,6 +162,10 @@ void libraries_dump(const struct object_events *events)
 
 	if (!wants_changes && !object_events_enabled(events))
 		return;
+	if (!loader_answers()) {
+		dump_known(events);
+		return;
+	}
 	pthread_mutex_lock(&lock);
 	if (wants_changes)
 		update_locked(BUILTIN_CALLER);
@@ -125,10 +186,8 @@ void libraries_dump_inherited(const struct object_events *events)
 /* The wait is bounded: the holder may itself be waiting for the thread that forks. */
 static void before_fork(void)
 {
-	struct timespec deadline;
+	const struct timespec deadline = in_a_second();
 
-	clock_gettime(CLOCK_REALTIME, &deadline);
-	deadline.tv_sec++;
 	locked_for_fork = pthread_mutex_timedlock(&lock, &deadline) == 0;
 }
 
@@ -140,6 +199,8 @@ static void after_fork_in_parent(void)
 
 static void after_fork_in_child(void)
 {
+	is_loader_in_doubt = true;
+	scout = (struct own_thread){0};
 	if (locked_for_fork) {
 		pthread_mutex_unlock(&lock);
 		return;

@@ -3,9 +3,12 @@
  * Arguments: a scenario, and two copies of module.c. A hang ends in SIGALRM.
  */
 #include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <setjmp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -183,6 +186,36 @@ static void fork_beside_lock(void)
 	}
 }
 
+static int stay_in_loader(struct dl_phdr_info *object, size_t size, void *data)
+{
+	(void)object, (void)size, (void)data;
+	return stay();
+}
+
+static void *walk_objects(void *unused)
+{
+	dl_iterate_phdr(stay_in_loader, NULL);
+	return unused;
+}
+
+/* The child waits for a byte, then for its listener to end, as unshare() does. */
+static void fork_beside_loader(void)
+{
+	pid_t child;
+	int status = -1;
+
+	start(walk_objects);
+	sem_wait(&caught);
+	child = fork();
+	if (!child) {
+		alarm(PATIENCE_S);
+		require(getchar() != EOF);
+		unshare(CLONE_VM);
+		_exit(0);
+	}
+	require(waitpid(child, &status, 0) == child && !status);
+}
+
 static const struct {
 	const char *name;
 	void (*run)(void);
@@ -190,7 +223,7 @@ static const struct {
 	{"load_beside_loader", load_beside_loader}, {"load_after_jump", load_after_jump},
 	{"exit_after_jump", exit_after_jump},       {"exit_inside", exit_inside},
 	{"clone_beside_probe", clone_beside_probe}, {"clone_beside_lock", clone_beside_lock},
-	{"fork_beside_lock", fork_beside_lock},
+	{"fork_beside_lock", fork_beside_lock},     {"fork_beside_loader", fork_beside_loader},
 };
 
 int main(int argc, char **argv)

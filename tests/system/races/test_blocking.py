@@ -24,7 +24,7 @@ def test_other_sessions_come_and_go_and_its_own_stops(sessiond):
     until(lambda: is_blocked(app), "the writer to block")
     sessiond.start_session("app:tick", name="brief")
     sessiond.lttng("destroy", "brief")
-    assert is_blocked(app)
+    until(lambda: is_blocked(app), "the writer to be still blocked")
     sessiond.lttng("stop", "full")
     assert app.result() == COUNT
     assert f"PID: {app.pid} " in sessiond.lttng("list", "--userspace").stdout

@@ -1,7 +1,10 @@
 """A thread that stays inside the tracer holds up no load, fork or exit of the others."""
+import subprocess
+
 import pytest
 
 from tests.support import build, trace
+from tests.support.sessiond import until
 
 FOLDER = "tests/system/races"
 SCENARIOS = ["load_beside_loader", "load_after_jump", "exit_after_jump", "exit_inside",
@@ -31,3 +34,15 @@ def test_under_the_session_daemon(sessiond):
 def test_fork_with_an_allocator_that_has_fork_handlers():
     allocator = build.shared_object(f"{FOLDER}/allocator.c", libs=[])
     trace.record("env", f"LD_PRELOAD={allocator}", *command("fork_beside_lock"), timeout=60)
+
+
+def test_a_child_that_inherits_the_loaders_lock_is_still_served(sessiond):
+    folder = sessiond.start_session("race:*", "lttng_ust_statedump:*", contexts=["vpid"])
+    process = sessiond.spawn(*command("fork_beside_loader"), stdin=subprocess.PIPE)
+    until(lambda: sessiond.lttng("list", "--userspace").stdout.count("PID: ") == 2,
+          "both to register")
+    process.communicate(b"x", timeout=60)
+    assert process.returncode == 0
+    sessiond.lttng("destroy")
+    described = {event.context["vpid"] for event in trace.read(folder, "lttng_ust_statedump:bin")}
+    assert len(described) == 2
