@@ -240,6 +240,7 @@ void lttng_ust_urcu_synchronize_rcu(void)
 
 void lttng_ust_rcu_retire(struct rcu_garbage *garbage, void (*destroy)(struct rcu_garbage *garbage))
 {
+	rcu_note_publishing();
 	garbage->destroy = destroy;
 	garbage->next = __atomic_load_n(&retired, __ATOMIC_RELAXED);
 	while (!__atomic_compare_exchange_n(&retired, &garbage->next, garbage, false,
@@ -259,6 +260,7 @@ bool lttng_ust_rcu_drain(int patience_ms)
 		is_reading() ? NULL : __atomic_exchange_n(&retired, NULL, __ATOMIC_ACQUIRE);
 	bool done = wait_for_readers(patience_ms);
 
+	rcu_note_loaded();
 	for (struct rcu_garbage *next; garbage; garbage = next) {
 		next = garbage->next;
 		if (done)

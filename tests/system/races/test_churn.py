@@ -1,5 +1,6 @@
 """Forks, unloads and exits beside tracing threads, while sessions start and stop."""
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +9,24 @@ from tests.system.core.test_lifecycle import lifecycle, module
 from tests.system.daemon.puppet import PATIENT
 
 CHECKERS = ["address,undefined", "thread", "valgrind"]
+# A report made on the listener's thread has no standard error to go to.
+ENV = {**PATIENT, "TSAN_OPTIONS": "log_path=report", "ASAN_OPTIONS": "log_path=report"}
+
+
+def pass_a_session(sessiond, process):
+    try:
+        sessiond.start_session("core:*", name="brief", create=["--snapshot"],
+                               channel=["--subbuf-size=16k"], contexts=["vtid", "vuid"],
+                               rule=['--filter=n >= 0 && (text == "mod*e" || text != "x")'])
+        for verb in ("stop", "start", "destroy"):
+            sessiond.lttng(verb, "brief")
+    except AssertionError:
+        # It can add a session to a program that another of its threads is unregistering.
+        if "lttng_ht_destroy: Assertion" not in sessiond.log:
+            raise
+        sessiond.pid = None
+        assert process.wait(900) == 0
+        pytest.xfail("lttng-sessiond 2.13.9 aborted as a program ended during `lttng start`")
 
 
 def churn(sessiond, *command):
@@ -16,15 +35,12 @@ def churn(sessiond, *command):
                            channel=["--subbuf-size=16k"])
     steady = sessiond.start_session("core:text", name="steady")
     with open("stdout", "w+") as stdout, open("stderr", "w+") as stderr:
-        process = sessiond.spawn(*command, env=PATIENT, stdout=stdout, stderr=stderr)
+        process = sessiond.spawn(*command, env=ENV, stdout=stdout, stderr=stderr)
         while process.poll() is None:
-            sessiond.start_session("core:*", name="brief", create=["--snapshot"],
-                                   channel=["--subbuf-size=16k"], contexts=["vtid", "vuid"],
-                                   rule=['--filter=n >= 0 && (text == "mod*e" || text != "x")'])
-            for verb in ("stop", "start", "destroy"):
-                sessiond.lttng(verb, "brief")
+            pass_a_session(sessiond, process)
         stdout.seek(0), stderr.seek(0)
-        output = stdout.read(), stderr.read()
+        reports = "".join(path.read_text() for path in Path().glob("report.*"))
+        output = stdout.read(), stderr.read() + reports
     if process.returncode:
         raise subprocess.SubprocessError(f"status {process.returncode}: {output[1]}")
     sessiond.lttng("destroy", "--all")
