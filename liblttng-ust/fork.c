@@ -15,6 +15,7 @@ static __thread unsigned char fork_depth;
 
 static void before(void)
 {
+	OWN_WORK;
 	int saved_errno = errno;
 
 	if (!fork_depth++) {
@@ -26,6 +27,7 @@ static void before(void)
 
 static void in_parent(void)
 {
+	OWN_WORK;
 	int saved_errno = errno;
 
 	if (fork_depth && !--fork_depth) {
@@ -37,6 +39,7 @@ static void in_parent(void)
 
 static void in_child(void)
 {
+	OWN_WORK;
 	int saved_errno = errno;
 
 	thread_invalidate_all();

@@ -29,6 +29,7 @@ static void on_plugin(void)
 __attribute__((constructor)) void tracer_start(void)
 {
 	static bool started;
+	OWN_WORK;
 	int saved_errno = errno;
 
 	if (__atomic_exchange_n(&started, true, __ATOMIC_RELAXED))

@@ -117,6 +117,7 @@ static int add(struct lttng_ust_provider *provider, const struct registry_adapte
 int registry_add_adapted(struct lttng_ust_provider *provider,
 			 const struct registry_adapter *adapter)
 {
+	OWN_WORK;
 	int saved_errno = errno;
 	int error = add(provider, adapter);
 
@@ -131,6 +132,7 @@ int lttng_ust_provider_register(struct lttng_ust_provider *provider)
 
 static void withdraw(struct lttng_ust_provider *provider, int patience_ms)
 {
+	OWN_WORK;
 	struct lttng_ust_registration *registration = provider ? provider->registration : NULL;
 	int saved_errno = errno;
 	bool was_used = false;

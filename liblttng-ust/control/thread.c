@@ -12,6 +12,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "liblttng-ust/init.h"
+
 /* Only the pages in use cost memory. */
 #define STACK_BYTES (256 << 10)
 
@@ -57,6 +59,7 @@ static void take_name(void)
 static void *thread_main(void *argument)
 {
 	struct own_thread *thread = argument;
+	OWN_WORK;
 
 	__atomic_store_n(&thread->tid, gettid(), __ATOMIC_RELAXED);
 	take_name();
