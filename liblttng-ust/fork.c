@@ -16,25 +16,17 @@ static __thread unsigned char fork_depth;
 static void before(void)
 {
 	OWN_WORK;
-	int saved_errno = errno;
 
-	if (!fork_depth++) {
-		control_before_fork();
+	if (!fork_depth++)
 		lttng_ust_lock();
-	}
-	errno = saved_errno;
 }
 
 static void in_parent(void)
 {
 	OWN_WORK;
-	int saved_errno = errno;
 
-	if (fork_depth && !--fork_depth) {
+	if (fork_depth && !--fork_depth)
 		lttng_ust_unlock();
-		control_after_fork_in_parent();
-	}
-	errno = saved_errno;
 }
 
 static void in_child(void)

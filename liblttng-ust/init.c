@@ -38,7 +38,10 @@ __attribute__((constructor)) void tracer_start(void)
 	thread_init();
 	stage_init();
 	interpose_init();
-	/* In a child, its fork handler must run before the one that starts a listener. */
+	/*
+	 * In a child, its fork handler must run before the one that starts a listener. So must the
+	 * allocator's, which jemalloc registers at its first call: this makes that call.
+	 */
 	statedump_init();
 	fork_init();
 	lttng_ust_clock_source();

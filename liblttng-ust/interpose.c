@@ -23,7 +23,7 @@
 /* clang-format off */
 #define WRAPPED(X) \
 	X(setuid) X(seteuid) X(setreuid) X(setresuid) X(setgid) X(setegid) X(setregid) \
-	X(setresgid) X(unshare) X(setns) X(prctl) X(pthread_setname_np)
+	X(setresgid) X(unshare) X(setns) X(prctl) X(pthread_setname_np) X(daemon)
 #define DECLARE(name) static __typeof__(name) *next_##name;
 /* clang-format on */
 
@@ -74,6 +74,18 @@ EXPORT int prctl(int option, ...)
 	result = NEXT(prctl)(option, words[0], words[1], words[2], words[3]);
 	if (option == PR_SET_NAME)
 		thread_invalidate_all();
+	return result;
+}
+
+/* The parent ends at once, and per-process buffers that the child inherited go with it. */
+EXPORT int daemon(int keep_folder, int keep_streams)
+{
+	int result = NEXT(daemon)(keep_folder, keep_streams);
+	int saved_errno = errno;
+
+	if (!result)
+		control_await_registration();
+	errno = saved_errno;
 	return result;
 }
 

@@ -161,16 +161,7 @@ void control_events_added(void)
 		wait_for_server(is_served, addition);
 }
 
-/* A child rebuilds what it needs from what the tracer's lock protects, so there is nothing to do.
- */
-void control_before_fork(void)
-{
-}
-
-void control_after_fork_in_parent(void)
-{
-}
-
+/* A child rebuilds what it needs from what the tracer's lock protects. */
 void control_after_fork_in_child(void)
 {
 	if (current_mode() == MODE_RECORDER)

@@ -16,9 +16,7 @@ void control_start(void);
  */
 void control_events_added(void);
 
-/* Around fork(), outside the tracer's lock. None waits for a daemon. */
-void control_before_fork(void);
-void control_after_fork_in_parent(void);
+/* Outside the tracer's lock. It waits for no daemon. */
 void control_after_fork_in_child(void);
 
 /* After daemon(), whose parent takes per-process buffers with it: waits as a start does. */
