@@ -54,11 +54,17 @@ int lttng_ust_ctl_wait_quiescent(int sock)
 	return call_plain(sock, WIRE_WAIT_QUIESCENT, LTTNG_UST_ABI_ROOT_HANDLE, 0);
 }
 
+/*
+ * lttng-sessiond aborts if it adds a session to an application that its other thread has just
+ * unregistered. Waiting for the reply gives that thread the time, so look again afterwards.
+ */
 int lttng_ust_ctl_create_session(int sock)
 {
 	struct call call = {.header.type = WIRE_CREATE_SESSION};
+	struct pollfd hangup = {.fd = sock, .events = POLLRDHUP};
+	const int handle = call_create(sock, &call);
 
-	return call_create(sock, &call);
+	return handle >= 0 && wire_poll(&hangup, 1, 0) > 0 ? -EPIPE : handle;
 }
 
 int lttng_ust_ctl_start_session(int sock, int session)

@@ -61,6 +61,13 @@ TEST(a_closed_socket_raises_no_signal)
 	assert_int_equal(lttng_ust_ctl_create_session(near), -EPIPE);
 }
 
+TEST(an_application_that_answers_and_ends_gets_no_session)
+{
+	queue_reply(0);
+	shutdown(far, SHUT_WR);
+	assert_int_equal(lttng_ust_ctl_create_session(near), -EPIPE);
+}
+
 TEST(handles_differ_and_a_taken_one_is_passed_over)
 {
 	int first;
@@ -128,6 +135,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		WITH_SOCKETS(after_a_timeout_a_late_reply_answers_nothing),
 		WITH_SOCKETS(a_closed_socket_raises_no_signal),
+		WITH_SOCKETS(an_application_that_answers_and_ends_gets_no_session),
 		WITH_SOCKETS(handles_differ_and_a_taken_one_is_passed_over),
 		WITH_SOCKETS(missing_objects_are_refused_and_send_nothing),
 		WITH_SOCKETS(a_channel_hangs_up_with_its_last_object),
