@@ -31,5 +31,5 @@ def pytest_unconfigure(config):
     def count(*kinds):
         return sum(len(reporter.stats.get(kind, [])) for kind in kinds)
 
-    print(f"{count('passed')} passed, {count('failed', 'error')} failed, "
-          f"{count('skipped')} skipped")
+    print(f"{count('passed', 'xpassed')} passed, {count('failed', 'error')} failed, "
+          f"{count('skipped', 'xfailed')} skipped")

@@ -10,6 +10,8 @@ FILES = subprocess.run(["git", "-c", "safe.directory=*", "ls-files"], cwd=ROOT, 
 COMPILED = [name for name in FILES if name.endswith((".c", ".cpp"))]
 PRODUCT = [name for name in COMPILED if not name.startswith("tests/")]
 FOLDERS = sorted({name.rpartition("/")[0] for name in COMPILED})
+# The analyzer's default budget for each function, 225,000, would take half of the suite's time.
+BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=30000"]
 FLAGS = ["-D_GNU_SOURCE", "-I.", "-Iinclude", f"-I{BUILD}"]
 
 
@@ -38,8 +40,8 @@ def test_clang_format():
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_clang_tidy(folder):
     for name in in_folder(COMPILED, folder):
-        run("clang-tidy", "--quiet", name, "--", standard(name), *FLAGS, f"-I{folder}", cwd=ROOT,
-            timeout=600)
+        run("clang-tidy", "--quiet", name, "--", standard(name), *FLAGS, *BUDGET, f"-I{folder}",
+            cwd=ROOT, timeout=600)
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])

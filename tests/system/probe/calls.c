@@ -267,10 +267,12 @@ static void run_libc(void)
 
 static void run_frugal(void)
 {
+	static void *kept;
 	void *(*volatile allocate)(size_t) = malloc;
 
 	run_fork();
-	CHECK(allocate(77) && !getenv("FRUGAL"));
+	kept = allocate(77);
+	CHECK(kept && !getenv("FRUGAL"));
 }
 
 static void run_spawn(void)
