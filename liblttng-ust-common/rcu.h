@@ -92,9 +92,13 @@ static ALWAYS_INLINE void rcu_enter(struct rcu_reader *reader)
 
 static ALWAYS_INLINE void rcu_leave(struct rcu_reader *reader)
 {
+#ifdef __x86_64__
+	__asm__ volatile("decq %0" : "+m"(reader->ctr) : : "cc", "memory");
+#else
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	__atomic_store_n(&reader->ctr, __atomic_load_n(&reader->ctr, __ATOMIC_RELAXED) - 1,
 			 __ATOMIC_RELAXED);
+#endif
 }
 
 /* lttng_ust_urcu_read_lock() and _unlock(), without the call where it can be spared. */

@@ -46,8 +46,8 @@ static ALWAYS_INLINE void run_as(enum clock_kind kind, enum ring_form form,
 	size_t size = (size_t)(end - body);
 	uint64_t time = clock_now_as(kind, route->clock);
 
-	if (likely(ring_try_write_as(&route->fast, form, this_thread.rseq, time, route->id, body,
-				     size)))
+	if (likely(ring_try_write_as(&route->fast, form, this_thread.rseq, time, &route->id_bits,
+				     body, size)))
 		rcu_leave(this_thread.reader);
 	else
 		write_slow(body, size, route);
@@ -123,6 +123,7 @@ void commit_prepare(struct lttng_ust_route *route)
 	route->writer = channel->writer;
 	route->fast = channel->writer->fast;
 	route->id = target->id;
+	route->id_bits = ring_id_bits(ring_form_of(route->writer, route->id), route->id);
 	route->span_end_off = channel->spans[0].end_off;
 	route->span_size = channel->spans[0].size;
 	route->run = runs[route->clock->kind][ring_form_of(route->writer, route->id)];

@@ -138,7 +138,6 @@ void lttng_ust_event_emit(const struct lttng_ust_event *event, const union lttng
 
 	if (!lttng_ust_event_enabled(event))
 		return;
-	stage.spill = NULL;
 	cursor = lttng_ust_stage_begin(&stage, lttng_ust_stage_flags(event));
 	cursor =
 		put_fields(&stage, cursor, event->schema.fields, event->schema.field_count, values);

@@ -40,8 +40,9 @@ typedef void route_function(struct lttng_ust_stage *stage, unsigned char *end,
 
 struct lttng_ust_route {
 	/* All that the fast path reads: one channel, and contexts in one narrow span. */
+	struct ring_fast fast; /* a copy of the writer's; first, to spare a register */
 	route_function *run;
-	struct ring_fast fast; /* a copy of the writer's */
+	uint64_t id_bits;
 	const struct clock_source *clock;
 	size_t span_end_off;
 	size_t span_size;

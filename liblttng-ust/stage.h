@@ -29,7 +29,7 @@ static inline unsigned char *stage_start(struct lttng_ust_stage *stage)
 static ALWAYS_INLINE unsigned char *stage_limit(struct lttng_ust_stage *stage)
 {
 	if (unlikely(stage->flags & STAGE_SPILLED))
-		return stage->spill->limit;
+		return stage->spill->limit; /* NOLINT(clang-analyzer-core.*): set with the flag */
 	return stage->room + LTTNG_UST_STAGE_HEADROOM + LTTNG_UST_STAGE_BYTES;
 }
 

@@ -96,7 +96,9 @@ struct ring_fast {
 	"add %c[data_off](%[fast]), %%r10\n\t" \
 	"add %%r11, %%r10\n\t" \
 	"prefetchw 512(%%r10)\n\t" \
-	"mov %[header], (%%r10)\n\t" \
+	"imul %[time_scale], %[time], %%r9\n\t" \
+	"or %[id_bits], %%r9\n\t" \
+	"mov %%r9, (%%r10)\n\t" \
 	"movups (%[body]), %%xmm0\n\t" \
 	"movups %%xmm0, %c[header_size](%%r10)\n\t" \
 	"cmp $16, %[size]\n\t" \
@@ -117,19 +119,21 @@ struct ring_fast {
 /* clang-format on */
 
 /*
- * Defines a function that appends `bytes` bytes of `header`, then the body, to the current CPU's
- * ring. It fails unless the route is 0, the event fits, and `time` is less than 2^bits after the
- * last event's. A macro, since the instructions need both numbers even without optimisation.
+ * Defines a function that appends a header of `bytes` bytes, `*id_bits` and then the time, and the
+ * body to the current CPU's ring. It fails unless the route is 0, the event fits, and `time` is
+ * less than 2^bits after the last event's. A macro, since the instructions need both numbers even
+ * without optimisation.
  */
 #define RING_DEFINE_APPEND(name, bytes, bits) \
 	static ALWAYS_INLINE bool name(const struct ring_fast *fast, struct rseq *rseq, \
-				       uint64_t time, uint64_t header, const unsigned char *body, \
-				       size_t size) \
+				       uint64_t time, const uint64_t *id_bits, \
+				       const unsigned char *body, size_t size) \
 	{ \
 		__asm__ goto(RING_RSEQ_APPEND \
 			     : \
 			     : [fast] "r"(fast), [rseq] "r"(rseq), [time] "r"(time), \
-			       [time_bits] "i"(bits), [header] "r"(header), \
+			       [time_bits] "i"(bits), [id_bits] "m"(*id_bits), \
+			       [time_scale] "i"(1 << (8 * (bytes) - (bits))), \
 			       [header_size] "i"(bytes), [body] "r"(body), [size] "r"(size), \
 			       [ring_count] "i"(offsetof(struct ring_fast, ring_count)), \
 			       [controls] "i"(offsetof(struct ring_fast, controls)), \

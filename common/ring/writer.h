@@ -92,22 +92,27 @@ static ALWAYS_INLINE enum ring_form ring_form_of(const struct ring_writer *write
 	return writer->header == RING_HEADER_LARGE ? RING_FORM_LARGE : RING_FORM_HEARTBEAT;
 }
 
-/* ring_try_write(), for a caller that has read the clock and knows the form. */
+/* What comes before the time in a short header. */
+static ALWAYS_INLINE uint64_t ring_id_bits(enum ring_form form, uint32_t id)
+{
+	return form == RING_FORM_HEARTBEAT ? id << 8 | RING_HEARTBEAT_32 : id;
+}
+
+/* ring_try_write(), for a caller that has read the clock and worked out the header. */
 static ALWAYS_INLINE bool ring_try_write_as(const struct ring_fast *fast, enum ring_form form,
-					    struct rseq *rseq, uint64_t time, uint32_t id,
-					    const unsigned char *body, size_t size)
+					    struct rseq *rseq, uint64_t time,
+					    const uint64_t *id_bits, const unsigned char *body,
+					    size_t size)
 {
 #if RING_HAS_RSEQ
 	if (likely(form == RING_FORM_COMPACT))
-		return ring_append_compact(fast, rseq, time, time << RING_COMPACT_ID_BITS | id,
-					   body, size);
+		return ring_append_compact(fast, rseq, time, id_bits, body, size);
 	if (form == RING_FORM_LARGE)
-		return ring_append_large(fast, rseq, time, time << 16 | id, body, size);
+		return ring_append_large(fast, rseq, time, id_bits, body, size);
 	if (form == RING_FORM_HEARTBEAT)
-		return ring_append_heartbeat(fast, rseq, time,
-					     time << 24 | id << 8 | RING_HEARTBEAT_32, body, size);
+		return ring_append_heartbeat(fast, rseq, time, id_bits, body, size);
 #else
-	(void)fast, (void)form, (void)rseq, (void)time, (void)id, (void)body, (void)size;
+	(void)fast, (void)form, (void)rseq, (void)time, (void)id_bits, (void)body, (void)size;
 #endif
 	return false;
 }
@@ -118,9 +123,10 @@ static ALWAYS_INLINE bool ring_try_write(const struct ring_writer *writer, struc
 					 unsigned char *body, size_t size)
 {
 	uint64_t time = RING_HAS_RSEQ ? clock_now(clock) : 0;
+	enum ring_form form = ring_form_of(writer, id);
+	uint64_t id_bits = ring_id_bits(form, id);
 
-	return ring_try_write_as(&writer->fast, ring_form_of(writer, id), rseq, time, id, body,
-				 size);
+	return ring_try_write_as(&writer->fast, form, rseq, time, &id_bits, body, size);
 }
 
 /* Records the event or counts it as lost. `cpu` is a getcpu plugin's answer, or -1. */

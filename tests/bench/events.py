@@ -9,7 +9,7 @@ from tests.bench.tracers import Channel
 from tests.support.build import program
 
 BATCH = 200_000
-TIMED_BATCHES = 5
+TIMED_BATCHES = 2
 # Enough to go round the ring once, so that no timed event meets a page for the first time.
 WARM_BATCHES = 3
 DEFAULT = Channel()
@@ -48,7 +48,7 @@ def costs(tracers):
     ours, peer = tracers.recorder, tracers.peer
     three = Channel(contexts=("vpid", "vtid", "pthread_id"))
     s = take_turns(
-        tracers.rounds, clock=untraced(tracers, ours, "gettime"),
+        3 * tracers.rounds, clock=untraced(tracers, ours, "gettime"),
         one=timed(ours, "one"), peer_one=timed(peer, "one"),
         five=timed(ours, "five"), peer_five=timed(peer, "five"),
         three=timed(ours, "five", three), peer_three=timed(peer, "five", three),
@@ -69,7 +69,7 @@ def costs(tracers):
 
 def formats(tracers):
     ours = tracers.recorder
-    s = take_turns(tracers.rounds, flat=timed(ours, "five"), nested=timed(ours, "nested"),
+    s = take_turns(3 * tracers.rounds, flat=timed(ours, "five"), nested=timed(ours, "nested"),
                    marker=timed(ours, "marker"),
                    tracef=timed(tracers.peer, "tracef", Channel(events="lttng_ust_tracef:*")))
     yield Row("Five fields in a struct", "ns", s["nested"], s["flat"], "ours, flat", 1 / 1.1)
@@ -79,7 +79,7 @@ def formats(tracers):
 def under_the_daemon(tracers):
     ours, peer = tracers.daemon, tracers.peer
     for kind, title in (("one", "One integer"), ("five", "Five fields")):
-        s = take_turns(tracers.rounds, ours=timed(ours, kind), peer=timed(peer, kind),
+        s = take_turns(3 * tracers.rounds, ours=timed(ours, kind), peer=timed(peer, kind),
                        prebuilt=timed(ours, kind, built_on=peer))
         yield Row(f"{title}, lttng-sessiond", "ns", s["ours"], s["peer"], target=2.5, charted=True)
         yield Row(f"{title}, prebuilt provider", "ns", s["prebuilt"], s["peer"], target=2,
@@ -90,7 +90,7 @@ def unrecorded(tracers):
     ours, peer = tracers.recorder, tracers.peer
     never = Channel(filter="id < 0")
     s = take_turns(
-        tracers.rounds, ours=timed(ours, "one", never, recorded=False),
+        3 * tracers.rounds, ours=timed(ours, "one", never, recorded=False),
         peer=timed(peer, "one", never, recorded=False),
         five=timed(ours, "five", never, recorded=False),
         peer_five=timed(peer, "five", never, recorded=False),
