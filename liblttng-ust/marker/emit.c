@@ -155,6 +155,42 @@ static ALWAYS_INLINE unsigned char *put_plain(const struct marker_format *format
 	return cursor;
 }
 
+static NOINLINE unsigned char *put_listed(const struct lttng_ust_marker_plan *plan, va_list *args,
+					  struct lttng_ust_stage *stage, unsigned char *cursor)
+{
+	if (likely(plan->plain))
+		return put_plain(&plan->format, args, stage, cursor);
+	if (plan->format.numbered_count)
+		return put_numbered(&plan->format, args, stage, cursor);
+	return put_any(&plan->format, args, NULL, stage, cursor);
+}
+
+static ALWAYS_INLINE unsigned char *put_arguments(const struct lttng_ust_marker_plan *plan,
+						  va_list *args, struct lttng_ust_stage *stage,
+						  unsigned char *cursor)
+{
+#ifdef __x86_64__
+	const struct marker_register *next = plan->registers, *end = next + plan->register_count;
+	const char *saved = (*args)->reg_save_area;
+
+	if (likely(next != end)) {
+		do {
+			union {
+				uint64_t bits;
+				const char *string;
+			} value;
+
+			memcpy(&value, saved + next->saved_off, sizeof(value));
+			cursor = likely(next->size)
+					 ? scalar_put_integer(cursor, value.bits, next->size)
+					 : lttng_ust_stage_string(stage, cursor, value.string);
+		} while (++next != end);
+		return cursor;
+	}
+#endif
+	return put_listed(plan, args, stage, cursor);
+}
+
 void lttng_ust_marker_emit(const struct lttng_ust_marker_site *site, const char *format, ...)
 {
 	const struct lttng_ust_marker_plan *plan = site->plan;
@@ -165,12 +201,7 @@ void lttng_ust_marker_emit(const struct lttng_ust_marker_site *site, const char 
 	if (unlikely(!plan))
 		return;
 	va_start(args, format);
-	if (likely(plan->plain))
-		cursor = put_plain(&plan->format, &args, &stage, cursor);
-	else if (plan->format.numbered_count)
-		cursor = put_numbered(&plan->format, &args, &stage, cursor);
-	else
-		cursor = put_any(&plan->format, &args, NULL, &stage, cursor);
+	cursor = put_arguments(plan, &args, &stage, cursor);
 	va_end(args);
 	lttng_ust_stage_commit(&stage, cursor, &site->event, __builtin_return_address(0));
 }

@@ -30,6 +30,28 @@ static bool is_plain(const struct marker_format *format)
 	return !format->numbered_count;
 }
 
+/* The x86-64 ABI saves six general registers of 8 bytes, then eight vector registers of 16. */
+static uint8_t plan_registers(const struct marker_format *format, struct marker_register *registers)
+{
+	unsigned int integer_off = 2 * 8, double_off = 6 * 8;
+
+	for (uint32_t i = 0; i < format->field_count; i++) {
+		const struct marker_step *step = &format->steps[i];
+		bool is_double = step->source == MARKER_DOUBLE,
+		     is_string = step->source == MARKER_STRING;
+
+		if (is_double ? double_off == 6 * 8 + 8 * 16 : integer_off == 6 * 8)
+			return 0;
+		if (is_string && (step->limit >= 0 || step->limit == MARKER_STAR))
+			return 0;
+		registers[i].saved_off = is_double ? double_off : integer_off;
+		registers[i].size = is_string ? 0 : format->fields[i].size;
+		double_off += is_double ? 16 : 0;
+		integer_off += is_double ? 0 : 8;
+	}
+	return format->field_count;
+}
+
 static struct lttng_ust_marker_plan *plan_create(const char *text, const char **reason)
 {
 	struct lttng_ust_marker_plan *plan = malloc(sizeof(*plan));
@@ -40,6 +62,7 @@ static struct lttng_ust_marker_plan *plan_create(const char *text, const char **
 		return NULL;
 	}
 	plan->plain = is_plain(&plan->format);
+	plan->register_count = plan->plain ? plan_registers(&plan->format, plan->registers) : 0;
 	plan->uri = marker_uri_encode(text);
 	if (!plan->uri) {
 		marker_format_fini(&plan->format);

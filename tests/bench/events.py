@@ -93,9 +93,9 @@ def unrecorded(tracers):
         3 * tracers.rounds, ours=timed(ours, "one", never, recorded=False),
         peer=timed(peer, "one", never, recorded=False),
         five=timed(ours, "five", never, recorded=False),
-        peer_five=timed(peer, "five", never, recorded=False),
-        off=untraced(tracers, ours, "one", 50_000_000),
-        peer_off=untraced(tracers, peer, "one", 50_000_000))
+        peer_five=timed(peer, "five", never, recorded=False))
+    s |= take_turns(30 * tracers.rounds, off=untraced(tracers, ours, "one", 5_000_000),
+                    peer_off=untraced(tracers, peer, "one", 5_000_000))
     yield Row("One integer, rejected by a filter", "ns", s["ours"], s["peer"], target=3,
               charted=True)
     yield Row("Five fields, rejected by a filter", "ns", s["five"], s["peer_five"], target=3)

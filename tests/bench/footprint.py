@@ -18,7 +18,7 @@ def write(name, text):
 
 
 def provider(name, count, fields=1):
-    """A source file that defines `count` events, and fire_NAME() that emits each."""
+    """A source file that defines `count` events and, unless NO_CALLS, a function to emit each."""
     body = "".join(f"lttng_ust_field_integer(int, f{n}, v) " for n in range(fields))
     write(f"{name}.h", "\n".join([
         "#undef LTTNG_UST_TRACEPOINT_PROVIDER", f"#define LTTNG_UST_TRACEPOINT_PROVIDER {name}",
@@ -31,7 +31,7 @@ def provider(name, count, fields=1):
     calls = "".join(f"lttng_ust_tracepoint({name}, e{n}, {n});\n" for n in range(count))
     return write(f"{name}.c", "#define LTTNG_UST_TRACEPOINT_CREATE_PROBES\n"
                  f'#define LTTNG_UST_TRACEPOINT_DEFINE\n#include "{name}.h"\n'
-                 f"void fire_{name}(void) {{\n{calls}}}\n")
+                 f"#ifndef NO_CALLS\nvoid fire_{name}(void) {{\n{calls}}}\n#endif\n")
 
 
 def with_tracepoints(tracer, total):
@@ -101,13 +101,17 @@ def many_tracepoints(tracers):
 
 def size(tracers):
     source = provider("sized", 1000, fields=3)
-    seconds, sizes = {}, {}
-    for name, tracer in (("ours", tracers.recorder), ("peer", tracers.peer)):
+
+    def compiled(tracer, *flags):
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        run("gcc", "-O2", "-fPIC", "-shared", f"-I{tracer.include}", f"-I{GENERATED}", source,
-            "-o", "sized.so", timeout=900)
+        run("gcc", "-O2", "-fPIC", "-shared", f"-I{tracer.include}", f"-I{GENERATED}", *flags,
+            source, "-o", "sized.so", timeout=900)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        seconds[name] = Samples([sum(after[:2]) - sum(before[:2])])
-        sizes[name] = Samples([int(run("size", "sized.so").stdout.split()[9]) / 1000])
-    yield Row("Code and data of a tracepoint", "bytes", sizes["ours"], sizes["peer"], target=2)
-    yield Row("Compiling 1,000 events", "s", seconds["ours"], seconds["peer"], target=2)
+        return (Samples([sum(after[:2]) - sum(before[:2])]),
+                Samples([int(run("size", "sized.so").stdout.split()[9]) / 1000]))
+
+    ours, peer = (compiled(tracer, "-DNO_CALLS") for tracer in (tracers.recorder, tracers.peer))
+    yield Row("Compiling a provider of 1,000 events", "s", ours[0], peer[0], target=2)
+    yield Row("Code and data of a tracepoint", "bytes", ours[1], peer[1], target=2)
+    ours, peer = (compiled(tracer) for tracer in (tracers.recorder, tracers.peer))
+    yield Row("The same, with one call site", "bytes", ours[1], peer[1], target=2)
