@@ -87,31 +87,69 @@ NOINLINE unsigned char *lttng_ust_stage_string_n(struct lttng_ust_stage *stage,
 	return cursor + strlen((const char *)cursor) + 1;
 }
 
-/* Copies and looks for the end in one pass. Reads past the end, but never into the next page. */
-__attribute__((no_sanitize("address", "thread"))) unsigned char *
-lttng_ust_stage_string(struct lttng_ust_stage *stage, unsigned char *cursor, const char *string)
-{
 #ifdef __SSE2__
+
+/* A chunk may reach past the string's end, but never into the next page. */
+static ALWAYS_INLINE bool chunk_is_readable(const char *string)
+{
+	return (int)((uintptr_t)string % PAGE) <= last_chunk_off;
+}
+
+/* Copies a chunk, and returns a bit for each NUL in it. */
+__attribute__((no_sanitize("address", "thread"))) static inline unsigned int
+copy_chunk(unsigned char *to, const char *from)
+{
+	__m128i chunk = _mm_loadu_si128((const __m128i *)from);
+
+	/* Keeps the compiler from loading it twice, with two results. */
+	__asm__("" : "+x"(chunk));
+	_mm_storeu_si128((__m128i *)to, chunk);
+	return (unsigned int)_mm_movemask_epi8(_mm_cmpeq_epi8(chunk, _mm_setzero_si128()));
+}
+
+/* Copies and looks for the end in one pass, as far as that beats libc. */
+static NOINLINE unsigned char *put_long_string(struct lttng_ust_stage *stage, unsigned char *cursor,
+					       const char *string)
+{
 	const unsigned char *last = stage_limit(stage) - LTTNG_UST_STAGE_SLACK - CHUNK;
 
-	for (size_t done = 0; likely(string) && done < 8 * CHUNK; done += CHUNK) {
-		__m128i chunk;
-		int nuls;
+	for (size_t done = 0; string && done < 8 * CHUNK && cursor + done <= last &&
+			      chunk_is_readable(string + done);
+	     done += CHUNK) {
+		unsigned int nuls = copy_chunk(cursor + done, string + done);
 
-		if (unlikely(cursor + done > last ||
-			     (int)((uintptr_t)(string + done) % PAGE) > last_chunk_off))
-			break;
-		chunk = _mm_loadu_si128((const __m128i *)(string + done));
-		/* Keeps the compiler from loading it twice, with two results. */
-		__asm__("" : "+x"(chunk));
-		_mm_storeu_si128((__m128i *)(cursor + done), chunk);
-		nuls = _mm_movemask_epi8(_mm_cmpeq_epi8(chunk, _mm_setzero_si128()));
 		if (nuls)
-			return cursor + done + (unsigned int)__builtin_ctz((unsigned int)nuls) + 1;
+			return cursor + done + (unsigned int)__builtin_ctz(nuls) + 1;
 	}
-#endif
 	return lttng_ust_stage_string_n(stage, cursor, string, SIZE_MAX);
 }
+
+unsigned char *lttng_ust_stage_string(struct lttng_ust_stage *stage, unsigned char *cursor,
+				      const char *string)
+{
+	/* A cursor in a spill is no offset into the stage's own room, so it fails this too. */
+	bool fits =
+		(uintptr_t)cursor - (uintptr_t)stage->room <=
+		LTTNG_UST_STAGE_HEADROOM + LTTNG_UST_STAGE_BYTES - LTTNG_UST_STAGE_SLACK - CHUNK;
+
+	if (likely(fits && string && chunk_is_readable(string))) {
+		unsigned int nuls = copy_chunk(cursor, string);
+
+		if (likely(nuls))
+			return cursor + (unsigned int)__builtin_ctz(nuls) + 1;
+	}
+	return put_long_string(stage, cursor, string);
+}
+
+#else
+
+unsigned char *lttng_ust_stage_string(struct lttng_ust_stage *stage, unsigned char *cursor,
+				      const char *string)
+{
+	return lttng_ust_stage_string_n(stage, cursor, string, SIZE_MAX);
+}
+
+#endif
 
 unsigned char *lttng_ust_stage_elements(struct lttng_ust_stage *stage, unsigned char *cursor,
 					const void *elements, size_t count, size_t size)
