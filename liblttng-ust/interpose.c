@@ -30,15 +30,20 @@
 WRAPPED(DECLARE)
 
 /* Looked up at start, since dlsym() is unsafe after fork(); earlier callers do it themselves. */
-#define LOOK_UP(name) next_##name = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);
+#define LOOK_UP(name) next_##name = (__typeof__(name) *)look_up(#name);
 #define NEXT(name) (next_##name ? next_##name : (interpose_init(), next_##name))
+
+/* Where libc comes first nothing follows us, yet dlsym() on our handle still finds a wrapper. */
+static void *look_up(const char *name)
+{
+	void *next = dlsym(RTLD_NEXT, name);
+
+	return next ? next : dlsym(RTLD_DEFAULT, name);
+}
 
 void interpose_init(void)
 {
 	WRAPPED(LOOK_UP)
-	/* Nothing follows us when libc comes first. Do not leave that error for the program. */
-	if (!next_setuid)
-		dlerror();
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are parenthesised lists. */

@@ -138,6 +138,22 @@ static void untouched(char **args)
 	print_state();
 }
 
+/* For a program that is linked to libc before the tracer. */
+static void wrappers(char **args)
+{
+	void *tracer;
+
+	CHECK(!dlerror());
+	tracer = dlopen("liblttng-ust.so.1", RTLD_NOW | RTLD_NOLOAD);
+	CHECK(tracer != NULL);
+	for (; *args; args++) {
+		int (*wrapper)(long, long, long) = (int (*)(long, long, long))dlsym(tracer, *args);
+
+		CHECK(wrapper != dlsym(RTLD_DEFAULT, *args));
+		printf("%d\n", wrapper(-1, -1, -1));
+	}
+}
+
 static void enabled(char **args)
 {
 	printf("%d %d\n", geteuid() != getuid(), !!lttng_ust_tracepoint_enabled(core, number));
@@ -151,6 +167,7 @@ int main(int argc, char **argv)
 						      {"ordinary", ordinary},
 						      {"untouched", untouched},
 						      {"enabled", enabled},
+						      {"wrappers", wrappers},
 						      {0}},
 			    argv);
 }

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.support import trace
-from tests.support.build import program, shared_object
+from tests.support.build import TRACER_LIBS, program, run, shared_object
 
 
 def lifecycle(*flags):
@@ -60,6 +60,14 @@ def test_no_signal_child_descriptor_or_environment_is_used():
     path, result = trace.record(lifecycle(), "untouched", module())
     assert result.stdout == ""
     assert len(trace.read(path)) == 2
+
+
+def test_wrappers_reach_libc_even_where_it_comes_first():
+    results = {"setuid": -1, "seteuid": -1, "setreuid": 0, "setresuid": 0, "setgid": -1,
+               "setegid": -1, "setregid": 0, "setresgid": 0, "unshare": -1, "setns": -1,
+               "prctl": -1}
+    binary = program("tests/system/core/lifecycle.c", libs=("-lc", *TRACER_LIBS))
+    assert run(binary, "wrappers", *results).stdout.split() == [*map(str, results.values())]
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="making a setuid program needs root")
