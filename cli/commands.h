@@ -8,15 +8,15 @@ enum cli_status {
 	CLI_USAGE = 2,
 };
 
-int command_record(int argc, char **argv) __attribute__((weak));
-int command_view(int argc, char **argv) __attribute__((weak));
-int command_stats(int argc, char **argv) __attribute__((weak));
-int command_export(int argc, char **argv) __attribute__((weak));
-int command_list(int argc, char **argv) __attribute__((weak));
-int command_recover(int argc, char **argv) __attribute__((weak));
-int command_doctor(int argc, char **argv) __attribute__((weak));
+int command_record(int argc, char **argv);
+int command_view(int argc, char **argv);
+int command_stats(int argc, char **argv);
+int command_export(int argc, char **argv);
+int command_list(int argc, char **argv);
+int command_recover(int argc, char **argv);
+int command_doctor(int argc, char **argv);
 
 /* `lttng-ust list` on an ELF file. */
-int list_binary(const char *path) __attribute__((weak));
+int list_binary(const char *path);
 
 #endif
