@@ -10,8 +10,6 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include <lttng/ust-fork.h>
-
 #include "liblttng-ust/control/control.h"
 #include "liblttng-ust/init.h"
 #include "liblttng-ust/thread.h"
@@ -131,16 +129,4 @@ EXPORT int setns(int fd, int type)
 	bool aside = step_aside_if(!type || (type & (CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWTIME)));
 
 	return come_back(aside, NEXT(setns)(fd, type));
-}
-
-/* Where vfork.S ends in the parent, with the system call's result. */
-pid_t vfork_finish(long result);
-
-__attribute__((used)) pid_t vfork_finish(long result)
-{
-	lttng_ust_shared_vm_end();
-	if (result >= 0)
-		return (pid_t)result;
-	errno = (int)-result;
-	return -1;
 }

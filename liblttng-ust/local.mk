@@ -30,6 +30,7 @@ liblttng_ust_la_SOURCES = \
 	liblttng-ust/thread.h \
 	liblttng-ust/type.c \
 	liblttng-ust/type.h \
+	liblttng-ust/vfork-finish.c \
 	liblttng-ust/vfork.S
 liblttng_ust_la_LIBADD = libcommon.la liblttng-ust-tracepoint.la liblttng-ust-common.la
 liblttng_ust_la_LDFLAGS = $(LIBRARY_LDFLAGS) -version-info 1:0:0 -Wl,-z,nodelete \

@@ -5,7 +5,7 @@ HELPER_LDFLAGS = $(LIBRARY_LDFLAGS) -version-info 1:0:0 -Wl,-z,nodelete
 # fire in a child of vfork() therefore carry the tracer's wrapper for it.
 noinst_LTLIBRARIES += libvfork.la
 libvfork_la_SOURCES = \
-	liblttng-ust/preload/vfork-finish.c \
+	liblttng-ust/vfork-finish.c \
 	liblttng-ust/vfork.S
 
 noinst_LTLIBRARIES += libhelper.la

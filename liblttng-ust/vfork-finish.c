@@ -1,4 +1,4 @@
-/* Where a helper's copy of vfork.S ends in the parent, with the system call's result. */
+/* Where vfork.S ends in the parent, with the system call's result. */
 #include <errno.h>
 #include <sys/types.h>
 
