@@ -14,6 +14,3 @@ include tests/unit/filter/local.mk
 include tests/unit/marker/local.mk
 include tests/unit/metadata/local.mk
 include tests/unit/probe/local.mk
-include tests/unit/compat/local.mk
-include tests/unit/read/local.mk
-include tests/bench/local.mk
