@@ -1,8 +1,11 @@
 /*
  * The ring of common/ring/: two writers, and a daemon that flushes and reads.
  *
- * Each access to shared memory is one step. A packet holds two events. The clock returns any of
- * its values at any time, so it also runs backwards, and a short header holds one bit of it.
+ * Each access to shared memory is one step, but for the commit with no bus lock: that is a load,
+ * and a store that waits in its CPU's store buffer. A packet holds two or three events. The clock
+ * returns any of its values at any time, so it also runs backwards, and a short header holds one
+ * bit of it.
+ *
  * A writer that is not scheduled again is dead or stopped: at any moment the daemon may halt both
  * for good, then play a surviving writer, whose event must arrive.
  *
@@ -25,18 +28,27 @@
 #define ROOM 13
 #define DOUBLE_DESCRIPTORS 14
 #define IDLE_FLUSH 15
+#define FENCE 16
+#define OWN_FENCE 17
+#define SEAL_RECHECK 18
+#define FREEZE_TAIL 19
+#define COMPARE_TAIL 20
+#define ON_CPU 21
+#define LOCAL_RESET 22
+#define HEAD_CHECK 23
 #define has(guard) (without != guard)
 
-byte without, overwrite, slots, latest, daemon_turns;
-byte uses_rseq[2], event_count[2];
+byte without, overwrite, slots, latest, daemon_turns, capacity;
+byte uses_rseq[2], event_count[2], keeps_lock[2];
 
-#define CAPACITY 2
+#define CAPACITY 3
+#define unlocked_channel (!keeps_lock[0] || !keeps_lock[1])
 #define LANES 4
 /* Writers that keep interrupting each other can close empty packets for ever. */
 #define MOST_PACKETS (slots + 2)
 
-/* The head. An event adds 1, so the fill's low bit serves as the parity. */
-#define INLINE 256
+/* The head and the tail. An event adds 1, so the fill's low bit serves as the parity. */
+#define LENT 256
 #define FROZEN 512
 #define CLOSED 1024
 #define fill(h) ((h) & 3)
@@ -53,7 +65,7 @@ byte uses_rseq[2], event_count[2];
 #define encode(time, last) ((_pid << 3) + ((time) << 1) + ((time) - (last) == 0 || (time) - (last) == 1))
 #define time_of(event) ((event) >> 1 & 3)
 
-short head = CLOSED;
+short head = CLOSED, tail;
 byte floor_time, consumed;
 byte begin_time[4], end_time[4], end_head[4], end_total[4];
 byte note_time[LANES * 4], note_total[LANES * 4];
@@ -64,11 +76,25 @@ byte data[LANES * 2 * CAPACITY];
 byte on_cpu;
 #define running (on_cpu == _pid || !has(RESTART))
 
+/* That CPU's store buffer: a tail that only it sees so far, or 0. */
+short buffered;
+#define own_tail (buffered -> buffered : tail)
+
+inline empty_store_buffer() {
+	tail = own_tail; buffered = 0
+}
+
+proctype memory() {
+	do
+	:: d_step { buffered -> empty_store_buffer() }
+	od
+}
+
 /* What really happened. No step of the protocol reads these. */
 byte truth[16 * CAPACITY], committed;
 bool halted;
 
-#define LOCALS short h; byte t, last, total, new_lane; bool ok, done
+#define LOCALS short h, seen; byte t, last, total, new_lane; bool ok, done
 
 inline read_clock() {
 	if
@@ -79,7 +105,7 @@ inline read_clock() {
 }
 
 inline forget() {
-	h = 0; t = 0; last = 0; total = 0; new_lane = 0; ok = false
+	h = 0; seen = 0; t = 0; last = 0; total = 0; new_lane = 0; ok = false
 }
 
 inline stamp() {
@@ -109,6 +135,7 @@ inline open_packet(flags) {
 	:: has_room(seq(h)) ->
 	   prepare_open();
 	   d_step {
+		tail = (ok && head == h && !has(LOCAL_RESET) -> LENT | seq(h) << 4 | 1 : tail);
 		head = (ok && head == h -> flags | seq(h) << 4 | new_lane << 2 : head);
 		forget()
 	   }
@@ -116,7 +143,7 @@ inline open_packet(flags) {
 	fi
 }
 
-inline close_packet() {
+inline close_sealed() {
 	read_last_note();
 	stamp();
 	if
@@ -129,6 +156,51 @@ inline close_packet() {
 	fi
 }
 
+/* Being on the ring's CPU ends the sequence that ran there. A fence does not. */
+inline be_on_cpu() {
+	on_cpu = 0; empty_store_buffer(); ok = true
+}
+
+/* Sets `ok` if no commit that missed the tail's frozen bit is still on its way. */
+inline outwait_commits(may_fence) {
+	if
+	:: d_step { !unlocked_channel || (!has(OWN_FENCE) && total) -> ok = true }
+	:: d_step { unlocked_channel -> be_on_cpu() }
+	:: d_step { unlocked_channel && !may_fence && !has(ON_CPU) -> ok = true }
+	:: d_step { unlocked_channel && may_fence && has(FENCE) -> empty_store_buffer(); ok = true }
+	:: d_step { unlocked_channel && may_fence && !has(FENCE) -> ok = true }
+	:: unlocked_channel && !may_fence && !halted /* the writer goes to its own CPU's ring */
+	fi
+}
+
+/* ring_seal() */
+inline seal(may_fence) {
+	seen = tail;
+	d_step {
+		total = (!has(OWN_FENCE) && seen & FROZEN -> 1 : 0);
+		new_lane = seq(seen) == seq(h) && tail == seen;
+		seen = (has(FREEZE_TAIL) -> seen | FROZEN : seen);
+		tail = (new_lane -> seen : tail)
+	};
+	if
+	:: new_lane ->
+	   outwait_commits(may_fence);
+	   ok = ok && (tail == seen || !has(SEAL_RECHECK))
+	:: else -> ok = false
+	fi;
+	d_step { head = (ok && head == h -> FROZEN | seen & 255 : head); forget() }
+}
+
+inline close_packet(may_fence) {
+	if
+	:: d_step {
+		(h & (LENT | FROZEN)) == LENT -> head = (head == h -> h | FROZEN : head); forget()
+	   }
+	:: (h & (LENT | FROZEN)) == (LENT | FROZEN) -> seal(may_fence)
+	:: else -> close_sealed()
+	fi
+}
+
 inline plan() {
 	read_last_note();
 	atomic { read_clock(); t = max(t, max(last, (fill(h) -> 0 : floor_time))) }
@@ -137,7 +209,43 @@ inline plan() {
 /* The pin's holder is never restarted. */
 #define may_go_on (lane(h) || running)
 
-inline copy_and_commit() {
+inline note_commit() {
+	truth[seq(h) * CAPACITY + fill(h)] = encode(t, last);
+	committed++;
+	done = true
+}
+
+/* The unlocked cmpxchg. When it fails, it writes back what it read. */
+inline swap_tail_unlocked() {
+	seen = own_tail;
+	empty_store_buffer();
+	if
+	:: seen == h || !has(COMPARE_TAIL) -> buffered = h + 1; note_commit()
+	:: else -> buffered = seen
+	fi
+}
+
+inline swap_tail() {
+	empty_store_buffer();
+	if
+	:: tail == h -> tail = h + 1; note_commit()
+	:: else
+	fi
+}
+
+/* A fast packet's first event also lends the packet to the tail. */
+inline swap_head() {
+	if
+	:: !lane(h) -> empty_store_buffer(); tail = (has(LOCAL_RESET) -> h + 1 | LENT : tail)
+	:: else
+	fi;
+	if
+	:: head == h || !has(ATOMIC_COMMIT) -> head = h + 1 | (lane(h) -> 0 : LENT); note_commit()
+	:: else
+	fi
+}
+
+inline copy_and_commit(unlocked) {
 	d_step {
 		ok = may_go_on;
 		note_time[note(h + 1)] = (ok -> t : note_time[note(h + 1)]);
@@ -150,29 +258,28 @@ inline copy_and_commit() {
 	};
 	d_step {
 		if
-		:: ok && may_go_on && (head == h || !has(ATOMIC_COMMIT)) ->
-		   head = h + 1 | (lane(h) -> 0 : INLINE);
-		   truth[seq(h) * CAPACITY + fill(h)] = encode(t, last);
-		   committed++;
-		   done = true
+		:: ok && may_go_on && h & LENT && unlocked -> swap_tail_unlocked()
+		:: ok && may_go_on && h & LENT && !unlocked -> swap_tail()
+		:: ok && may_go_on && !(h & LENT) -> swap_head()
 		:: else
 		fi;
 		on_cpu = (on_cpu == _pid -> 0 : on_cpu);
-		t = 0; last = 0; ok = false
+		seen = 0; t = 0; last = 0; ok = false
 	}
 }
 
 /* ring_try_write() */
 inline try_inline() {
-	atomic { read_clock(); on_cpu = _pid; h = head };
+	atomic { read_clock(); on_cpu = _pid; h = own_tail };
 	if
 	:: d_step {
-		(h & (INLINE | FROZEN | CLOSED)) == INLINE && fill(h) < CAPACITY &&
+		(h & (LENT | FROZEN)) == LENT && fill(h) < capacity &&
+		((head & ~3) == (h & ~3) || !has(HEAD_CHECK)) &&
 		(t == note_time[note(h)] || t == note_time[note(h)] + 1) ->
 		last = note_time[note(h)];
 		total = note_total[note(h)]
 	   };
-	   copy_and_commit()
+	   copy_and_commit(!keeps_lock[idx])
 	:: else
 	fi;
 	d_step { on_cpu = (on_cpu == _pid -> 0 : on_cpu); forget() }
@@ -181,14 +288,14 @@ inline try_inline() {
 inline append_fast() {
 	plan();
 	if
-	:: d_step { head == h -> on_cpu = _pid }; copy_and_commit()
+	:: d_step { (h & LENT -> own_tail : head) == h -> on_cpu = _pid }; copy_and_commit(false)
 	:: else
 	fi
 }
 
 inline append_pinned() {
 	if
-	:: head == h || !has(PIN_RECHECK) -> plan(); copy_and_commit()
+	:: head == h || !has(PIN_RECHECK) -> plan(); copy_and_commit(false)
 	:: else
 	fi;
 	d_step { pin[area(h)] = 0; forget() }
@@ -200,6 +307,13 @@ inline find_lane() {
 	:: d_step { has(SPARE_LANES) && pin[new_lane * 2 + seq(h) % slots] -> new_lane++ }
 	:: else -> break
 	od
+}
+
+inline leave_full_packet() {
+	if
+	:: slots > 1 && !has_room(seq(h) + 1) -> d_step { done = head == h; forget() }
+	:: else -> close_packet(false)
+	fi
 }
 
 /*
@@ -215,18 +329,24 @@ inline take_step(rseq) {
 	   :: !rseq || !uses_rseq[0] || !uses_rseq[1] -> find_lane()
 	   fi;
 	   open_packet(0)
-	:: !(h & CLOSED) && (h & FROZEN || fill(h) == CAPACITY) ->
-	   if
-	   :: slots > 1 && !(h & FROZEN) && !has_room(seq(h) + 1) -> d_step { done = head == h; forget() }
-	   :: else -> close_packet()
-	   fi
+	:: (h & (CLOSED | FROZEN)) == FROZEN -> close_packet(false)
+	:: !(h & (CLOSED | FROZEN)) && !lane(h) && !rseq ->
+	   d_step { head = (head == h -> h | FROZEN : head); forget() }
 	:: else ->
+	   seen = (h & LENT -> tail : h);
 	   if
-	   :: !lane(h) && rseq -> append_fast(); d_step { forget() }
-	   :: !lane(h) && !rseq -> d_step { head = (head == h -> h | FROZEN : head); forget() }
-	   :: d_step { lane(h) && !pin[area(h)] -> pin[area(h)] = 1 }; append_pinned()
-	   :: lane(h) && pin[area(h)] && has(CLOSE_ON_PIN) -> close_packet()
-	   :: else -> d_step { forget() }
+	   :: d_step { seq(seen) != seq(h) || seen & FROZEN -> forget() }
+	   :: else ->
+	      if
+	      :: fill(seen) == capacity -> seen = 0; leave_full_packet()
+	      :: d_step { fill(seen) < capacity && !lane(h) -> h = seen; seen = 0 };
+		 append_fast(); d_step { forget() }
+	      :: d_step { fill(h) < capacity && lane(h) && !pin[area(h)] -> pin[area(h)] = 1; seen = 0 };
+		 append_pinned()
+	      :: fill(h) < capacity && lane(h) && pin[area(h)] && has(CLOSE_ON_PIN) ->
+		 seen = 0; close_sealed()
+	      :: else -> d_step { forget() }
+	      fi
 	   fi
 	fi
 }
@@ -238,7 +358,7 @@ proctype writer(byte idx) provided (!halted) {
 	do
 	:: left > 0 ->
 	   if
-	   :: uses_rseq[idx] && (head & INLINE) -> try_inline()
+	   :: uses_rseq[idx] && (own_tail & LENT) -> try_inline()
 	   :: else
 	   fi;
 	   do
@@ -275,7 +395,7 @@ inline flush(final) {
 	:: d_step { !done && seq(head) <= target -> h = head };
 	   if
 	   :: h & CLOSED -> open_packet(FROZEN)
-	   :: !(h & CLOSED) && h & FROZEN -> close_packet()
+	   :: !(h & CLOSED) && h & FROZEN -> close_packet(true)
 	   :: else -> d_step { head = head | FROZEN; forget() }
 	   fi
 	:: else -> break
@@ -308,6 +428,7 @@ inline check_packet() {
 	stream_time = last;
 	check_event(0);
 	check_event(1);
+	check_event(2);
 	assert(t >= stream_time);
 	stream_time = t;
 	consumed++
@@ -322,13 +443,13 @@ inline read_packet() {
 		t = end_time[descriptor(consumed)];
 		total = end_total[descriptor(consumed)] - end_total[descriptor(consumed - 1)]
 	};
-	d_step { copy[0] = data[bytes(h)]; copy[1] = data[bytes(h) + 1] };
+	d_step { copy[0] = data[bytes(h)]; copy[1] = data[bytes(h) + 1]; copy[2] = data[bytes(h) + 2] };
 	d_step {
 		if
 		:: overwrite && opened > consumed + slots && has(COPY_RECHECK)
 		:: else -> check_packet()
 		fi;
-		copy[0] = 0; copy[1] = 0;
+		copy[0] = 0; copy[1] = 0; copy[2] = 0;
 		forget()
 	}
 }
@@ -351,7 +472,7 @@ inline survive() {
 	:: done -> done = false; break
 	:: else ->
 	   /* Promise 1: no one waits for a dead writer. */
-	   assert(turns < 8);
+	   assert(turns < 10);
 	   turns++;
 	   take_step(rseq);
 	   drain()
@@ -372,7 +493,7 @@ proctype daemon() {
 	:: d_step { turns < daemon_turns -> turns++ }; flush(false)
 	:: d_step { turns < daemon_turns -> turns++ }; flush(true)
 	:: consumed < seq(head) -> read_packet()
-	:: atomic { halted = true; survive(); break }
+	:: atomic { halted = true; empty_store_buffer(); survive(); break }
 	od
 }
 
@@ -384,13 +505,16 @@ init {
 			now.slots = atoi(getenv("SLOTS"));
 			now.latest = atoi(getenv("LATEST"));
 			now.daemon_turns = atoi(getenv("FLUSHES"));
+			now.capacity = atoi(getenv("CAPACITY"));
 			for (int i = 0; i < 2; i++) {
-				now.uses_rseq[i] = getenv("WRITERS")[2 * i] == 'r';
+				now.uses_rseq[i] = getenv("WRITERS")[2 * i] != 'p';
+				now.keeps_lock[i] = getenv("WRITERS")[2 * i] != 'r';
 				now.event_count[i] = getenv("WRITERS")[2 * i + 1] - '0';
 			}
 		};
 		run writer(0);
 		run writer(1);
-		run daemon()
+		run daemon();
+		run memory()
 	}
 }

@@ -14,22 +14,26 @@ GUARDS = dict(re.findall(r"#define (\w+) (\d+)", MODEL.read_text().split("#defin
 
 
 class Scene(NamedTuple):
-    writers: str  # for each of two: r (rseq) or p (portable), then its number of events
+    writers: str  # twice: r (rseq), l (rseq with the lock) or p (portable), then its events
     slots: int = 1
     overwrite: int = 0
     latest: int = 0  # the clock returns 0 to this
     flushes: int = 0
+    capacity: int = 2  # events in a packet
 
 
 RSEQ_AND_FLUSH = Scene("r2r1", flushes=1)
+STORE_BUFFER = Scene("r3r0", flushes=1, capacity=3)
+LENT_AND_PORTABLE = Scene("r2p1")
 RSEQ_CLOCKS = Scene("r2r1", latest=2)
 TWO_PACKETS = Scene("r3r0", slots=2, latest=1, flushes=1)
 LAPPING = Scene("r5r0", slots=2, overwrite=1, latest=1)
 PORTABLE = Scene("p1p1")
-MIXED = Scene("r1p1")
-QUICK = [RSEQ_AND_FLUSH, RSEQ_CLOCKS, TWO_PACKETS, LAPPING, PORTABLE, MIXED,
+QUICK = [RSEQ_AND_FLUSH, STORE_BUFFER, RSEQ_CLOCKS, TWO_PACKETS, LAPPING, PORTABLE,
+         LENT_AND_PORTABLE, Scene("l3l0", flushes=1, capacity=3),
          Scene("p1p0", latest=1, flushes=1)]
-LONG = [Scene("r1p1", flushes=1), Scene("r1r1", latest=2, flushes=1),
+LONG = [Scene("r2l2", flushes=1, capacity=3), Scene("l2l1", flushes=1), Scene("r3p1", capacity=3),
+        Scene("r1p1", flushes=1), Scene("r1r1", latest=2, flushes=1),
         Scene("p1p1", slots=2, overwrite=1), Scene("r1p0", slots=2, latest=1, flushes=1)]
 
 NEEDED_IN = {
@@ -38,7 +42,7 @@ NEEDED_IN = {
     "FLOOR": RSEQ_CLOCKS,
     "ONLY_RISE": RSEQ_CLOCKS,
     "TWO_NOTES": RSEQ_AND_FLUSH,
-    "SEPARATE_LANES": MIXED,
+    "SEPARATE_LANES": LENT_AND_PORTABLE,
     "SPARE_LANES": PORTABLE,
     "PIN_RECHECK": PORTABLE,
     "ATOMIC_COMMIT": RSEQ_AND_FLUSH,
@@ -48,6 +52,14 @@ NEEDED_IN = {
     "ROOM": RSEQ_AND_FLUSH,
     "DOUBLE_DESCRIPTORS": LAPPING,
     "IDLE_FLUSH": TWO_PACKETS,
+    "FENCE": STORE_BUFFER,
+    "OWN_FENCE": RSEQ_AND_FLUSH,
+    "SEAL_RECHECK": STORE_BUFFER,
+    "FREEZE_TAIL": STORE_BUFFER,
+    "COMPARE_TAIL": STORE_BUFFER,
+    "ON_CPU": LENT_AND_PORTABLE,
+    "LOCAL_RESET": RSEQ_AND_FLUSH,
+    "HEAD_CHECK": RSEQ_AND_FLUSH,
 }
 
 
