@@ -13,10 +13,11 @@ from tests.bench.tracers import Tracers
 from tests.support.build import BUILD, tracing_variables
 
 SECTIONS = {
-    "events": events.costs, "formats": events.formats, "daemon": events.under_the_daemon,
-    "idle": events.unrecorded, "latency": events.latency, "threads": events.threads,
-    "rate": events.sustained_rate, "store": events.store, "start": footprint.start,
-    "many": footprint.many_tracepoints, "size": footprint.size, "probes": tools.probes,
+    "events": events.costs, "formats": events.formats, "choices": events.choices,
+    "daemon": events.under_the_daemon, "idle": events.unrecorded, "latency": events.latency,
+    "threads": events.threads, "rate": events.sustained_rate, "store": events.store,
+    "start": footprint.start, "many": footprint.many_tracepoints, "size": footprint.size,
+    "probes": tools.probes,
     "readers": tools.readers}
 
 

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from tests.bench.results import Row, take_turns
+from tests.bench.results import Row, Samples, take_turns
 from tests.bench.tracers import Channel
 from tests.support.build import program
 
@@ -13,20 +13,21 @@ TIMED_BATCHES = 2
 # Enough to go round the ring once, so that no timed event meets a page for the first time.
 WARM_BATCHES = 3
 DEFAULT = Channel()
-TSC = Channel(clock="tsc")
+EXACT = Channel(clock="monotonic")
 
 
 def numbers(output):
     return [float(word) for word in output.split()]
 
 
-def timed(tracer, kind, channel=DEFAULT, mode="1", batch=BATCH, built_on=None, recorded=True):
+def timed(tracer, kind, channel=DEFAULT, mode="1", batch=BATCH, built_on=None, recorded=True,
+          wrapper=()):
     binary = (built_on or tracer).compile("events.c", "provider.c")
     batches = WARM_BATCHES + TIMED_BATCHES
     pin = ["taskset", "-c", max(os.sched_getaffinity(0))] if mode in ("1", "latency") else []
+    expected = batch * batches * (1 + channel.has_twin) if recorded else 0
     return lambda: numbers(tracer.trace(
-        [*pin, binary, kind, batch, batches, mode], channel, batch * batches if recorded else 0)
-    )[WARM_BATCHES:]
+        [*pin, *wrapper, binary, kind, batch, batches, mode], channel, expected))[WARM_BATCHES:]
 
 
 def untraced(tracers, built_on, kind, batch=BATCH):
@@ -46,25 +47,18 @@ def tracy(tracers):
 
 def costs(tracers):
     ours, peer = tracers.recorder, tracers.peer
-    three = Channel(contexts=("vpid", "vtid", "pthread_id"))
     s = take_turns(
-        3 * tracers.rounds, clock=untraced(tracers, ours, "gettime"),
-        one=timed(ours, "one"), peer_one=timed(peer, "one"),
-        five=timed(ours, "five"), peer_five=timed(peer, "five"),
-        three=timed(ours, "five", three), peer_three=timed(peer, "five", three),
-        **({"counter": untraced(tracers, ours, "rdtsc"), "one_tsc": timed(ours, "one", TSC),
-            "five_tsc": timed(ours, "five", TSC), **tracy(tracers)} if tracers.has_tsc else {}))
-    yield Row("One integer", "ns", s["one"], s["peer_one"], target=3, charted=True)
-    yield Row("One integer", "ns", s["one"], s["clock"], "`clock_gettime`", 1 / 1.3)
-    yield Row("Five fields with a string", "ns", s["five"], s["peer_five"], target=3.6,
-              charted=True)
-    yield Row("The same, with `pthread_id` too", "ns", s["three"], s["peer_three"], target=4.2)
-    if tracers.has_tsc:
-        yield Row("One integer, TSC", "ns", s["one_tsc"], s["peer_one"], target=7, charted=True)
-        yield Row("One integer, TSC", "ns", s["one_tsc"], s["counter"], "`rdtsc`", 1 / 1.4)
-        yield Row("Five fields, TSC", "ns", s["five_tsc"], s["peer_five"], target=7, charted=True)
+        3 * tracers.rounds, one=timed(ours, "one"), peer_one=timed(peer, "one"),
+        five=timed(ours, "five"), peer_five=timed(peer, "five"), exact=timed(ours, "one", EXACT),
+        **({"counter": untraced(tracers, ours, "rdtsc")} if tracers.has_tsc else {}),
+        **tracy(tracers))
+    yield Row("One integer", "ns", s["one"], s["peer_one"], target=8, charted=True)
+    yield Row("Five fields with a string", "ns", s["five"], s["peer_five"], target=8, charted=True)
+    yield Row("One integer, `--clock monotonic`", "ns", s["exact"], s["peer_one"])
+    if "counter" in s:
+        yield Row("One integer", "ns", s["one"], s["counter"], "`rdtsc`")
     if "tracy" in s:
-        yield Row("Five fields, TSC", "ns", s["five_tsc"], s["tracy"], "Tracy message", 1)
+        yield Row("Five fields with a string", "ns", s["five"], s["tracy"], "Tracy message", 1)
 
 
 def formats(tracers):
@@ -73,17 +67,49 @@ def formats(tracers):
                    marker=timed(ours, "marker"),
                    tracef=timed(tracers.peer, "tracef", Channel(events="lttng_ust_tracef:*")))
     yield Row("Five fields in a struct", "ns", s["nested"], s["flat"], "ours, flat", 1 / 1.1)
+    yield Row("Marker of three values", "ns", s["marker"], s["flat"], "ours, five fields", 1 / 1.2)
     yield Row("Marker of three values", "ns", s["marker"], s["tracef"], "LTTng-UST `tracef`", 8)
+
+
+def choices(tracers):
+    """Ordinary choices, each beside the same event without it."""
+    ours = tracers.recorder
+    named = Channel(contexts=("vpid", "vtid", "procname"))
+    s = take_turns(
+        2 * tracers.rounds, one=timed(ours, "one"), named=timed(ours, "one", named),
+        reordered=timed(ours, "one", Channel(contexts=("vtid", "vpid"))),
+        five=timed(ours, "five"), five_named=timed(ours, "five", named),
+        late=timed(ours, "late"), filtered=timed(ours, "late", Channel(filter="id >= 0")))
+    yield Row("One integer, with `procname`", "ns", s["named"], s["one"], "ours, without", 1 / 1.15)
+    yield Row("Five fields, with `procname`", "ns", s["five_named"], s["five"], "ours, without",
+              1 / 1.15)
+    yield Row("One integer, `vtid` before `vpid`", "ns", s["reordered"], s["one"], "ours, in order")
+    yield Row("Passing a filter on a field after a string", "ns", s["filtered"], s["late"],
+              "ours, no filter")
 
 
 def under_the_daemon(tracers):
     ours, peer = tracers.daemon, tracers.peer
-    for kind, title in (("one", "One integer"), ("five", "Five fields")):
-        s = take_turns(3 * tracers.rounds, ours=timed(ours, kind), peer=timed(peer, kind),
-                       prebuilt=timed(ours, kind, built_on=peer))
-        yield Row(f"{title}, lttng-sessiond", "ns", s["ours"], s["peer"], target=2.5, charted=True)
-        yield Row(f"{title}, prebuilt provider", "ns", s["prebuilt"], s["peer"], target=2,
-                  charted=True)
+    no_rseq = [program("tests/system/inspect/without-rseq.c", libs=())]
+    s = take_turns(
+        2 * tracers.rounds, clock=untraced(tracers, ours, "gettime"), one=timed(ours, "one"),
+        peer_one=timed(peer, "one"), prebuilt=timed(ours, "one", built_on=peer),
+        portable=timed(ours, "one", wrapper=no_rseq),
+        peer_portable=timed(peer, "one", wrapper=no_rseq),
+        twice=timed(ours, "one", Channel(has_twin=True)))
+    s |= take_turns(tracers.rounds, five=timed(ours, "five"), peer_five=timed(peer, "five"),
+                    prebuilt_five=timed(ours, "five", built_on=peer))
+    clock = "`clock_gettime`"
+    yield Row("One integer, lttng-sessiond", "ns", s["one"], s["peer_one"], target=4.2,
+              charted=True)
+    yield Row("One integer, lttng-sessiond", "ns", s["one"], s["clock"], clock, 1 / 1.2)
+    yield Row("One integer, prebuilt provider", "ns", s["prebuilt"], s["peer_one"], target=3.5,
+              charted=True)
+    yield Row("One integer, prebuilt provider", "ns", s["prebuilt"], s["clock"], clock, 1 / 1.5)
+    yield Row("One integer, rseq forbidden", "ns", s["portable"], s["peer_portable"], target=2)
+    yield Row("One integer, in two channels", "ns", s["twice"], s["one"], "ours, in one")
+    yield Row("Five fields, lttng-sessiond", "ns", s["five"], s["peer_five"], charted=True)
+    yield Row("Five fields, prebuilt provider", "ns", s["prebuilt_five"], s["peer_five"])
 
 
 def unrecorded(tracers):
@@ -118,22 +144,24 @@ def threads(tracers):
 
 def sustained_rate(tracers):
     """From the program's start until the last byte is in the file, with writers that block."""
-    def rate(tracer, channel, count):
+    count = 30_000_000
+    reader_ns = {tracers.recorder: Samples(), tracers.peer: Samples()}
+
+    def rate(tracer):
         command = [tracer.compile("events.c", "provider.c"), "one", count, 1]
 
         def measure():
             started = time.monotonic()
-            tracer.trace(command, channel, count)
+            writer_ns = float(tracer.trace(command, DEFAULT, count))
+            reader_ns[tracer].values.append(
+                tracer.cpu_seconds * 1e9 / count - (writer_ns if tracer is tracers.recorder else 0))
             return [count / (tracer.finished - started) / 1e6]
         return measure
 
-    s = take_turns(min(tracers.rounds, 3), ours=rate(tracers.recorder, DEFAULT, 30_000_000),
-                   peer=rate(tracers.peer, DEFAULT, 30_000_000),
-                   **({"tsc": rate(tracers.recorder, TSC, 30_000_000)} if tracers.has_tsc else {}))
-    yield Row("Sustained to a file", "M/s", s["ours"], s["peer"], target=4, more_is_better=True)
-    if tracers.has_tsc:
-        yield Row("Sustained to a file, TSC", "M/s", s["tsc"], s["peer"], target=4,
-                  more_is_better=True)
+    s = take_turns(min(tracers.rounds, 3), ours=rate(tracers.recorder), peer=rate(tracers.peer))
+    yield Row("Sustained to a file", "M/s", s["ours"], s["peer"], target=7, more_is_better=True)
+    yield Row("The recorder's CPU time for each event", "ns", reader_ns[tracers.recorder],
+              reader_ns[tracers.peer], "`lttng-consumerd`")
 
 
 def store(tracers):

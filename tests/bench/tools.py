@@ -2,7 +2,7 @@
 import re
 import shutil
 
-from tests.bench.results import Row, take_turns
+from tests.bench.results import Row, Samples, take_turns
 from tests.bench.tracers import Channel
 from tests.support.build import CLI, program, run
 from tests.support.trace import record
@@ -12,10 +12,9 @@ def probes(tracers):
     calls = 2_000_000
     binary = program("tests/bench/programs/probed.c", libs=())
 
-    # With probes, the recorder's default is the time stamp counter where that is usable.
-    def ours(clock):
-        channel = Channel(events="probe:*", clock=clock, options=("--probe", "work@both"))
-        return lambda: [float(tracers.recorder.trace([binary, calls], channel, 2 * calls))]
+    def ours(probe, events=2 * calls, **settings):
+        channel = Channel(events="probe:*", options=("--probe", probe), **settings)
+        return lambda: [float(tracers.recorder.trace([binary, calls], channel, events))]
 
     def uftrace():
         cost = float(run("uftrace", "record", "--no-libcall", "-P", "work", binary, calls).stdout)
@@ -23,10 +22,16 @@ def probes(tracers):
         shutil.rmtree("uftrace.data")
         return [cost]
 
-    s = take_turns(2 * tracers.rounds, uftrace=uftrace, monotonic=ours("monotonic"),
-                   ours=ours("tsc" if tracers.has_tsc else "monotonic"))
-    yield Row("Probe on entry and return", "ns", s["ours"], s["uftrace"], "uftrace", 2)
-    yield Row("The same, `--clock monotonic`", "ns", s["monotonic"], s["uftrace"], "uftrace")
+    s = take_turns(2 * tracers.rounds, uftrace=uftrace, ours=ours("work@both"))
+    s |= take_turns(
+        tracers.rounds, exact=ours("work@both", clock="monotonic"),
+        plain=ours("work(long n)", calls), string=ours("work(long n, str text)", calls),
+        filtered=ours("work(long n)", calls, filter="n >= 0 && n != 5000000000"))
+    yield Row("Probe on entry and return", "ns", s["ours"], s["uftrace"], "uftrace", 3)
+    yield Row("The same, `--clock monotonic`", "ns", s["exact"], s["uftrace"], "uftrace")
+    yield Row("Added by a string argument", "ns", s["string"].minus(s["plain"]), Samples([700]),
+              "the most allowed", 1)
+    yield Row("Probe that passes a filter", "ns", s["filtered"], s["plain"], "ours, no filter")
 
 
 def readers(tracers):

@@ -1,5 +1,7 @@
 """The tracers under measurement, behind one interface."""
+import os
 import re
+import resource
 import shutil
 import time
 from dataclasses import dataclass
@@ -16,7 +18,8 @@ class Channel:
     events: str = "bench:*"
     contexts: tuple = ("vpid", "vtid")
     filter: str = ""
-    clock: str = "monotonic"
+    clock: str = ""  # the recorder's default
+    has_twin: bool = False  # under a session daemon, a second channel records the same
     options: tuple = ()
 
     @property
@@ -24,9 +27,15 @@ class Channel:
         return ("--filter", self.filter) if self.filter else ()
 
 
+def children_cpu_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 class Tracer:
     include, libraries, flags = build.INCLUDE, build.LIB, ()
     finished = 0.0
+    cpu_seconds = 0.0  # of the last trace: see each record()
 
     def compile(self, *sources, flags=(), libs=None):
         paths = [build.ROOT / "tests/bench/programs" / source for source in sources]
@@ -55,10 +64,14 @@ class Recorder(Tracer):
         self.path = folder / "recorded"
 
     def record(self, command, channel):
-        return self.path, build.run(
+        """`cpu_seconds` covers the recorder and the command."""
+        before = children_cpu_seconds()
+        output = build.run(
             build.CLI, "record", "-o", self.path, "-e", channel.events, "--blocking", *SUBBUFFERS,
-            "-c", ",".join(channel.contexts), "--clock", channel.clock, *channel.rule,
-            *channel.options, "--", *command, timeout=900).stdout
+            "-c", ",".join(channel.contexts), *(("--clock", channel.clock) if channel.clock else ()),
+            *channel.rule, *channel.options, "--", *command, timeout=900).stdout
+        self.cpu_seconds = children_cpu_seconds() - before
+        return self.path, output
 
 
 class Daemon(Tracer):
@@ -69,13 +82,28 @@ class Daemon(Tracer):
         folder.mkdir()
         self.sessiond = stack.enter_context(Sessiond(folder, peer=peer))
 
+    def _consumer_cpu_seconds(self):
+        sandbox = self.sessiond.sandbox
+        fields = [sandbox.path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
+                  for pid in sandbox.pids("lttng-consumerd")]
+        return sum(int(stat[11]) + int(stat[12]) for stat in fields) / os.sysconf("SC_CLK_TCK")
+
     def record(self, command, channel):
-        path = self.sessiond.start_session(
-            channel.events, channel=(*SUBBUFFERS, "--blocking-timeout=inf"),
-            contexts=channel.contexts, rule=channel.rule)
+        """`cpu_seconds` covers lttng-consumerd."""
+        buffers = (*SUBBUFFERS, "--blocking-timeout=inf")
+        path = self.sessiond.start_session(channel.events, channel=buffers, start=False,
+                                           contexts=channel.contexts, rule=channel.rule)
+        if channel.has_twin:
+            self.sessiond.lttng("enable-channel", "--userspace", *buffers, "twin")
+            self.sessiond.lttng("add-context", "--userspace", "--channel=twin",
+                                *(f"--type={kind}" for kind in channel.contexts))
+            self.sessiond.lttng("enable-event", "--userspace", "--channel=twin", channel.events)
+        self.sessiond.lttng("start")
+        before = self._consumer_cpu_seconds()
         output = self.sessiond.run(*command, timeout=900, env={
             "LTTNG_UST_ALLOW_BLOCKING": "1", "LTTNG_UST_REGISTER_TIMEOUT": "-1"}).stdout
         self.sessiond.lttng("destroy")
+        self.cpu_seconds = self._consumer_cpu_seconds() - before
         return path, output
 
 

@@ -32,6 +32,10 @@ LTTNG_UST_TRACEPOINT_EVENT(bench, one, LTTNG_UST_TP_ARGS(int, id),
 LTTNG_UST_TRACEPOINT_EVENT(bench, five, LTTNG_UST_TP_ARGS(const struct request *, request),
 	LTTNG_UST_TP_FIELDS(REQUEST_FIELDS))
 
+LTTNG_UST_TRACEPOINT_EVENT(bench, late, LTTNG_UST_TP_ARGS(const struct request *, request),
+	LTTNG_UST_TP_FIELDS(lttng_ust_field_string(path, request->path)
+			    lttng_ust_field_integer(int, id, request->id)))
+
 #ifndef PEER
 LTTNG_UST_TRACEPOINT_STRUCT(bench, request, LTTNG_UST_TP_ARGS(const struct request *, request),
 	LTTNG_UST_TP_FIELDS(REQUEST_FIELDS))

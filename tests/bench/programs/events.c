@@ -29,6 +29,7 @@
 /* clang-format off */
 LOOP(one, lttng_ust_tracepoint(bench, one, i))
 LOOP(five, request.id = i; lttng_ust_tracepoint(bench, five, &request))
+LOOP(late, request.id = i; lttng_ust_tracepoint(bench, late, &request))
 LOOP(printed, lttng_ust_tracef("id %d ratio %f path %s", i, request.ratio, request.path))
 LOOP(gettime, clock_ns(CLOCK_MONOTONIC))
 #ifndef PEER
@@ -44,7 +45,7 @@ static const struct kind {
 	const char *name;
 	void (*loop)(int count);
 } kinds[] = {
-	{"one", one}, {"five", five}, {"tracef", printed}, {"gettime", gettime},
+	{"one", one}, {"five", five}, {"late", late}, {"tracef", printed}, {"gettime", gettime},
 #ifndef PEER
 	{"nested", nested}, {"marker", marker},
 #endif
