@@ -5,7 +5,7 @@ AM_CFLAGS = -std=gnu11 -pthread -fvisibility=hidden -ftls-model=initial-exec -fn
 	-Wall -Wextra -Wshadow -Wundef -Wstrict-prototypes -Wmissing-prototypes
 
 # $ORIGIN keeps our libraries together on a machine that also holds LTTng-UST's.
-LIBRARY_LDFLAGS = -Wl,-z,now -Wl,--as-needed -Wl,-rpath,'$$ORIGIN'
+LIBRARY_LDFLAGS = -Wl,-z,now -Wl,--as-needed -Wl,--gc-sections -Wl,-rpath,'$$ORIGIN'
 
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
@@ -14,7 +14,7 @@ dist_bin_SCRIPTS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 EXTRA_DIST = .clang-format .clang-tidy .flake8 LICENSE bootstrap dev pytest.ini \
-	cli common liblttng-ust liblttng-ust-common liblttng-ust-ctl liblttng-ust-tracepoint \
+	binary cli common liblttng-ust liblttng-ust-common liblttng-ust-ctl liblttng-ust-tracepoint \
 	liblttng-ust-userspace-probe tests tools
 CLEANFILES =
 
@@ -29,6 +29,7 @@ include liblttng-ust/local.mk
 include liblttng-ust-ctl/local.mk
 include liblttng-ust/preload/local.mk
 if TOOLS
+include binary/local.mk
 include liblttng-ust-userspace-probe/local.mk
 include cli/local.mk
 endif

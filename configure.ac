@@ -13,6 +13,10 @@ AC_CANONICAL_HOST
 LT_INIT([disable-static])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+_Static_assert(sizeof(long) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "");]])], [],
+	[AC_MSG_ERROR([only 64-bit little-endian processors are supported])])
+
 dnl What pkg-config reports: dependants ask for the LTTng-UST release that they were written for.
 AC_SUBST([COMPAT_VERSION], [2.13.5])
 
@@ -25,6 +29,7 @@ AC_ARG_ENABLE([tools],
 AM_CONDITIONAL([TOOLS], [test "$enable_tools" = yes])
 
 PKG_PROG_PKG_CONFIG
+dnl Only its headers are used.
 PKG_CHECK_MODULES([URCU], [liburcu-cds])
 PKG_CHECK_MODULES([UUID], [uuid])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs CMocka])])

@@ -1,13 +1,20 @@
+# All but the commands is an archive, so that unit tests can link it.
+noinst_LIBRARIES = libcli.a
+libcli_a_SOURCES =
+libcli_a_CPPFLAGS = $(AM_CPPFLAGS) $(BABELTRACE_CFLAGS)
+CLI_LIBS = libcli.a libbinary.la libctl.la liblttng-ust-common.la $(BABELTRACE_LIBS)
+
 bin_PROGRAMS += lttng-ust
-lttng_ust_SOURCES = \
-	cli/commands.h \
-	cli/main.c \
-	cli/message.c \
-	cli/message.h
-lttng_ust_CPPFLAGS = $(AM_CPPFLAGS) $(BABELTRACE_CFLAGS)
-lttng_ust_LDADD = liblttng-ust-ctl.la liblttng-ust-common.la $(BABELTRACE_LIBS) $(UUID_LIBS)
+lttng_ust_LDADD = $(CLI_LIBS)
 lttng_ust_LDFLAGS = -Wl,-rpath,'$$ORIGIN:$$ORIGIN/../lib'
 
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = cli/completion/lttng-ust
+
+include cli/base/local.mk
+include cli/trace/local.mk
+include cli/analysis/local.mk
+include cli/report/local.mk
+include cli/loader/local.mk
 include cli/record/local.mk
-include cli/read/local.mk
-include cli/inspect/local.mk
+include cli/commands/local.mk

@@ -1,13 +1,41 @@
-noinst_LTLIBRARIES += libcommon.la
+# A library takes all of each archive that it names, so the two ends have one each.
+noinst_LTLIBRARIES += libbase.la libcommon.la libwriter.la libreader.la
+libbase_la_SOURCES = \
+	common/base/arena.c \
+	common/base/buffer.c \
+	common/base/distance.c \
+	common/base/pattern.c \
+	common/base/sealed.c \
+	common/ctf/names.c \
+	common/wire/buffer.c
 libcommon_la_SOURCES = \
-	common/clock.h \
-	common/compiler.h \
-	common/log.h \
-	common/schema.c \
-	common/schema.h \
-	common/table.h \
-	common/tsan.h
-
-include common/ring/local.mk
-include common/wire/local.mk
-include common/marker/local.mk
+	common/filter/check.c \
+	common/filter/decode.c \
+	common/filter/evaluate.c \
+	common/filter/trail.c \
+	common/marker/fields.c \
+	common/marker/format.c \
+	common/marker/uri.c \
+	common/ring/crash.c \
+	common/ring/file.c \
+	common/ring/packet.c \
+	common/ring/pin.c \
+	common/schema/contexts.c \
+	common/schema/dynamic.c \
+	common/schema/flatten.c \
+	common/schema/layout.c \
+	common/schema/schema.c \
+	common/trigger/counter.c \
+	common/trigger/queue.c \
+	common/wire/error.c \
+	common/wire/fields.c \
+	common/wire/socket.c
+libcommon_la_LIBADD = libbase.la
+libwriter_la_SOURCES = \
+	common/ring/rseq.c \
+	common/ring/write.c \
+	common/ring/writer.c
+libreader_la_SOURCES = \
+	common/ring/reader.c \
+	common/schema/steps.c \
+	common/wire/fields-read.c

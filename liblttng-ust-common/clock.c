@@ -4,7 +4,6 @@
  * ORDER(clock): `override` is filled, then lttng_ust_trace_clock is stored with release and
  * loaded with acquire. Without it a reader could call a callback that is still NULL.
  */
-#include <ctype.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -15,8 +14,11 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "common/log.h"
-#include "common/table.h"
+#include <lttng/ust-schema.h>
+
+#include "common/base/log.h"
+#include "common/base/table.h"
+#include "common/ctf/names.h"
 #include "liblttng-ust-common/internal.h"
 
 #pragma weak lttng_ust_clock_plugin_init
@@ -36,9 +38,21 @@ static bool override_claimed;
 static int refusal;
 
 static uint64_t monotonic_read(void);
+static uint64_t counter_read(void);
 
 static struct clock_source monotonic_source = {CLOCK_KIND_MONOTONIC, clock_gettime, monotonic_read,
-					       1};
+					       CLOCK_FINGERPRINT_MONOTONIC};
+static const struct clock_source counter_source = {CLOCK_KIND_TSC, NULL, counter_read,
+						   CLOCK_FINGERPRINT_TSC};
+
+static uint64_t counter_read(void)
+{
+#ifdef __x86_64__
+	return __builtin_ia32_rdtsc();
+#else
+	return 0; /* no channel has this clock here */
+#endif
+}
 
 static uint64_t monotonic_read(void)
 {
@@ -91,13 +105,12 @@ static uint64_t override_read(void)
 	return now;
 }
 
-/* Each process measures the counter's frequency for itself, so that cannot be part of it. */
 static uint64_t fingerprint(const struct lttng_trace_clock *clock, enum clock_kind kind)
 {
 	char uuid[LTTNG_UST_UUID_STR_LEN] = "";
 
 	if (kind == CLOCK_KIND_TSC)
-		return 2;
+		return CLOCK_FINGERPRINT_TSC;
 	if (clock->uuid && clock->uuid(uuid))
 		uuid[0] = '\0';
 	uuid[sizeof(uuid) - 1] = '\0';
@@ -119,34 +132,6 @@ int clock_publish(const struct lttng_trace_clock *clock, enum clock_kind kind)
 	return 0;
 }
 
-/* The name stands bare in the metadata, as in `map = clock.NAME.value`. */
-static bool is_ctf_name(const char *name)
-{
-	static const char keywords[] =
-		" align callsite char clock const double enum env event float floating_point int"
-		" integer long short signed stream string struct trace typealias typedef unsigned"
-		" variant void _Bool _Complex _Imaginary ";
-	char word[260];
-	size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-				     "_0123456789");
-
-	if (!length || length > 255 || name[length] || (name[0] >= '0' && name[0] <= '9'))
-		return false;
-	snprintf(word, sizeof(word), " %s ", name);
-	return !strstr(keywords, word);
-}
-
-static bool is_uuid(const char *text)
-{
-	for (int i = 0; i < LTTNG_UST_UUID_STR_LEN - 1; i++) {
-		bool is_dash = i == 8 || i == 13 || i == 18 || i == 23;
-
-		if (is_dash ? text[i] != '-' : !isxdigit((unsigned char)text[i]))
-			return false;
-	}
-	return text[LTTNG_UST_UUID_STR_LEN - 1] == '\0';
-}
-
 static const char *draft_problem(void)
 {
 	char uuid[LTTNG_UST_UUID_STR_LEN] = "";
@@ -161,10 +146,12 @@ static const char *draft_problem(void)
 		return "it has no description callback, or that returns NULL";
 	if (!draft.freq())
 		return "its frequency is 0";
-	if (!draft.name() || !is_ctf_name(draft.name()))
+	/* The name stands bare in the metadata, as in `map = clock.NAME.value`. */
+	if (!draft.name() || strlen(draft.name()) > LTTNG_UST_MAX_NAME_LENGTH ||
+	    !ctf_is_free_word(draft.name()))
 		return "CTF cannot carry its name, which must be a C identifier of at most 255 "
 		       "bytes and no CTF keyword";
-	if (draft.uuid && !draft.uuid(uuid) && !is_uuid(uuid))
+	if (draft.uuid && !draft.uuid(uuid) && !ctf_is_uuid(uuid))
 		return "its uuid is not of the form 01234567-89ab-cdef-0123-456789abcdef";
 	return NULL;
 }
@@ -194,7 +181,7 @@ static void find_vdso(void)
 						: NULL;
 	void *entry = vdso ? dlsym(vdso, VDSO_GETTIME) : NULL;
 
-	if (entry && sizeof(time_t) == sizeof(long))
+	if (entry)
 		monotonic_source.gettime = (int (*)(clockid_t, struct timespec *))entry;
 	else
 		dlerror();
@@ -245,6 +232,18 @@ const struct clock_source *lttng_ust_clock_source(void)
 {
 	lttng_ust_trace_clock_load();
 	return published() ? &override_source : &monotonic_source;
+}
+
+const struct clock_source *lttng_ust_private_clock_of(uint64_t wanted)
+{
+	const struct clock_source *const sources[] = {lttng_ust_clock_source(), &monotonic_source,
+						      &counter_source};
+
+	for (size_t i = 0; i < ARRAY_SIZE(sources); i++) {
+		if (sources[i]->fingerprint == wanted)
+			return sources[i];
+	}
+	return NULL;
 }
 
 #define DEFINE_SETTER(member) \

@@ -1,7 +1,8 @@
 #include "liblttng-ust-common/home.h"
 
-#include <link.h>
 #include <sys/auxv.h>
+
+#include "common/base/loaded.h"
 
 struct search {
 	uintptr_t address;
@@ -9,18 +10,6 @@ struct search {
 	bool from_start;
 	struct home home;
 };
-
-static bool holds(const struct dl_phdr_info *object, uintptr_t address)
-{
-	for (int i = 0; i < object->dlpi_phnum; i++) {
-		const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-
-		if (segment->p_type == PT_LOAD &&
-		    address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
-			return true;
-	}
-	return false;
-}
 
 /*
  * dlopen() appends to the list, so whatever stands between the program and the loader came with
@@ -35,7 +24,7 @@ static int visit(struct dl_phdr_info *object, size_t size __attribute__((unused)
 		search->from_start = (uintptr_t)object->dlpi_phdr == getauxval(AT_PHDR);
 	else if (!loader || object->dlpi_addr == loader)
 		search->from_start = false;
-	if (!holds(object, search->address))
+	if (!loaded_holds(object, search->address, 1, 0))
 		return 0;
 	search->home = (struct home){(uintptr_t)object->dlpi_phdr, search->from_start};
 	return 1;

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 
 struct home {
 	uintptr_t object; /* the same for two addresses in one object; 0 outside any */

@@ -6,13 +6,11 @@
 
 #include <lttng/ust-clock.h>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
+#include "common/base/process.h"
 
 void log_init(void);
 void rcu_init(void);
-
-/* Whether this is a child of _Fork(), vfork() or a raw clone(). */
-bool skipped_fork_handlers(void);
 
 /* Opens the plugin that the variable names, if any, and calls `entry`. 1 if it did, else <= 0. */
 int plugin_load(const char *variable, const char *entry);

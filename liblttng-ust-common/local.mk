@@ -1,22 +1,18 @@
 lib_LTLIBRARIES += liblttng-ust-common.la
-liblttng_ust_common_la_SOURCES = \
-	liblttng-ust-common/clock.c \
-	liblttng-ust-common/home.c \
-	liblttng-ust-common/home.h \
-	liblttng-ust-common/init.c \
-	liblttng-ust-common/internal.h \
-	liblttng-ust-common/lock.c \
-	liblttng-ust-common/lock.h \
-	liblttng-ust-common/log.c \
-	liblttng-ust-common/plugin.c \
-	liblttng-ust-common/plugin.h \
-	liblttng-ust-common/rcu.c \
-	liblttng-ust-common/rcu.h \
-	liblttng-ust-common/tsc.c
+liblttng_ust_common_la_LIBADD = libbase.la
 liblttng_ust_common_la_LDFLAGS = $(LIBRARY_LDFLAGS) -version-info 1:0:0 -Wl,-z,nodelete \
 	-Wl,--version-script=$(srcdir)/liblttng-ust-common/exports.map
 EXTRA_liblttng_ust_common_la_DEPENDENCIES = liblttng-ust-common/exports.map
-EXTRA_DIST += liblttng-ust-common/exports.map
+liblttng_ust_common_la_SOURCES = \
+	liblttng-ust-common/clock.c \
+	liblttng-ust-common/home.c \
+	liblttng-ust-common/init.c \
+	liblttng-ust-common/lock.c \
+	liblttng-ust-common/log.c \
+	liblttng-ust-common/plugin.c \
+	liblttng-ust-common/process.c \
+	liblttng-ust-common/rcu.c \
+	liblttng-ust-common/tsc.c
 
 lib_LTLIBRARIES += liblttng-ust-clock-tsc.la
 liblttng_ust_clock_tsc_la_SOURCES = liblttng-ust-common/tsc-plugin.c

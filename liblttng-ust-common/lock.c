@@ -63,10 +63,13 @@ void lttng_ust_unlock(void)
 	pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 
-/* Such a child may have started threads, but taking one of those for lost is the rarer harm. */
+/*
+ * Takes a lock that is held, in a child that ran no fork handlers, for one whose holder stayed in
+ * the parent. The holder could be a thread that the child started, but that is the rarer harm.
+ */
 bool lttng_ust_lock_is_orphaned(void)
 {
-	if (lock_depth || !skipped_fork_handlers())
+	if (lock_depth || !lttng_ust_private_skipped_fork_handlers())
 		return false;
 	if (pthread_mutex_trylock(&mutex))
 		return true;

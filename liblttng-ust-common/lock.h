@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 
 EXPORT void lttng_ust_lock(void);
 EXPORT void lttng_ust_unlock(void);

@@ -6,7 +6,7 @@
 
 #include <lttng/ust-getcpu.h>
 
-#include "common/log.h"
+#include "common/base/log.h"
 #include "liblttng-ust-common/internal.h"
 
 static void (*watcher)(void);

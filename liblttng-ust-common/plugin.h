@@ -2,7 +2,7 @@
 #ifndef LIBLTTNG_UST_COMMON_PLUGIN_H
 #define LIBLTTNG_UST_COMMON_PLUGIN_H
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 
 typedef int (*getcpu_function)(void);
 

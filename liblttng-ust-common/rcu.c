@@ -16,11 +16,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "common/base/monotonic.h"
 #include "liblttng-ust-common/internal.h"
 
 #define BLOCK_READERS 63
 #define COLLECT_PATIENCE_MS 20
-#define NS_PER_MS 1000000
 
 /* The rounds of a wait at which spinning turns into short naps, and those into longer ones. */
 #define NAPS_BEGIN 200
@@ -38,16 +38,10 @@ int lttng_ust_urcu_has_sys_membarrier;
 static struct block first_block;
 static struct block *blocks = &first_block;
 static struct rcu_garbage *retired;
-static pid_t known_pid;
-
-bool skipped_fork_handlers(void)
-{
-	return known_pid != getpid();
-}
 
 void rcu_init(void)
 {
-	known_pid = getpid();
+	process_adopt();
 	lttng_ust_urcu_has_sys_membarrier =
 		!syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
 }
@@ -179,8 +173,8 @@ static bool is_gone(uint64_t owner)
 {
 	uint64_t me = self();
 
-	return is_dead(owner, me) ||
-	       (owner >> 32 != me >> 32 && me >> 32 == (uint32_t)me && skipped_fork_handlers());
+	return is_dead(owner, me) || (owner >> 32 != me >> 32 && me >> 32 == (uint32_t)me &&
+				      lttng_ust_private_skipped_fork_handlers());
 }
 
 /*
@@ -279,7 +273,7 @@ void lttng_ust_rcu_collect(void)
 
 void lttng_ust_urcu_after_fork_child(void)
 {
-	known_pid = getpid();
+	process_adopt();
 	for (struct block *block = first(); block; block = block->next) {
 		for (int i = 0; i < BLOCK_READERS; i++) {
 			struct rcu_reader *reader = &block->readers[i];

@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/tsan.h"
+#include "common/base/tsan.h"
 
 /* A `ctr` holds the nesting depth in its low half, and the phase it entered in above that. */
 #define RCU_PHASE (1UL << (sizeof(long) * 4))

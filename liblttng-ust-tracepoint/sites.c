@@ -7,8 +7,8 @@
 #include <lttng/ust-common.h>
 #include <lttng/ust-schema.h>
 
-#include "common/log.h"
-#include "common/table.h"
+#include "common/base/log.h"
+#include "common/base/table.h"
 #include "liblttng-ust-common/lock.h"
 #include "liblttng-ust-common/rcu.h"
 
@@ -59,10 +59,10 @@ static struct name *name_find(const char *text)
 {
 	uint64_t hash = table_hash_text(0, text);
 
-	for (struct table_node *node = table_chain(&names, hash); node; node = node->next) {
+	TABLE_FOR_EACH (node, &names, hash) {
 		struct name *name = CONTAINER_OF(node, struct name, node);
 
-		if (node->hash == hash && !strcmp(name->text, text))
+		if (!strcmp(name->text, text))
 			return name;
 	}
 	return NULL;

@@ -1,11 +1,15 @@
-/* Attaches the probes that LTTNG_UST_PROBES asks for, when the library is loaded. */
+/* Attaches the probes that a recorder and LTTNG_UST_PROBES ask for, when the library is loaded. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "liblttng-ust-userspace-probe/attach/ask.h"
 #include "liblttng-ust-userspace-probe/attach/engine.h"
 #include "liblttng-ust-userspace-probe/attach/report.h"
+#include "liblttng-ust/control/recorder.h"
+
+#define PROBE_LIST_VARIABLE "LTTNG_UST_PROBES"
 
 struct wish {
 	struct wish *next;
@@ -15,7 +19,7 @@ struct wish {
 
 static struct wish *wishes;
 
-/* The process that says at its exit what it never found. A recorder does that better. */
+/* The process that says at its exit what it never found. */
 static pid_t reporting_pid;
 
 static void read_wishes(const char *list)
@@ -41,8 +45,11 @@ static void read_wishes(const char *list)
 
 static void attach_wishes(bool allow_trap)
 {
-	struct attachment *first = NULL, **last = &first;
+	struct recorder *recorder = lttng_ust_private_recorder_of_probes();
+	struct attachment *first = recorder ? ask_for_attachments(recorder) : NULL, **last = &first;
 
+	while (*last)
+		last = &(*last)->next;
 	for (struct wish *wish = wishes; wish; wish = wish->next) {
 		for (unsigned i = 0; i < wish->item.count; i++) {
 			wish->attachments[i] = (struct attachment){.spec = &wish->item.readings[i],
@@ -59,9 +66,9 @@ static void attach_wishes(bool allow_trap)
 static void start(void)
 {
 	const char *list = secure_getenv(PROBE_LIST_VARIABLE);
-	const char *traps = secure_getenv(PROBE_TRAPS_VARIABLE);
+	const char *traps = secure_getenv("LTTNG_UST_PROBE_TRAPS");
 	int saved_errno = errno;
-	bool was_muted = hit_mute(true);
+	bool was_muted = own_work_set(true);
 
 	engine_init();
 	if (!report_init() && list)
@@ -70,7 +77,7 @@ static void start(void)
 		read_wishes(list);
 	attach_wishes(traps && strcmp(traps, "1") == 0);
 	errno = saved_errno;
-	hit_mute(was_muted);
+	own_work_set(was_muted);
 }
 
 /*
@@ -89,12 +96,12 @@ __attribute__((constructor)) void lttng_ust_probes_start(void)
 	}
 }
 
-/* The tracer brackets its own work with this, so that its calls are not taken for the program's. */
+/* A program may bracket work with this, so that probes ignore its calls. */
 EXPORT bool lttng_ust_probes_mute(bool is_muted);
 
 bool lttng_ust_probes_mute(bool is_muted)
 {
-	return hit_mute(is_muted);
+	return own_work_set(is_muted);
 }
 
 /* Of two readings, the one whose binary exists, or else the SDT site, is the likelier. */
@@ -115,12 +122,12 @@ static void report_absence(const struct probe_item *item)
 
 __attribute__((destructor)) static void finish(void)
 {
-	bool was_muted = hit_mute(true);
+	bool was_muted = own_work_set(true);
 
 	for (const struct wish *wish = wishes; wish && reporting_pid == getpid();
 	     wish = wish->next) {
 		if (!wish->attachments[0].has_matched && !wish->attachments[1].has_matched)
 			report_absence(&wish->item);
 	}
-	hit_mute(was_muted);
+	own_work_set(was_muted);
 }

@@ -45,19 +45,12 @@ static int make_spec(struct probe_spec *spec, const struct lttng_userspace_probe
 
 static bool has_match(const struct probe_spec *spec, const struct probe_binary *binary)
 {
-	for (size_t i = 0; spec->kind == PROBE_SDT && i < binary->site_count; i++) {
-		if (probe_matches_site(spec, &binary->sites[i]))
-			return true;
-	}
-	for (size_t i = 0; spec->kind == PROBE_FUNCTION && i < binary->function_count; i++) {
-		char *name = probe_match_function(spec, &binary->functions[i]);
+	struct probe_matches matches = {0};
+	const bool found =
+		!probe_matches_find(&matches, spec, spec->binary, binary) || matches.count;
 
-		if (name) {
-			free(name);
-			return true;
-		}
-	}
-	return false;
+	probe_matches_fini(&matches);
+	return found;
 }
 
 /* The file is asked, not the process, because the file may be loaded only later. */
@@ -113,23 +106,23 @@ int lttng_userspace_probe_location_attach(const struct lttng_userspace_probe_loc
 		*probe = NULL;
 	if (!location || !probe || (flags & ~LTTNG_USERSPACE_PROBE_ATTACH_ALLOW_TRAP))
 		return -EINVAL;
-	was_muted = hit_mute(true);
+	was_muted = own_work_set(true);
 	*probe = calloc(1, sizeof(**probe));
 	error = *probe ? attach(*probe, location, flags != 0) : -ENOMEM;
 	if (error) {
 		destroy(*probe);
 		*probe = NULL;
 	}
-	hit_mute(was_muted);
+	own_work_set(was_muted);
 	return error;
 }
 
 void lttng_userspace_probe_detach(struct lttng_userspace_probe *probe)
 {
-	bool was_muted = hit_mute(true);
+	bool was_muted = own_work_set(true);
 
 	if (probe)
 		engine_detach(&probe->attachment);
 	destroy(probe);
-	hit_mute(was_muted);
+	own_work_set(was_muted);
 }

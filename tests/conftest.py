@@ -1,11 +1,23 @@
-"""Options and the closing line for the whole suite."""
+"""Options, fixtures and the closing line for the whole suite."""
+import signal
+
 import pytest
 
 from tests.support import build
+from tests.support.sessiond import sandbox, sessiond  # noqa: F401
 
 
 def pytest_addoption(parser):
     parser.addoption("--campaign", action="store_true", help="run campaigns at full length")
+
+
+def pytest_configure():
+    """Programs inherit ignored and blocked signals, as nohup or a CI runner may leave them."""
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGTSTP,
+                   signal.SIGTTIN, signal.SIGTTOU, signal.SIGUSR1, signal.SIGUSR2):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
 
 
 @pytest.fixture
@@ -21,6 +33,8 @@ def own_folder(tmp_path, monkeypatch):
     for name in build.tracing_variables():
         monkeypatch.delenv(name)
     monkeypatch.setenv("LTTNG_HOME", str(tmp_path))
+    # A killed recorder leaves its socket's file behind.
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
 
 
 def pytest_unconfigure(config):

@@ -4,15 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/message.h"
-#include "cli/record/rules.h"
+#include "cli/base/message.h"
+#include "common/schema/bookkeeping.h"
 
 #define FIRST_ID LTTNG_UST_CTL_MARKER_ID_FIRST_COMPACT
 #define MAX_LISTED 40
 
-size_t advice_enabled_count(const struct catalog *catalog)
+size_t advice_enabled_count(const struct inventory *inventory)
 {
-	return catalog->next_id - FIRST_ID;
+	return inventory->next_id - FIRST_ID;
 }
 
 /* Takes the word. A list that grows too long ends with "...". */
@@ -76,7 +76,7 @@ static char *list_providers(const struct words *names)
 	char *list;
 
 	for (size_t i = 0; i < names->count; i++) {
-		if (!rules_is_bookkeeping(names->items[i]))
+		if (!event_is_bookkeeping(names->items[i]))
 			add_to_list(&providers,
 				    must(strndup(names->items[i], strcspn(names->items[i], ":"))));
 	}
@@ -85,12 +85,13 @@ static char *list_providers(const struct words *names)
 	return list;
 }
 
-void advice_on_patterns(const struct catalog *catalog)
+void advice_on_patterns(const struct inventory *inventory)
 {
-	for (size_t i = 0; i < catalog->unmatched.count; i++) {
-		const char *pattern = catalog->unmatched.items[i];
-		char *suggestion = suggest_pattern(&catalog->names, pattern);
-		char *providers = list_providers(&catalog->names);
+	for (size_t i = 0; i < inventory->unmatched.count; i++) {
+		const char *typed = inventory->unmatched.items[i];
+		char *pattern = format("%s%s", typed, strpbrk(typed, ":*") ? "" : ":*");
+		char *suggestion = suggest_pattern(&inventory->names, pattern);
+		char *providers = list_providers(&inventory->names);
 
 		if (suggestion)
 			cli_message("'%s' matched no event; did you mean '%s'?", pattern,
@@ -98,20 +99,21 @@ void advice_on_patterns(const struct catalog *catalog)
 		else
 			cli_message("'%s' matched no event%s%s", pattern,
 				    providers[0] ? "; the providers are: " : "", providers);
+		free(pattern);
 		free(suggestion);
 		free(providers);
 	}
 }
 
 /* The next event that the filter applies to, or NULL. `*id` starts at 0. */
-static const struct lttng_ust_schema_event *next_filtered(const struct catalog *catalog,
+static const struct lttng_ust_schema_event *next_filtered(const struct inventory *inventory,
 							  uint32_t *id)
 {
-	for (*id = *id ? *id + 1 : FIRST_ID; *id < catalog->next_id; ++*id) {
+	for (*id = *id ? *id + 1 : FIRST_ID; *id < inventory->next_id; ++*id) {
 		const struct lttng_ust_ctl_marker *marker =
-			lttng_ust_ctl_marker_by_id(catalog->table, *id);
+			lttng_ust_ctl_marker_by_id(inventory->table, *id);
 
-		if (!catalog->options->wants_addresses || !rules_is_bookkeeping(marker->name))
+		if (!inventory->options->wants_addresses || !event_is_bookkeeping(marker->name))
 			return marker->schema;
 	}
 	return NULL;
@@ -136,18 +138,19 @@ static void list_fields(struct words *list, const char *prefix,
 }
 
 /* Returns false, after saying so, if no event has the path. */
-static bool check_path(const struct catalog *catalog, const struct lttng_ust_ctl_filter_path *path)
+static bool check_path(const struct inventory *inventory,
+		       const struct lttng_ust_ctl_filter_path *path)
 {
 	struct suggestion suggestion = {.typed = path->text};
 	const struct lttng_ust_schema_event *event;
 	struct words fields = {0};
 	char *list;
 
-	for (uint32_t id = 0; (event = next_filtered(catalog, &id));) {
+	for (uint32_t id = 0; (event = next_filtered(inventory, &id));) {
 		if (lttng_ust_ctl_filter_path_exists(path, event))
 			return true;
 	}
-	for (uint32_t id = 0; (event = next_filtered(catalog, &id));)
+	for (uint32_t id = 0; (event = next_filtered(inventory, &id));)
 		list_fields(&fields, "", event->fields, event->field_count);
 	for (size_t i = 0; i < fields.count && i < MAX_LISTED; i++)
 		suggestion_offer(&suggestion, fields.items[i]);
@@ -161,14 +164,14 @@ static bool check_path(const struct catalog *catalog, const struct lttng_ust_ctl
 }
 
 /* Each field exists somewhere, but perhaps not together, or not with the type that is needed. */
-static void check_whole(const struct catalog *catalog)
+static void check_whole(const struct inventory *inventory)
 {
 	const struct lttng_ust_schema_event *event, *example = NULL;
 	struct lttng_ust_ctl_filter_error error, shown;
 
-	for (uint32_t id = 0; (event = next_filtered(catalog, &id));) {
+	for (uint32_t id = 0; (event = next_filtered(inventory, &id));) {
 		const int result =
-			lttng_ust_ctl_filter_check(catalog->options->filter, event, &error);
+			lttng_ust_ctl_filter_check(inventory->options->filter, event, &error);
 
 		if (!result)
 			return;
@@ -183,24 +186,24 @@ static void check_whole(const struct catalog *catalog)
 			    example->name, shown.column, shown.cause);
 }
 
-void advice_on_filter(const struct catalog *catalog)
+void advice_on_filter(const struct inventory *inventory)
 {
 	const struct lttng_ust_ctl_filter_path *paths;
 	struct words checked = {0};
 	bool all_exist = true;
 	size_t count;
 
-	if (!catalog->options->filter || !next_filtered(catalog, &(uint32_t){0}))
+	if (!inventory->options->filter || !next_filtered(inventory, &(uint32_t){0}))
 		return;
-	paths = lttng_ust_ctl_filter_paths(catalog->options->filter, &count);
+	paths = lttng_ust_ctl_filter_paths(inventory->options->filter, &count);
 	for (size_t i = 0; i < count; i++) {
 		if (paths[i].scope != LTTNG_UST_CTL_FILTER_PAYLOAD ||
 		    words_have(&checked, paths[i].text))
 			continue;
 		words_add(&checked, strdup(paths[i].text));
-		all_exist &= check_path(catalog, &paths[i]);
+		all_exist &= check_path(inventory, &paths[i]);
 	}
 	words_fini(&checked);
 	if (all_exist)
-		check_whole(catalog);
+		check_whole(inventory);
 }

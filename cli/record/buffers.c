@@ -8,20 +8,19 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include <lttng/ust-ctl-daemon.h>
-
-#include "cli/message.h"
-#include "cli/record/rules.h"
+#include "cli/base/figure.h"
+#include "cli/base/message.h"
+#include "liblttng-ust-ctl/core/call.h"
 
 /* Open packets are written this often, which bounds what a killed recorder takes with it. */
 #define FLUSH_PERIOD_US 500000
 #define RINGS_PER_WORKER 4
 #define MAX_WORKERS 16
 
-struct ring {
-	struct lttng_ust_ctl_consumer_stream *source;
-	struct lttng_ust_abi_object_data *object;
-	unsigned long snapshot_pos; /* where the last snapshot ended */
+/* A ring, and the stream that it feeds. */
+struct feed {
+	consumer_stream *source;
+	uint64_t snapshot_seq; /* where the last snapshot ended */
 	struct stream stream;
 };
 
@@ -36,9 +35,8 @@ struct worker {
 
 struct buffers {
 	const struct options *options;
-	struct lttng_ust_ctl_consumer_channel *channel;
-	struct lttng_ust_abi_object_data *object;
-	struct ring *rings;
+	consumer_channel *channel;
+	struct feed *rings;
 	size_t ring_count;
 	struct worker workers[MAX_WORKERS];
 	size_t worker_count;
@@ -46,28 +44,21 @@ struct buffers {
 };
 
 /* Copies the held packet before checking it, since a process could change it in between. */
-static void take_packet(const struct worker *worker, struct ring *ring,
-			int (*release)(struct lttng_ust_ctl_consumer_stream *))
+static void take_packet(const struct worker *worker, struct feed *feed,
+			int (*release)(consumer_stream *))
 {
-	struct lttng_ust_ctl_packet packet;
-	const bool is_sound = !lttng_ust_ctl_get_packet(ring->source, &packet) &&
-			      packet.size >= sizeof(struct packet_header) &&
-			      packet.size <= worker->buffers->options->subbuf_size;
+	const struct ring_packet packet = *feed->source->held;
 
-	if (is_sound)
-		memcpy(worker->copy, packet.data, packet.size);
-	release(ring->source);
-	if (is_sound)
-		stream_write(&ring->stream, worker->copy, packet.size, packet.event_count);
-	else
-		ring->stream.counts.damaged_packets++;
+	memcpy(worker->copy, packet.bytes, packet.size);
+	release(feed->source);
+	stream_write(&feed->stream, worker->copy, packet.size, packet.event_count);
 }
 
 /* Returns whether the limit was reached, so that more may be waiting. */
-static bool take_packets(const struct worker *worker, struct ring *ring, uint64_t limit)
+static bool take_packets(const struct worker *worker, struct feed *feed, uint64_t limit)
 {
-	for (; limit && !lttng_ust_ctl_get_next_subbuf(ring->source); limit--)
-		take_packet(worker, ring, lttng_ust_ctl_put_next_subbuf);
+	for (; limit && !consumer_get_next(feed->source); limit--)
+		take_packet(worker, feed, consumer_put_next);
 	return !limit;
 }
 
@@ -99,9 +90,8 @@ static void *work(void *argument)
 
 	fds[count++] = (struct pollfd){.fd = buffers->stop_fd, .events = POLLIN};
 	for (size_t i = worker->first_idx; i < buffers->ring_count; i += buffers->worker_count)
-		fds[count++] = (struct pollfd){
-			.fd = lttng_ust_ctl_stream_get_wait_fd(buffers->rings[i].source),
-			.events = POLLIN};
+		fds[count++] = (struct pollfd){.fd = buffers->rings[i].source->pipe.wait_fd,
+					       .events = POLLIN};
 	while (poll(fds, count, has_more ? 0 : -1) < 0 || !fds[0].revents)
 		has_more = serve_rings(worker, fds + 1, has_more);
 	free(fds);
@@ -111,30 +101,27 @@ static void *work(void *argument)
 static int create_rings(struct buffers *buffers, const struct stream_setup *setup)
 {
 	const struct options *options = buffers->options;
-	struct lttng_ust_ctl_consumer_channel_attr attr = {.type = LTTNG_UST_ABI_CHAN_PER_CPU,
-							   .subbuf_size = options->subbuf_size,
-							   .num_subbuf = options->subbuf_count,
-							   .overwrite = options->snapshot,
-							   .output = LTTNG_UST_ABI_MMAP,
-							   .blocking_timeout =
-								   options->blocking ? -1 : 0};
-	const int count = lttng_ust_ctl_get_nr_stream_per_channel();
+	struct channel_settings settings = {.overwrites = options->snapshot,
+					    .subbuf_size = options->subbuf_size,
+					    .subbuf_count = options->subbuf_count,
+					    .switch_timer_us =
+						    options->snapshot ? 0 : FLUSH_PERIOD_US,
+					    .blocking_timeout_us = options->blocking ? -1 : 0,
+					    .clock = lttng_ust_clock_source()};
+	const int count = consumer_default_stream_count();
 	int result;
 
-	attr.switch_timer_interval = options->snapshot ? 0 : FLUSH_PERIOD_US;
-	memcpy(attr.uuid, setup->trace->uuid, sizeof(attr.uuid));
-	result = lttng_ust_ctl_create_memory_channel(&attr, count, &buffers->channel)
-			 ?: lttng_ust_ctl_create_channel_data(buffers->channel, &buffers->object);
-	buffers->rings = must(calloc(count, sizeof(struct ring)));
+	memcpy(settings.uuid, setup->sink->uuid, sizeof(settings.uuid));
+	result = consumer_channel_create(&settings, NULL, count, &buffers->channel);
+	buffers->rings = must(calloc(count, sizeof(struct feed)));
 	for (int cpu = 0; !result && cpu < count; cpu++) {
-		struct ring *ring = &buffers->rings[cpu];
+		struct feed *feed = &buffers->rings[cpu];
 
-		ring->source = lttng_ust_ctl_create_stream(buffers->channel, cpu);
-		if (!ring->source)
-			return -ENOMEM;
+		feed->source = consumer_stream_create(buffers->channel, cpu);
+		if (!feed->source)
+			return -errno;
 		buffers->ring_count++;
-		stream_init(&ring->stream, setup, cpu);
-		result = lttng_ust_ctl_create_stream_data(ring->source, &ring->object);
+		stream_init(&feed->stream, setup, cpu);
 	}
 	return result;
 }
@@ -172,14 +159,12 @@ static void stop_workers(struct buffers *buffers)
 static void destroy(struct buffers *buffers)
 {
 	for (size_t i = 0; i < buffers->ring_count; i++) {
-		object_destroy(buffers->rings[i].object);
-		lttng_ust_ctl_destroy_stream(buffers->rings[i].source);
+		consumer_stream_destroy(buffers->rings[i].source);
 	}
 	for (size_t i = 0; i < buffers->worker_count; i++)
 		free(buffers->workers[i].copy);
-	object_destroy(buffers->object);
 	if (buffers->channel)
-		lttng_ust_ctl_destroy_channel(buffers->channel);
+		consumer_channel_destroy(buffers->channel);
 	close(buffers->stop_fd);
 	free(buffers->rings);
 	free(buffers);
@@ -207,37 +192,32 @@ struct buffers *buffers_create(const struct options *options, const struct strea
 	return NULL;
 }
 
-int buffers_send(const struct buffers *buffers, int sock, int session,
-		 struct lttng_ust_abi_object_data **channel)
+int buffers_send(const struct buffers *buffers, int sock, int session)
 {
-	int result = lttng_ust_ctl_duplicate_ust_object_data(channel, buffers->object);
+	const int channel = call_create_channel(sock, session, buffers->ring_count);
+	int error = channel < 0 ? channel : 0;
 
-	result = result ?: lttng_ust_ctl_send_channel_to_ust(sock, session, *channel);
-	for (size_t i = 0; !result && i < buffers->ring_count; i++)
-		result = lttng_ust_ctl_send_stream_to_ust(sock, *channel, buffers->rings[i].object);
-	return result;
+	for (size_t i = 0; !error && i < buffers->ring_count; i++)
+		error = call_with_descriptor(sock, WIRE_ADD_RING, channel, (int)i,
+					     buffers->rings[i].source->ring_fd);
+	return error ?: channel;
 }
 
-static void snapshot_ring(const struct worker *worker, struct ring *ring)
+static void snapshot_ring(const struct worker *worker, struct feed *feed)
 {
-	const struct options *options = worker->buffers->options;
 	/* A flush may add empty packets to those that the sub-buffers hold. */
-	const unsigned long most = 2 * options->subbuf_count * options->subbuf_size;
-	unsigned long pos, end_pos;
+	const uint64_t most = 2 * worker->buffers->options->subbuf_count;
+	uint64_t seq, end_seq;
 
-	if (lttng_ust_ctl_flush_buffer(ring->source, 1) || lttng_ust_ctl_snapshot(ring->source) ||
-	    lttng_ust_ctl_snapshot_get_consumed(ring->source, &pos) ||
-	    lttng_ust_ctl_snapshot_get_produced(ring->source, &end_pos))
+	if (consumer_flush(feed->source, 1) || consumer_snapshot(feed->source))
 		return;
-	if (end_pos - pos > most)
-		pos = end_pos - most;
-	if (end_pos - ring->snapshot_pos < end_pos - pos)
-		pos = ring->snapshot_pos;
-	for (; (long)(end_pos - pos) > 0; pos += options->subbuf_size) {
-		if (!lttng_ust_ctl_get_subbuf(ring->source, &(unsigned long){pos}))
-			take_packet(worker, ring, lttng_ust_ctl_put_subbuf);
+	seq = ring_max(feed->source->saved.consumed_seq, feed->snapshot_seq);
+	end_seq = feed->source->saved.produced_seq;
+	for (seq = ring_max(seq, end_seq > most ? end_seq - most : 0); seq < end_seq; seq++) {
+		if (!consumer_get_at(feed->source, seq))
+			take_packet(worker, feed, consumer_put);
 	}
-	ring->snapshot_pos = end_pos;
+	feed->snapshot_seq = end_seq;
 }
 
 void buffers_snapshot(struct buffers *buffers)
@@ -254,7 +234,6 @@ struct totals buffers_totals(const struct buffers *buffers)
 		const struct stream_counts *counts = &buffers->rings[i].stream.counts;
 
 		totals.events += counts->events;
-		totals.bytes += counts->bytes;
 		totals.lost += counts->lost_in_ring;
 		totals.lost_damaged += counts->lost_damaged;
 		totals.lost_unwritten += counts->lost_unwritten;
@@ -265,44 +244,43 @@ struct totals buffers_totals(const struct buffers *buffers)
 }
 
 /* The limits keep a process that outlives the recording from prolonging it. */
-static void drain_ring(const struct worker *worker, struct ring *ring)
+static void drain_ring(const struct worker *worker, struct feed *feed)
 {
 	const uint64_t limit = worker->buffers->options->subbuf_count + 2;
 
-	take_packets(worker, ring, limit);
-	lttng_ust_ctl_flush_buffer(ring->source, 1);
-	take_packets(worker, ring, limit);
+	take_packets(worker, feed, limit);
+	consumer_flush(feed->source, 1);
+	take_packets(worker, feed, limit);
 }
 
-static void add_ring_totals(struct lttng_ust_ctl_stream_totals *sum, struct ring *ring)
+static void add_ring_totals(struct stream_totals *sum, struct feed *feed)
 {
-	struct lttng_ust_ctl_stream_totals part;
+	struct stream_totals part;
+	uint64_t lost = 0;
 
-	if (lttng_ust_ctl_get_stream_totals(ring->source, &part))
+	if (consumer_totals(feed->source, &part))
 		return;
-	stream_note_losses(&ring->stream, part.lost_full + part.lost_too_big + part.lost_no_memory +
-						  part.lost_clock + part.lost_undeclared);
+	for (int reason = 0; reason < RING_LOSS_COUNT; reason++) {
+		sum->lost[reason] += part.lost[reason];
+		lost += part.lost[reason];
+	}
+	stream_note_losses(&feed->stream, lost);
 	sum->recorded += part.recorded;
-	sum->lost_full += part.lost_full;
-	sum->lost_too_big += part.lost_too_big;
-	sum->lost_no_memory += part.lost_no_memory;
-	sum->lost_clock += part.lost_clock;
-	sum->lost_undeclared += part.lost_undeclared;
 	sum->damaged_packets += part.damaged_packets;
 }
 
 struct totals buffers_finish(struct buffers *buffers)
 {
-	struct lttng_ust_ctl_stream_totals rings = {0};
+	struct stream_totals rings = {0};
 	struct totals totals;
 
 	stop_workers(buffers);
 	for (size_t i = 0; i < buffers->ring_count; i++) {
-		struct ring *ring = &buffers->rings[i];
+		struct feed *feed = &buffers->rings[i];
 
-		(buffers->options->snapshot ? snapshot_ring : drain_ring)(buffers->workers, ring);
-		add_ring_totals(&rings, ring);
-		stream_finish(&ring->stream);
+		(buffers->options->snapshot ? snapshot_ring : drain_ring)(buffers->workers, feed);
+		add_ring_totals(&rings, feed);
+		stream_finish(&feed->stream);
 	}
 	totals = buffers_totals(buffers);
 	totals.rings = rings;

@@ -1,31 +1,28 @@
-/* The rings that traced processes write, and the threads that empty them into the trace. */
+/* The rings that traced processes write, and the threads that empty them into a sink. */
 #ifndef CLI_RECORD_BUFFERS_H
 #define CLI_RECORD_BUFFERS_H
 
-#include <lttng/ust-ctl-ring.h>
-
 #include "cli/record/options.h"
 #include "cli/record/stream.h"
+#include "liblttng-ust-ctl/core/consumer.h"
 
 struct buffers;
 
 /* Sums over the streams. Counts are of events, unless their name says otherwise. */
 struct totals {
 	uint64_t events;
-	uint64_t bytes;
 	uint64_t lost; /* for any cause */
 	uint64_t lost_damaged;
 	uint64_t lost_unwritten;
 	uint64_t damaged_packets;
-	struct lttng_ust_ctl_stream_totals rings; /* only after buffers_finish() */
+	struct stream_totals rings; /* only after buffers_finish() */
 };
 
 /* Prints the cause and returns NULL on failure. */
 struct buffers *buffers_create(const struct options *options, const struct stream_setup *setup);
 
-/* Gives a process the rings. On success, `*channel` is for object_destroy(). */
-int buffers_send(const struct buffers *buffers, int sock, int session,
-		 struct lttng_ust_abi_object_data **channel);
+/* Gives a process the rings. Returns the channel's handle there, or a negative errno. */
+int buffers_send(const struct buffers *buffers, int sock, int session);
 
 /* With --snapshot: writes what the rings hold that no earlier snapshot has written. */
 void buffers_snapshot(struct buffers *buffers);

@@ -5,7 +5,11 @@
 
 #include <lttng/ust-error.h>
 
-#include "cli/message.h"
+#include "cli/base/message.h"
+#include "cli/record/rules.h"
+#include "liblttng-ust-ctl/core/call.h"
+#include "liblttng-ust-ctl/core/hello.h"
+#include "liblttng-ust-ctl/core/request.h"
 
 /* A build may start thousands of programs that fail alike. */
 #define MAX_FAILURE_MESSAGES 5
@@ -13,57 +17,46 @@
 struct client {
 	struct service *service;
 	int sock;
-	struct lttng_ust_ctl_hello hello;
+	struct hello hello;
 	const char *step; /* for the message, should it fail */
 };
 
 static void report_failure(const struct client *client, int error)
 {
 	if (client->service->failed++ < MAX_FAILURE_MESSAGES)
-		cli_message("process %d (%s) is not recorded: cannot %s: %s", client->hello.pid,
-			    client->hello.name, client->step, lttng_ust_strerror(-error));
-}
-
-static int send_contexts(const struct client *client, struct lttng_ust_abi_object_data *channel)
-{
-	const struct contexts *contexts = &client->service->options->contexts;
-	int result = 0;
-
-	for (size_t i = 0; !result && i < contexts->count; i++) {
-		struct lttng_ust_context_attr request = contexts->requests[i];
-		struct lttng_ust_abi_object_data *object = NULL;
-
-		result = lttng_ust_ctl_add_context(client->sock, &request, channel, &object);
-		object_destroy(object);
-	}
-	return result;
+		cli_message("process %d (%s) is not recorded: cannot %s: %s",
+			    client->hello.sender.pid, client->hello.name, client->step,
+			    lttng_ust_strerror(-error));
 }
 
 static int join(struct client *client)
 {
 	struct service *service = client->service;
-	struct lttng_ust_abi_object_data *channel = NULL;
-	const int sock = client->sock, session = lttng_ust_ctl_create_session(sock);
-	int result;
+	const struct options *options = service->options;
+	const int sock = client->sock, session = call_create_session(sock);
+	const int channel = session < 0 ? session : buffers_send(service->buffers, sock, session);
+	int result = 0;
 
 	client->step = "map the buffers in it";
-	result = session < 0 ? session : buffers_send(service->buffers, sock, session, &channel);
-	if (!result) {
-		client->step = "add the contexts";
-		result = send_contexts(client, channel);
-	}
-	if (!result) {
-		client->step = "enable its events";
-		result = rules_send(service->rules, sock, channel)
-				 ?: lttng_ust_ctl_start_session(sock, session);
-	}
-	object_destroy(channel);
+	if (channel < 0)
+		return channel;
+	client->step = "add the contexts";
+	for (size_t i = 0; !result && i < options->contexts.count; i++)
+		result = call_add_context(sock, channel, &options->contexts.requests[i]);
+	if (result)
+		return result;
+	client->step = "enable its events";
+	result = rules_send(options, sock, channel)
+			 ?: call_plain(sock, WIRE_SET_ENABLED, session, true);
 	return result
-		       ?: lttng_ust_ctl_register_final(
-				  sock, catalog_learn_names(service->catalog, NULL, 0));
+		       ?: call_final(sock,
+				     (inventory_learn_names(service->inventory, NULL, 0)
+					      ? WIRE_WANTS_NAMES
+					      : 0) |
+					     (options->probes.count ? WIRE_SERVES_PROBES : 0));
 }
 
-static int answer_channel(struct client *client, const struct lttng_ust_ctl_request *request)
+static int answer_channel(struct client *client, const struct request *request)
 {
 	const int result = contexts_agree(&client->service->options->contexts, request->contexts,
 					  request->count)
@@ -74,46 +67,63 @@ static int answer_channel(struct client *client, const struct lttng_ust_ctl_requ
 		client->step = "use contexts whose sizes differ from the recorder's";
 		report_failure(client, result);
 	}
-	return lttng_ust_ctl_answer_channel(client->sock, LTTNG_UST_CTL_EVENT_HEADER_RECORDER,
-					    result);
+	return request_answer(client->sock, WIRE_HEADER_RECORDER, result, NULL, 0);
 }
 
-static int answer_events(const struct client *client, const struct lttng_ust_ctl_request *request)
+static int answer_events(const struct client *client, const struct request *request)
 {
 	int64_t *ids = must(calloc(request->count + 1, sizeof(*ids)));
 	int result;
 
-	catalog_declare(client->service->catalog, request->events, request->count, ids);
-	result = lttng_ust_ctl_answer_events(client->sock, ids, request->count);
+	inventory_declare(client->service->inventory, request->events, request->count, ids);
+	result = request_answer(client->sock, 0, 0, ids, request->count * sizeof(*ids));
 	free(ids);
 	return result;
 }
 
+static int answer_probes(const struct client *client, const struct request *request)
+{
+	struct buffer answer = {0};
+	int result =
+		probes_answer(client->service->probes, &request->body, request->passed_fd, &answer);
+
+	result = request_answer(client->sock, 0, result, answer.data, result ? 0 : answer.size);
+	buffer_fini(&answer);
+	return result;
+}
+
+static int answer(struct client *client, const struct request *request)
+{
+	switch (request->header.type) {
+	case WIRE_DECLARE_CHANNEL:
+		return answer_channel(client, request);
+	case WIRE_DECLARE_EVENTS:
+		return answer_events(client, request);
+	case WIRE_ASK_PROBES:
+		return answer_probes(client, request);
+	default:
+		return request_answer(client->sock,
+				      inventory_learn_names(client->service->inventory,
+							    request->names, request->count),
+				      0, NULL, 0);
+	}
+}
+
 static int answer_next(struct client *client)
 {
-	struct lttng_ust_ctl_request *request;
-	int result = lttng_ust_ctl_recv_request(client->sock, &request);
+	struct request request;
+	const int result = request_receive(client->sock, &request) ?: answer(client, &request);
 
-	if (result)
-		return result;
-	if (request->type == LTTNG_UST_CTL_REQUEST_CHANNEL)
-		result = answer_channel(client, request);
-	else if (request->type == LTTNG_UST_CTL_REQUEST_EVENTS)
-		result = answer_events(client, request);
-	else
-		result = lttng_ust_ctl_answer_names(
-			client->sock, catalog_learn_names(client->service->catalog, request->names,
-							  request->count));
-	lttng_ust_ctl_request_destroy(request);
+	request_fini(&request);
 	return result;
 }
 
 void client_serve(struct service *service, int sock)
 {
 	struct client client = {.service = service, .sock = sock};
-	int result = lttng_ust_ctl_recv_hello(sock, service->token, &client.hello);
+	int result = hello_receive_private(sock, service->token, &client.hello);
 
-	if (!result && client.hello.joining) {
+	if (!result && client.hello.message.role == WIRE_ROLE_JOIN) {
 		result = join(&client);
 		if (result) {
 			report_failure(&client, result);

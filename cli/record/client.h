@@ -2,19 +2,17 @@
 #ifndef CLI_RECORD_CLIENT_H
 #define CLI_RECORD_CLIENT_H
 
-#include <lttng/ust-ctl-daemon.h>
-
 #include "cli/record/buffers.h"
-#include "cli/record/catalog.h"
-#include "cli/record/rules.h"
+#include "cli/record/inventory.h"
+#include "cli/record/probes.h"
 
 /* What all conversations share. */
 struct service {
 	const struct options *options;
-	const struct rules *rules;
-	const struct buffers *buffers;
-	struct catalog *catalog;
-	char token[LTTNG_UST_CTL_TOKEN_LENGTH + 1];
+	struct buffers *buffers;
+	struct probes *probes;
+	struct inventory *inventory;
+	char token[WIRE_TOKEN_LENGTH + 1];
 	_Atomic unsigned int joined;  /* programs: one for each exec */
 	_Atomic unsigned int failed;  /* programs that could not join */
 	_Atomic unsigned int refused; /* connections: a stranger, a wrong token, or nonsense */

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/message.h"
-#include "cli/util.h"
+#include "cli/base/allocate.h"
+#include "cli/base/message.h"
 
 #define PLUGIN_VARIABLE "LTTNG_UST_CLOCK_PLUGIN"
 #define CENTURY_S (UINT64_C(100) * 365 * 24 * 3600)

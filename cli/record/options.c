@@ -1,12 +1,12 @@
 #include "cli/record/options.h"
 
-#include <errno.h>
-#include <getopt.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/message.h"
+#include "cli/base/figure.h"
+#include "cli/base/message.h"
+#include "cli/base/options.h"
+#include "common/base/libraries.h"
 
 #define KIB UINT64_C(1024)
 #define MIB (1024 * KIB)
@@ -14,79 +14,32 @@
 #define MAX_SUBBUF_SIZE (256 * MIB)
 #define MAX_SUBBUF_COUNT 16384
 
-static const char help[] =
-	"usage: lttng-ust record [OPTION]... [--] COMMAND [ARG]...\n"
-	"\n"
-	"Runs COMMAND and records its events, and those of all its descendants, as a CTF trace.\n"
-	"\n"
-	"What to record (default: every event, with the contexts vpid and vtid):\n"
-	"  -e, --event PATTERN     only events that match: 'app:start', 'app:net_*', 'app'\n"
-	"  -x, --exclude PATTERN   leave out events that match\n"
-	"      --loglevel LEVEL    only events at least this severe: err, warning, info, 0-14...\n"
-	"      --filter EXPR       only events for which EXPR is true\n"
-	"  -c, --context NAME,...  these contexts, or none: vpid vtid pthread_id procname ip\n"
-	"                          v[e|s]uid v[e|s]gid {cgroup,ipc,mnt,net,pid,time,user,uts}_ns\n"
-	"                          perf:thread:COUNTER $app.PROVIDER:NAME\n"
-	"      --with HELPER,...   also libc (allocations), pthread (mutexes), dl (libraries),\n"
-	"                          functions (of code built with -finstrument-functions)\n"
-	"      --probe SPEC        also calls of a function, with no change to the program:\n"
-	"                          [BINARY:]FUNCTION[(TYPE NAME, "
-	"...)][->TYPE][@entry|@return|@both]\n"
-	"      --sdt SPEC          also an SDT site: [BINARY:]PROVIDER:NAME[(TYPE NAME, ...)]\n"
-	"      --probe-traps       use SIGTRAP at the sites where no jump is safe\n"
-	"\n"
-	"How to record:\n"
-	"  -o, --output DIR        where; never overwritten (default: COMMAND-DATE-TIME)\n"
-	"      --clock CLOCK       monotonic, tsc, or the path of a clock plugin; the default is\n"
-	"                          monotonic, or tsc with --probe or --sdt\n"
-	"      --subbuf-size SIZE  of one sub-buffer: 64k, 4M, 4MiB (default: 1M)\n"
-	"      --num-subbuf N      sub-buffers for each CPU (default: 32; 8 with --snapshot)\n"
-	"      --blocking          make the program wait for room rather than lose events\n"
-	"      --snapshot          keep only the newest events, in memory, and write them when\n"
-	"                          COMMAND ends or the recorder gets SIGUSR1\n"
-	"  -q, --quiet             no status line, and only problems in the summary\n"
-	"  -h, --help              print this\n"
-	"\n"
-	"Examples:\n"
-	"  lttng-ust record -o trace -- ./server --port 8080\n"
-	"  lttng-ust record -e net --filter 'size > 4096' -c vtid,procname -- ./server\n"
-	"  lttng-ust record --probe 'libc.so.6:getenv(str name)->str@both' -- ls\n"
-	"  lttng-ust record --snapshot --with libc -- ./crashes-rarely\n"
-	"\n"
-	"Exit status: that of COMMAND, or 128 + N if signal N ended it; 2 for bad usage; 125 if\n"
-	"recording failed; 126 if COMMAND cannot be run; 127 if it is not found.\n";
+static struct options options = {.loglevel = -1, .subbuf_size = MIB};
 
 static bool add_patterns(struct words *patterns, const char *text)
 {
-	struct words typed = {0};
-	bool valid = true;
+	size_t idx = patterns->count;
 
-	words_add_split(&typed, text, ",");
-	for (size_t i = 0; i < typed.count; i++) {
-		char *pattern =
-			format("%s%s", typed.items[i], strpbrk(typed.items[i], ":*") ? "" : ":*");
-
-		valid &= strlen(pattern) <= LTTNG_UST_MAX_NAME_LENGTH;
-		words_add(patterns, pattern);
-	}
-	valid &= typed.count > 0;
-	if (!valid)
+	if (!words_add_patterns(patterns, text))
+		return false;
+	while (idx < patterns->count && strlen(patterns->items[idx]) <= LTTNG_UST_MAX_NAME_LENGTH)
+		idx++;
+	if (idx < patterns->count)
 		cli_message("a pattern must have 1 to %d bytes", LTTNG_UST_MAX_NAME_LENGTH);
-	words_fini(&typed);
-	return valid;
+	return idx == patterns->count;
 }
 
-static bool take_event(struct options *options, const char *text)
+static bool take_event(const char *text)
 {
-	return add_patterns(&options->events, text);
+	return add_patterns(&options.events, text);
 }
 
-static bool take_exclusion(struct options *options, const char *text)
+static bool take_exclusion(const char *text)
 {
-	return add_patterns(&options->exclusions, text);
+	return add_patterns(&options.exclusions, text);
 }
 
-static bool take_loglevel(struct options *options, const char *text)
+static bool take_loglevel(const char *text)
 {
 	static const char *const levels[][2] = {{"emerg", "emergency"},
 						{"alert"},
@@ -106,10 +59,10 @@ static bool take_loglevel(struct options *options, const char *text)
 	const char *name = after_prefix(text, "LTTNG_UST_TRACEPOINT_LOGLEVEL_")
 				   ?: after_prefix(text, "TRACE_") ?: text;
 
-	for (size_t level = 0; level < COUNT(levels); level++) {
+	for (size_t level = 0; level < ARRAY_SIZE(levels); level++) {
 		if (!strcasecmp(name, levels[level][0]) || !strcmp(text, grouped(level).text) ||
 		    (levels[level][1] && !strcasecmp(name, levels[level][1]))) {
-			options->loglevel = level;
+			options.loglevel = level;
 			return true;
 		}
 	}
@@ -121,28 +74,20 @@ static bool take_loglevel(struct options *options, const char *text)
 
 static bool refuse_filter(const char *text, size_t column, const char *cause)
 {
-	int width = 0;
-
-	for (size_t i = 0; i + 1 < column && text[i]; i++)
-		width += (text[i] & 0xc0) != 0x80;
-	cli_message("--filter, column %zu: %s\n  %s\n  %*s^", column, cause, text, width, "");
+	cli_message_at("--filter", text, column, cause);
 	return false;
 }
 
-static bool take_filter(struct options *options, const char *text)
+static bool take_filter(const char *text)
 {
 	static const struct lttng_ust_schema_event no_fields = {.name = "none"};
 	struct lttng_ust_ctl_filter_error error = {1, "out of memory"};
 	const struct lttng_ust_ctl_filter_path *paths;
 	size_t count;
 
-	if (options->filter) {
-		cli_message("--filter is given twice; join the expressions with && or ||");
-		return false;
-	}
-	if (lttng_ust_ctl_filter_compile(text, &options->filter, &error))
+	if (lttng_ust_ctl_filter_compile(text, &options.filter, &error))
 		return refuse_filter(text, error.column, error.cause);
-	paths = lttng_ust_ctl_filter_paths(options->filter, &count);
+	paths = lttng_ust_ctl_filter_paths(options.filter, &count);
 	for (size_t i = 0; i < count; i++) {
 		if (paths[i].scope == LTTNG_UST_CTL_FILTER_CONTEXT &&
 		    !lttng_ust_ctl_filter_path_exists(&paths[i], &no_fields))
@@ -152,32 +97,31 @@ static bool take_filter(struct options *options, const char *text)
 	return true;
 }
 
-static bool for_each_name(struct options *options, const char *text,
-			  bool (*take)(struct options *, const char *))
+static bool for_each_name(const char *text, bool (*take)(const char *))
 {
 	struct words names = {0};
 	bool valid;
 
 	words_add_split(&names, text, ", ");
-	valid = names.count || take(options, text);
+	valid = names.count || take(text);
 	for (size_t i = 0; valid && i < names.count; i++)
-		valid = take(options, names.items[i]);
+		valid = take(names.items[i]);
 	words_fini(&names);
 	return valid;
 }
 
-static bool take_context(struct options *options, const char *name)
+static bool take_context(const char *name)
 {
-	options->has_context_option = true;
-	return !strcasecmp(name, "none") || contexts_add(&options->contexts, name);
+	options.has_context_option = true;
+	return !strcasecmp(name, "none") || contexts_add(&options.contexts, name);
 }
 
-static bool take_contexts(struct options *options, const char *text)
+static bool take_contexts(const char *text)
 {
-	return for_each_name(options, text, take_context);
+	return for_each_name(text, take_context);
 }
 
-static bool take_helper(struct options *options, const char *name)
+static bool take_helper(const char *name)
 {
 	static const struct helper {
 		const char *name, *library, *events;
@@ -185,30 +129,31 @@ static bool take_helper(struct options *options, const char *name)
 	} helpers[] = {
 		{"libc", "liblttng-ust-libc-wrapper.so.1", "lttng_ust_libc:*", false},
 		{"pthread", "liblttng-ust-pthread-wrapper.so.1", "lttng_ust_pthread:*", false},
-		{"dl", "liblttng-ust-dl.so.1", "lttng_ust_dl:*", true},
+		{"dl", DL_LIBRARY, "lttng_ust_dl:*", true},
 		{"functions", "liblttng-ust-cyg-profile.so.1", "lttng_ust_cyg_profile:*", true},
 	};
 
-	for (const struct helper *helper = helpers; helper < helpers + COUNT(helpers); helper++) {
+	for (const struct helper *helper = helpers; helper < helpers + ARRAY_SIZE(helpers);
+	     helper++) {
 		if (strcasecmp(name, helper->name) != 0)
 			continue;
-		words_add(&options->preloads, strdup(helper->library));
-		words_add(&options->implied_events, strdup(helper->events));
-		options->wants_addresses |= helper->records_addresses;
+		words_add(&options.preloads, strdup(helper->library));
+		words_add(&options.implied_events, strdup(helper->events));
+		options.wants_addresses |= helper->records_addresses;
 		return true;
 	}
 	cli_message("--with takes libc, pthread, dl or functions, not '%s'", name);
 	return false;
 }
 
-static bool take_helpers(struct options *options, const char *text)
+static bool take_helpers(const char *text)
 {
-	return for_each_name(options, text, take_helper);
+	return for_each_name(text, take_helper);
 }
 
-static bool add_probe(struct options *options, enum probe_kind kind, const char *text)
+static bool add_probe(enum probe_kind kind, const char *text)
 {
-	struct probe_request *probes = &options->probes;
+	struct probe_request *probes = &options.probes;
 	const struct probe_spec *spec;
 	struct probe_problem problem;
 
@@ -217,33 +162,33 @@ static bool add_probe(struct options *options, enum probe_kind kind, const char 
 		return false;
 	}
 	spec = &probes->specs[probes->count - 1];
-	words_add(&options->implied_events, kind == PROBE_SDT
-						    ? format("%s:%s", spec->provider, spec->name)
-						    : strdup("probe:*"));
+	words_add(&options.implied_events, kind == PROBE_SDT
+						   ? format("%s:%s", spec->provider, spec->name)
+						   : strdup("probe:*"));
 	return true;
 }
 
-static bool take_probe(struct options *options, const char *text)
+static bool take_probe(const char *text)
 {
-	return add_probe(options, PROBE_FUNCTION, text);
+	return add_probe(PROBE_FUNCTION, text);
 }
 
-static bool take_sdt(struct options *options, const char *text)
+static bool take_sdt(const char *text)
 {
-	return add_probe(options, PROBE_SDT, text);
+	return add_probe(PROBE_SDT, text);
 }
 
-static bool take_output(struct options *options, const char *text)
+static bool take_output(const char *text)
 {
-	options->output = text;
+	options.output = text;
 	if (!text[0])
 		cli_message("--output needs a folder's name");
 	return text[0];
 }
 
-static bool take_clock(struct options *options, const char *text)
+static bool take_clock(const char *text)
 {
-	options->clock = text;
+	options.clock = text;
 	if (!text[0])
 		cli_message("--clock takes monotonic, tsc or the path of a plugin");
 	return text[0];
@@ -280,7 +225,7 @@ static uint64_t power_of_two(const char *option, double wanted)
 	return power;
 }
 
-static bool take_subbuf_size(struct options *options, const char *text)
+static bool take_subbuf_size(const char *text)
 {
 	const double size = parse_size(text);
 
@@ -289,11 +234,11 @@ static bool take_subbuf_size(struct options *options, const char *text)
 			    byte_size(MIN_SUBBUF_SIZE).text, byte_size(MAX_SUBBUF_SIZE).text, text);
 		return false;
 	}
-	options->subbuf_size = power_of_two("--subbuf-size", size);
+	options.subbuf_size = power_of_two("--subbuf-size", size);
 	return true;
 }
 
-static bool take_subbuf_count(struct options *options, const char *text)
+static bool take_subbuf_count(const char *text)
 {
 	char *end;
 	const long count = strtol(text, &end, 10);
@@ -303,107 +248,105 @@ static bool take_subbuf_count(struct options *options, const char *text)
 			    text);
 		return false;
 	}
-	options->subbuf_count = power_of_two("--num-subbuf", count);
+	options.subbuf_count = power_of_two("--num-subbuf", count);
 	return true;
 }
 
-enum {
-	BLOCKING = 256,
-	SNAPSHOT,
-	PROBE_TRAPS,
-	FIRST_UNLETTERED
+static const struct option_row event_rows[] = {
+	{.help = "What to record (default: every event, with the contexts vpid and vtid):"},
+	{"event", "PATTERN", "only events that match: 'app:start', 'app:net_*', 'app'", 'e',
+	 .adds_up = true, .take = take_event},
+	{"exclude", "PATTERN", "leave out events that match", 'x', .adds_up = true,
+	 .take = take_exclusion},
+	{"loglevel", "LEVEL", "only events at least this severe: err, info, 0-14...",
+	 .take = take_loglevel},
+	{"filter", "EXPR", "only events for which EXPR is true; join several with &&",
+	 .take = take_filter},
+	{0},
 };
 
-static const struct known_option {
-	const char *name;
-	int key;
-	bool (*take)(struct options *options, const char *argument); /* NULL for a switch */
-} known[] = {
-	{"event", 'e', take_event},
-	{"exclude", 'x', take_exclusion},
-	{"context", 'c', take_contexts},
-	{"output", 'o', take_output},
-	{"loglevel", FIRST_UNLETTERED, take_loglevel},
-	{"filter", FIRST_UNLETTERED + 1, take_filter},
-	{"with", FIRST_UNLETTERED + 2, take_helpers},
-	{"probe", FIRST_UNLETTERED + 3, take_probe},
-	{"sdt", FIRST_UNLETTERED + 4, take_sdt},
-	{"clock", FIRST_UNLETTERED + 5, take_clock},
-	{"subbuf-size", FIRST_UNLETTERED + 6, take_subbuf_size},
-	{"num-subbuf", FIRST_UNLETTERED + 7, take_subbuf_count},
-	{"blocking", BLOCKING, NULL},
-	{"snapshot", SNAPSHOT, NULL},
-	{"probe-traps", PROBE_TRAPS, NULL},
-	{"quiet", 'q', NULL},
-	{"help", 'h', NULL},
+static const struct option_row source_rows[] = {
+	{"with", "HELPER,...",
+	 "also libc (allocations), pthread (mutexes), dl (libraries),\n"
+	 "functions (of code built with -finstrument-functions)",
+	 .adds_up = true, .take = take_helpers},
+	{"probe", "SPEC",
+	 "also calls of a function, with no change to the program:\n"
+	 "[BINARY:]FUNCTION[(TYPE NAME, ...)][->TYPE][@entry|@return|@both]",
+	 .adds_up = true, .take = take_probe},
+	{"sdt", "SPEC", "also an SDT site: [BINARY:]PROVIDER:NAME[(TYPE NAME, ...)]",
+	 .adds_up = true, .take = take_sdt},
+	{"probe-traps", NULL, "use SIGTRAP at the sites where no jump is safe",
+	 .flag = &options.probes.allow_traps},
+	{0},
 };
 
-static void refuse_option(const char *word, bool lacks_argument)
-{
-	char *name = must(strndup(word, strcspn(word, "=")));
-	struct suggestion suggestion = {.typed = name + strspn(name, "-")};
+static const struct option_row manner_rows[] = {
+	{.help = "How to record:"},
+	{"output", "DIR", "where; never overwritten (default: COMMAND-DATE-TIME)", 'o',
+	 .take = take_output},
+	{"clock", "CLOCK",
+	 "monotonic, tsc, or the path of a clock plugin; the default\n"
+	 "is monotonic, or tsc with --probe or --sdt",
+	 .take = take_clock},
+	{"subbuf-size", "SIZE", "of one sub-buffer: 64k, 4M, 4MiB (default: 1M)",
+	 .take = take_subbuf_size},
+	{"num-subbuf", "N", "sub-buffers for each CPU (default: 32; 8 with --snapshot)",
+	 .take = take_subbuf_count},
+	{"blocking", NULL, "make the program wait for room rather than lose events",
+	 .flag = &options.blocking},
+	{"snapshot", NULL,
+	 "keep only the newest events, in memory, and write them\n"
+	 "when COMMAND ends or the recorder gets SIGUSR1",
+	 .flag = &options.snapshot},
+	{"quiet", NULL, "no status line, and only problems in the summary", 'q',
+	 .flag = &options.quiet},
+	{0},
+};
 
-	for (size_t i = 0; i < COUNT(known); i++)
-		suggestion_offer(&suggestion, known[i].name);
-	if (lacks_argument)
-		cli_message("%s needs an argument", word);
-	else if (suggestion.best)
-		cli_message("no option '%s'; did you mean '--%s'?", word, suggestion.best);
-	else
-		cli_message("no option '%s'; `lttng-ust record --help` lists them", word);
-	free(name);
-}
-
-static bool take_option(struct options *options, int key, const char *word)
+static bool complete(void)
 {
-	options->blocking |= key == BLOCKING;
-	options->snapshot |= key == SNAPSHOT;
-	options->probes.allow_traps |= key == PROBE_TRAPS;
-	options->quiet |= key == 'q';
-	for (size_t i = 0; i < COUNT(known); i++) {
-		if (key == known[i].key)
-			return !known[i].take || known[i].take(options, optarg);
-	}
-	refuse_option(word, key == ':');
-	return false;
-}
-
-static bool complete(struct options *options)
-{
-	if (!options->command[0]) {
+	if (!options.command[0]) {
 		cli_message("no command to record; try `lttng-ust record -- ./program`");
 		return false;
 	}
-	if (options->blocking && options->snapshot) {
+	if (options.blocking && options.snapshot) {
 		cli_message("--snapshot overwrites old events, so it cannot be --blocking");
 		return false;
 	}
-	if (!options->subbuf_count)
-		options->subbuf_count = options->snapshot ? 8 : 32;
-	options->wants_addresses |= contexts_have(&options->contexts, "ip");
-	return options->has_context_option || take_contexts(options, "vpid,vtid");
+	if (!options.subbuf_count)
+		options.subbuf_count = options.snapshot ? 8 : 32;
+	options.wants_addresses |= contexts_have(&options.contexts, "ip");
+	return options.has_context_option || take_contexts("vpid,vtid");
 }
 
-enum options_result options_parse(struct options *options, int argc, char **argv)
+const struct options *record_options_parse(int argc, char **argv, int *status)
 {
-	struct option table[COUNT(known) + 1] = {{0}};
+	char *contexts = contexts_describe();
+	const struct option_row context_rows[] = {
+		{"context", "NAME,...", contexts, 'c', .adds_up = true, .take = take_contexts},
+		{0},
+	};
+	const struct command_line line = {
+		.synopsis =
+			"record [OPTION]... [--] COMMAND [ARG]...\n"
+			"Runs COMMAND and records its events, and those of all its descendants,\n"
+			"as a CTF trace.",
+		.tables = {event_rows, context_rows, source_rows, manner_rows},
+		.examples =
+			"  lttng-ust record -o trace -- ./server --port 8080\n"
+			"  lttng-ust record -e net --filter 'size > 4096' -c vtid,procname -- "
+			"./server\n"
+			"  lttng-ust record --probe 'libc.so.6:getenv(str name)->str@both' -- ls\n"
+			"  lttng-ust record --snapshot --with libc -- ./crashes-rarely\n",
+		.statuses =
+			"that of COMMAND, or 128 + N if signal N ended it; 2 for bad usage; 125\n"
+			"if recording failed; 126 if COMMAND cannot be run; 127 if it is not "
+			"found.",
+		.runs_command = true,
+	};
 
-	*options = (struct options){.loglevel = -1, .subbuf_size = MIB};
-	for (size_t i = 0; i < COUNT(known); i++)
-		table[i] = (struct option){known[i].name, !!known[i].take, NULL, known[i].key};
-	for (;;) {
-		const char *word = argv[optind];
-		const int key = getopt_long(argc, argv, "+:e:x:c:o:qh", table, NULL);
-
-		if (key == -1)
-			break;
-		if (key == 'h') {
-			fputs(help, stdout);
-			return OPTIONS_HELPED;
-		}
-		if (!take_option(options, key, word))
-			return OPTIONS_BAD;
-	}
-	options->command = argv + optind;
-	return complete(options) ? OPTIONS_RUN : OPTIONS_BAD;
+	options.command = options_parse(&line, argc, argv, status);
+	free(contexts);
+	return options.command && complete() ? &options : NULL;
 }

@@ -4,15 +4,15 @@
 
 #include <lttng/ust-ctl-filter.h>
 
+#include "cli/base/words.h"
 #include "cli/record/contexts.h"
-#include "cli/util.h"
-#include "liblttng-ust-userspace-probe/lookup/request.h"
+#include "cli/record/probes.h"
 
 struct options {
 	const char *output;  /* or NULL */
 	const char *clock;   /* or NULL */
 	char **command;      /* ends with NULL */
-	struct words events; /* as typed, with ":*" after a provider's name */
+	struct words events; /* as typed */
 	struct words exclusions;
 	struct words implied_events; /* what --with, --probe and --sdt add to `events` */
 	struct words preloads;       /* file names in the library folder */
@@ -29,12 +29,7 @@ struct options {
 	bool quiet;
 };
 
-enum options_result {
-	OPTIONS_RUN,
-	OPTIONS_HELPED,
-	OPTIONS_BAD, /* the cause is printed */
-};
-
-enum options_result options_parse(struct options *options, int argc, char **argv);
+/* NULL after the help or a message, and `*status` is then the exit status. */
+const struct options *record_options_parse(int argc, char **argv, int *status);
 
 #endif

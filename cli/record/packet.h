@@ -1,34 +1,15 @@
-/* Packets as they are on disk, and checking the events in one. See doc/trace-format.md. */
+/* Checking the events in a packet. See doc/trace-format.md. */
 #ifndef CLI_RECORD_PACKET_H
 #define CLI_RECORD_PACKET_H
 
 #include <stdatomic.h>
 
-#include "cli/record/layout.h"
+#include "common/schema/steps.h"
+#include "common/ctf/format.h"
 
-#define PACKET_MAGIC 0xC1FC1FC1
-#define EVENT_ID_LIMIT 65536
-#define STREAM_FILE_PREFIX "channel0_"
-
-struct packet_header {
-	uint32_t magic;
-	unsigned char uuid[16];
-	uint32_t stream_id;
-	uint64_t stream_instance_id;
-	uint64_t timestamp_begin;
-	uint64_t timestamp_end;
-	uint64_t content_bits;
-	uint64_t packet_bits;
-	uint64_t sequence_number;
-	uint64_t events_discarded;
-	uint32_t cpu_id;
-} __attribute__((packed));
-
-_Static_assert(sizeof(struct packet_header) == 84, "the metadata declares this layout");
-
-/* By event ID. An entry is stored, with release, once the event's metadata is on disk. */
+/* By event ID. An entry is stored, with release, once the event's metadata is in the sink. */
 struct layout_table {
-	const struct layout *_Atomic layouts[EVENT_ID_LIMIT];
+	const struct step *_Atomic layouts[CTF_ID_LIMIT];
 };
 
 /* The sound events at the start of a packet. */

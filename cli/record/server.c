@@ -6,15 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
-#include <sys/queue.h>
 #include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
+#include <urcu/list.h>
 
-#include "cli/message.h"
-#include "cli/record/lineage.h"
+#include "cli/base/message.h"
+#include "common/base/monotonic.h"
 
 /* With this many open, a new connection displaces the oldest, once that has had its time. */
 #define MAX_CONNECTIONS 256
@@ -23,10 +23,10 @@
 #define STACK_SIZE (512 * 1024)
 
 struct connection {
-	TAILQ_ENTRY(connection) link;
+	struct cds_list_head link;
 	struct server *server;
 	int sock;
-	uint64_t opened_ms;
+	int64_t opened_ms;
 };
 
 /* A new network namespace hides the abstract socket, and a chroot the other. */
@@ -40,11 +40,13 @@ enum {
 struct server {
 	struct service *service;
 	struct pollfd fds[FD_COUNT];
+	admission *admits;
+	char *addresses;
 	char *path;
 	pthread_t thread;
 	pthread_mutex_t lock; /* guards what follows */
 	pthread_cond_t closed;
-	TAILQ_HEAD(, connection) connections; /* oldest first */
+	struct cds_list_head connections; /* oldest first */
 	size_t connection_count;
 };
 
@@ -53,7 +55,7 @@ static void close_connection(struct connection *connection)
 	struct server *server = connection->server;
 
 	pthread_mutex_lock(&server->lock);
-	TAILQ_REMOVE(&server->connections, connection, link);
+	cds_list_del(&connection->link);
 	server->connection_count--;
 	close(connection->sock);
 	free(connection);
@@ -79,7 +81,7 @@ static void open_connection(struct server *server, int sock)
 	*connection =
 		(struct connection){.server = server, .sock = sock, .opened_ms = monotonic_ms()};
 	pthread_mutex_lock(&server->lock);
-	TAILQ_INSERT_TAIL(&server->connections, connection, link);
+	cds_list_add_tail(&connection->link, &server->connections);
 	server->connection_count++;
 	pthread_mutex_unlock(&server->lock);
 	pthread_attr_init(&attr);
@@ -98,7 +100,7 @@ static bool make_room(struct server *server)
 	bool has_room;
 
 	pthread_mutex_lock(&server->lock);
-	oldest = TAILQ_FIRST(&server->connections);
+	oldest = cds_list_first_entry(&server->connections, struct connection, link);
 	has_room = server->connection_count < MAX_CONNECTIONS;
 	if (!has_room && monotonic_ms() - oldest->opened_ms >= GRACE_MS)
 		shutdown(oldest->sock, SHUT_RDWR);
@@ -106,29 +108,17 @@ static bool make_room(struct server *server)
 	return has_room;
 }
 
-/* A root recorder follows the descendants that give up their privileges, as servers do. */
-static bool is_welcome(int sock)
-{
-	struct ucred peer;
-	socklen_t size = sizeof(peer);
-	enum lineage lineage;
-
-	if (getsockopt(sock, SOL_SOCKET, SO_PEERCRED, &peer, &size))
-		return false;
-	lineage = lineage_of(peer.pid);
-	if (peer.uid == geteuid())
-		return lineage != LINEAGE_STRANGER;
-	return geteuid() == 0 && lineage == LINEAGE_DESCENDANT;
-}
-
 /* Returns false if the connection has to wait. */
 static bool admit(struct server *server, int listener)
 {
 	const int sock = make_room(server) ? accept4(listener, NULL, NULL, SOCK_CLOEXEC) : -1;
 
+	struct ucred peer;
+	socklen_t size = sizeof(peer);
+
 	if (sock < 0)
 		return false;
-	if (is_welcome(sock)) {
+	if (!getsockopt(sock, SOL_SOCKET, SO_PEERCRED, &peer, &size) && server->admits(&peer)) {
 		open_connection(server, sock);
 	} else {
 		server->service->refused++;
@@ -187,9 +177,9 @@ static bool open_sockets(struct server *server)
 {
 	const char *folder = getenv("TMPDIR");
 	struct words addresses = {0};
-	char suffix[17], *joined;
+	char suffix[17];
 
-	if (!random_text(server->service->token, LTTNG_UST_CTL_TOKEN_LENGTH) ||
+	if (!random_text(server->service->token, WIRE_TOKEN_LENGTH) ||
 	    !random_text(suffix, sizeof(suffix) - 1))
 		return false;
 	words_add(&addresses, format("@lttng-ust-record-%s", suffix));
@@ -198,12 +188,9 @@ static bool open_sockets(struct server *server)
 	server->fds[FD_PATH].fd = listen_at(server->path);
 	if (server->fds[FD_PATH].fd >= 0)
 		words_add(&addresses, strdup(server->path));
-	joined = words_join(&addresses, ":");
-	setenv(LTTNG_UST_CTL_ADDRESS_VARIABLE, joined, 1);
-	setenv(LTTNG_UST_CTL_TOKEN_VARIABLE, server->service->token, 1);
+	server->addresses = words_join(&addresses, ":");
 	server->fds[FD_STOP].fd = eventfd(0, EFD_CLOEXEC);
 	server->fds[FD_ABSTRACT].fd = listen_at(addresses.items[0]);
-	free(joined);
 	words_fini(&addresses);
 	return server->fds[FD_STOP].fd >= 0 && server->fds[FD_ABSTRACT].fd >= 0;
 }
@@ -216,19 +203,21 @@ static void destroy(struct server *server)
 		if (server->fds[i].fd >= 0)
 			close(server->fds[i].fd);
 	}
+	free(server->addresses);
 	free(server->path);
 	free(server);
 }
 
-struct server *server_start(struct service *service)
+struct server *server_start(struct service *service, admission *admits)
 {
 	struct server *server = must(malloc(sizeof(*server)));
 	int error;
 
 	*server = (struct server){.service = service,
+				  .admits = admits,
 				  .lock = PTHREAD_MUTEX_INITIALIZER,
 				  .closed = PTHREAD_COND_INITIALIZER};
-	TAILQ_INIT(&server->connections);
+	CDS_INIT_LIST_HEAD(&server->connections);
 	for (int i = 0; i < FD_COUNT; i++)
 		server->fds[i] = (struct pollfd){.fd = -1, .events = POLLIN};
 	error = open_sockets(server)
@@ -241,13 +230,19 @@ struct server *server_start(struct service *service)
 	return NULL;
 }
 
+const char *server_addresses(const struct server *server)
+{
+	return server->addresses;
+}
+
 void server_stop(struct server *server)
 {
+	struct connection *open;
+
 	eventfd_write(server->fds[FD_STOP].fd, 1);
 	pthread_join(server->thread, NULL);
 	pthread_mutex_lock(&server->lock);
-	for (struct connection *open = TAILQ_FIRST(&server->connections); open;
-	     open = TAILQ_NEXT(open, link))
+	cds_list_for_each_entry (open, &server->connections, link)
 		shutdown(open->sock, SHUT_RDWR);
 	while (server->connection_count)
 		pthread_cond_wait(&server->closed, &server->lock);

@@ -7,6 +7,10 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "cli/base/figure.h"
+#include "cli/base/terminal.h"
+#include "common/base/monotonic.h"
+
 #define SAVE_CURSOR "\0337"
 #define RESTORE_CURSOR "\0338"
 #define ENSURE_ROW_BELOW "\033D\033[A"
@@ -19,13 +23,12 @@
 
 void status_init(struct status *status, const struct options *options)
 {
-	const char *terminal = getenv("TERM"), *no_colour = getenv("NO_COLOR");
 
-	*status = (struct status){.is_enabled = !options->quiet && isatty(STDERR_FILENO) &&
-						(!terminal || strcmp(terminal, "dumb") != 0),
-				  .has_colour = !no_colour || !no_colour[0],
-				  .is_snapshot = options->snapshot,
-				  .started_ms = monotonic_ms()};
+	*status =
+		(struct status){.is_enabled = !options->quiet && terminal_is_capable(STDERR_FILENO),
+				.has_colour = terminal_wants_colour(STDERR_FILENO),
+				.is_snapshot = options->snapshot,
+				.started_ms = monotonic_ms()};
 	status->drawn_ms = status->started_ms;
 }
 
@@ -55,7 +58,7 @@ static char *describe(const struct status *status, const struct totals *totals)
 			      seconds / 60, seconds % 60, getpid());
 	return format("recording %u:%02u  %s event%s  %s  %s lost", seconds / 60, seconds % 60,
 		      grouped(totals->events).text, plural(totals->events),
-		      byte_size(totals->bytes).text, grouped(totals->lost).text);
+		      byte_size(status->size).text, grouped(totals->lost).text);
 }
 
 static void draw(struct status *status, const struct totals *totals, struct winsize size)
@@ -75,7 +78,7 @@ static void draw(struct status *status, const struct totals *totals, struct wins
 	free(line);
 }
 
-void status_update(struct status *status, const struct buffers *buffers)
+void status_update(struct status *status, const struct buffers *buffers, const struct sink *sink)
 {
 	struct winsize size;
 	struct totals totals;
@@ -86,6 +89,7 @@ void status_update(struct status *status, const struct buffers *buffers)
 	if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) || !size.ws_row || !size.ws_col)
 		size = (struct winsize){.ws_row = 24, .ws_col = 80};
 	totals = buffers_totals(buffers);
+	status->size = sink->size;
 	if (size.ws_row > 2 && may_draw())
 		draw(status, &totals, size);
 	else

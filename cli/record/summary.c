@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/message.h"
+#include "cli/base/figure.h"
+#include "cli/base/message.h"
 #include "cli/record/advice.h"
 
 static void explain_loss(uint64_t count, const char *cause)
@@ -22,19 +23,31 @@ static void explain_losses(const struct service *service, const struct totals *t
 		       byte_size(options->subbuf_size).text, grouped(options->subbuf_count).text);
 	char *too_big = format("larger than a sub-buffer; raise --subbuf-size (now %s)",
 			       byte_size(options->subbuf_size).text);
-	char *clock =
-		format("a process used another clock than the recorder's, '%s'; give its "
-		       "plugin to --clock, and keep LTTNG_UST_CLOCK_PLUGIN in its environment",
-		       lttng_ust_trace_clock_current()->name());
+	char *clock = format("a process lacked the recorder's clock, '%s'; keep "
+			     "LTTNG_UST_CLOCK_PLUGIN in its environment",
+			     lttng_ust_trace_clock_current()->name());
 
-	explain_loss(totals->rings.lost_full, full);
-	explain_loss(totals->rings.lost_too_big, too_big);
-	explain_loss(totals->rings.lost_no_memory, "the process had no memory to lay them out in");
-	explain_loss(totals->rings.lost_clock, clock);
-	explain_loss(totals->rings.lost_undeclared,
-		     service->catalog->is_full
+	explain_loss(totals->rings.lost[RING_LOSS_FULL], full);
+	explain_loss(totals->rings.lost[RING_LOSS_TOO_BIG], too_big);
+	explain_loss(totals->rings.lost[RING_LOSS_NO_MEMORY],
+		     "the process had no memory to lay them out in");
+	explain_loss(totals->rings.lost[RING_LOSS_CLOCK], clock);
+	explain_loss(totals->rings.lost[RING_LOSS_UNDECLARED],
+		     service->inventory->is_full
 			     ? "no event ID was left past 65,535; choose fewer events with -e or -x"
 			     : "the recorder could not declare them in the metadata");
+	explain_loss(totals->rings.lost[RING_LOSS_UNFORMATTED],
+		     "the C library could not format the message; a wide string must be valid in "
+		     "the program's locale");
+	explain_loss(totals->rings.lost[RING_LOSS_MALFORMED],
+		     "their values were shorter than their declaration says; check the code that "
+		     "stages them");
+	explain_loss(totals->rings.lost[RING_LOSS_NESTED],
+		     "they happened inside too many others, as when signal handlers interrupt one "
+		     "another");
+	explain_loss(totals->rings.lost[RING_LOSS_NO_RETURN_SLOT],
+		     "probed functions were called from more than 65,535 places, so these returns "
+		     "were not caught; probe fewer returns");
 	explain_loss(totals->lost_unwritten, "they could not be written");
 	explain_loss(totals->lost_damaged, "they were in the damaged part of a packet");
 	free(full);
@@ -44,7 +57,7 @@ static void explain_losses(const struct service *service, const struct totals *t
 
 static void report_incidents(const struct service *service, const struct totals *totals)
 {
-	const struct trace *trace = service->catalog->trace;
+	const struct sink *sink = service->inventory->sink;
 
 	if (totals->damaged_packets)
 		cli_message("%s damaged packet%s cut: a process wrote over the buffers",
@@ -56,15 +69,15 @@ static void report_incidents(const struct service *service, const struct totals 
 		cli_message("%u connection%s refused: from outside the command's process tree or "
 			    "user, or with a wrong token or message",
 			    service->refused, plural(service->refused));
-	if (trace->write_error)
+	if (sink->write_error)
 		cli_message("the trace is incomplete: %s; what was written can be read",
-			    strerror(trace->write_error));
+			    strerror(sink->write_error));
 }
 
 static void explain_emptiness(const struct service *service)
 {
 	const struct options *options = service->options;
-	const size_t enabled = advice_enabled_count(service->catalog);
+	const size_t enabled = advice_enabled_count(service->inventory);
 	const bool narrowed =
 		options->events.count || options->exclusions.count || options->loglevel >= 0;
 
@@ -84,11 +97,6 @@ static void explain_emptiness(const struct service *service)
 			    options->filter ? "both happened and passed the filter" : "happened");
 }
 
-static void say(const char *line)
-{
-	cli_message("%s", line);
-}
-
 void summary_print(const struct service *service, const struct totals *totals)
 {
 	const struct options *options = service->options;
@@ -97,17 +105,17 @@ void summary_print(const struct service *service, const struct totals *totals)
 	if (!options->quiet)
 		cli_message("%s event%s recorded, %s lost, in %s (%s)",
 			    grouped(totals->events).text, plural(totals->events),
-			    grouped(totals->lost).text, service->catalog->trace->path,
-			    byte_size(totals->bytes + service->catalog->trace->metadata.size).text);
+			    grouped(totals->lost).text, service->inventory->sink->name,
+			    byte_size(service->inventory->sink->size).text);
 	if (!options->quiet && options->snapshot && totals->rings.recorded > taken)
 		cli_message("%s older event%s overwritten; raise --num-subbuf to keep more",
 			    grouped(totals->rings.recorded - taken).text,
 			    plural(totals->rings.recorded - taken));
 	explain_losses(service, totals);
 	report_incidents(service, totals);
-	probe_request_conclude(&options->probes, say);
-	advice_on_patterns(service->catalog);
-	advice_on_filter(service->catalog);
+	probes_report(service->probes);
+	advice_on_patterns(service->inventory);
+	advice_on_filter(service->inventory);
 	if (!totals->events && !totals->lost && !service->failed && !totals->damaged_packets)
 		explain_emptiness(service);
 }

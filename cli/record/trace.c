@@ -3,16 +3,26 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 #include <uuid/uuid.h>
 
-#include "cli/message.h"
-#include "cli/util.h"
+#include "cli/base/allocate.h"
+#include "cli/base/message.h"
+#include "common/ring/layout.h"
+
+struct stream_file {
+	struct trace_file file;
+	uint64_t next_seq;
+	uint64_t lost_total; /* as of its last packet */
+};
 
 static int create_file(const struct trace *trace, const char *name)
 {
@@ -72,42 +82,6 @@ static bool holds_files(const char *path)
 	return found;
 }
 
-bool trace_create(struct trace *trace, const char *path, const char *program)
-{
-	*trace = (struct trace){.folder_fd = -1, .metadata.fd = -1};
-	uuid_generate_random(trace->uuid);
-	if (path && holds_files(path)) {
-		cli_message("'%s' is not empty, and a trace is never overwritten; remove it or "
-			    "give -o another folder",
-			    path);
-		return false;
-	}
-	if (path ? make_folders(trace, path) : make_dated_folder(trace, program))
-		trace->folder_fd = open(trace->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (trace->folder_fd >= 0)
-		trace->metadata.fd = create_file(trace, "metadata");
-	if (trace->metadata.fd < 0) {
-		cli_message("cannot create a trace in '%s': %m", trace->path);
-		trace_remove(trace);
-		return false;
-	}
-	/* Tells `lttng-ust recover` that the trace is still growing. */
-	flock(trace->metadata.fd, LOCK_EX | LOCK_NB);
-	return true;
-}
-
-void trace_remove(struct trace *trace)
-{
-	if (trace->metadata.fd >= 0)
-		unlinkat(trace->folder_fd, "metadata", 0);
-	while (trace->first_created && strlen(trace->path) >= strlen(trace->first_created)) {
-		char *slash = strrchr(trace->path, '/');
-
-		rmdir(trace->path);
-		*(slash ? slash : trace->path) = '\0';
-	}
-}
-
 /* Returns the offset after the last byte, or -1. */
 static off_t write_parts(int fd, struct iovec *parts, int count, off_t offset)
 {
@@ -129,8 +103,9 @@ static off_t write_parts(int fd, struct iovec *parts, int count, off_t offset)
 	return offset;
 }
 
-bool trace_append(struct trace *trace, struct trace_file *file, const char *name,
-		  struct iovec *parts, int count)
+/* Appends all the parts or nothing, creating the file if need be. Reports the first failure. */
+static bool append(struct trace *trace, struct trace_file *file, const char *name,
+		   struct iovec *parts, int count)
 {
 	int no_error = 0;
 	off_t size = -1;
@@ -140,14 +115,126 @@ bool trace_append(struct trace *trace, struct trace_file *file, const char *name
 	if (file->fd >= 0)
 		size = write_parts(file->fd, parts, count, file->size);
 	if (size >= 0) {
+		trace->sink.size += size - file->size;
 		file->size = size;
 		return true;
 	}
-	if (atomic_compare_exchange_strong(&trace->write_error, &no_error, errno))
+	if (atomic_compare_exchange_strong(&trace->sink.write_error, &no_error, errno))
 		cli_message("cannot write '%s/%s': %m", trace->path, name);
 	if (file->fd >= 0 && ftruncate(file->fd, file->size) && !no_error)
 		cli_message("cannot take back part of a write to '%s/%s': %m; run `lttng-ust "
 			    "recover` on the trace",
 			    trace->path, name);
 	return false;
+}
+
+static struct trace *trace_of(struct sink *sink)
+{
+	return CONTAINER_OF(sink, struct trace, sink);
+}
+
+static bool declare(struct sink *sink, const char *text, size_t size)
+{
+	struct trace_file *file = &trace_of(sink)->metadata;
+	struct iovec rest = {(char *)text + file->size, size - file->size};
+
+	return !rest.iov_len || append(trace_of(sink), file, "metadata", &rest, 1);
+}
+
+static bool append_packet(struct trace *trace, const struct packet *packet)
+{
+	struct stream_file *stream = &trace->streams[packet->cpu];
+	const uint64_t bits = 8 * (CTF_PACKET_HEADER_SIZE + packet->size);
+	struct ctf_packet_header header = {.magic = CTF_PACKET_MAGIC,
+					   .stream_instance_id = packet->cpu,
+					   .begin_time = packet->begin,
+					   .end_time = packet->end,
+					   .content_bits = bits,
+					   .packet_bits = bits,
+					   .seq = stream->next_seq,
+					   .lost_total = packet->lost_total,
+					   .cpu_id = packet->cpu};
+	struct iovec parts[] = {{&header, CTF_PACKET_HEADER_SIZE},
+				{(void *)packet->events, packet->size}};
+	char name[32];
+
+	memcpy(header.uuid, trace->sink.uuid, sizeof(header.uuid));
+	snprintf(name, sizeof(name), STREAM_FILE_PREFIX "%u", packet->cpu);
+	if (!append(trace, &stream->file, name, parts, 2))
+		return false;
+	stream->next_seq++;
+	stream->lost_total = packet->lost_total;
+	return true;
+}
+
+static bool write_packet(struct sink *sink, const struct packet *packet)
+{
+	struct stream_file *stream = &trace_of(sink)->streams[packet->cpu];
+	const struct packet empty = {
+		.cpu = packet->cpu, .begin = packet->begin, .end = packet->begin};
+
+	if (stream->next_seq)
+		stream->next_seq += packet->overwritten;
+	if (!packet->size && packet->lost_total == stream->lost_total)
+		return true;
+	if (ctf_reportable_losses(stream->next_seq, packet->lost_total) < packet->lost_total &&
+	    !append_packet(trace_of(sink), &empty))
+		return false;
+	return append_packet(trace_of(sink), packet);
+}
+
+/* Network file systems may report a full disk only now. */
+static void finish(struct sink *sink, uint32_t cpu)
+{
+	struct trace_file *file = &trace_of(sink)->streams[cpu].file;
+
+	if (file->fd >= 0 && close(file->fd)) {
+		sink->write_error = errno;
+		cli_message("cannot finish the stream of CPU %u: %m", cpu);
+	}
+	file->fd = -1;
+}
+
+static const struct sink_ops ops = {declare, write_packet, finish};
+
+bool trace_create(struct trace *trace, const char *path, const char *program)
+{
+	*trace = (struct trace){.sink.ops = &ops,
+				.streams = must(calloc(RING_MAX_COUNT, sizeof(*trace->streams))),
+				.folder_fd = -1,
+				.metadata.fd = -1};
+	for (size_t cpu = 0; cpu < RING_MAX_COUNT; cpu++)
+		trace->streams[cpu].file.fd = -1;
+	uuid_generate_random(trace->sink.uuid);
+	if (path && holds_files(path)) {
+		cli_message("'%s' is not empty, and a trace is never overwritten; remove it or "
+			    "give -o another folder",
+			    path);
+		return false;
+	}
+	if (path ? make_folders(trace, path) : make_dated_folder(trace, program))
+		trace->folder_fd = open(trace->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (trace->folder_fd >= 0)
+		trace->metadata.fd = create_file(trace, "metadata");
+	if (trace->metadata.fd < 0) {
+		cli_message("cannot create a trace in '%s': %m", trace->path);
+		trace_remove(trace);
+		return false;
+	}
+	trace->sink.name = trace->path;
+	/* Tells `lttng-ust recover` that the trace is still growing. */
+	flock(trace->metadata.fd, LOCK_EX | LOCK_NB);
+	return true;
+}
+
+void trace_remove(struct trace *trace)
+{
+	if (trace->metadata.fd >= 0)
+		unlinkat(trace->folder_fd, "metadata", 0);
+	while (trace->first_created && strlen(trace->path) >= strlen(trace->first_created)) {
+		char *slash = strrchr(trace->path, '/');
+
+		rmdir(trace->path);
+		*(slash ? slash : trace->path) = '\0';
+	}
 }

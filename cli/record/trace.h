@@ -1,11 +1,12 @@
-/* The trace's folder and files. Each file holds whole packets or whole blocks at all times. */
+/* The sink that writes a folder. Each file holds whole packets or whole blocks at all times. */
 #ifndef CLI_RECORD_TRACE_H
 #define CLI_RECORD_TRACE_H
 
-#include <stdatomic.h>
-#include <stdbool.h>
 #include <sys/types.h>
-#include <sys/uio.h>
+
+#include "cli/record/sink.h"
+
+#define STREAM_FILE_PREFIX "channel0_"
 
 struct trace_file {
 	int fd; /* -1 until the first append */
@@ -13,12 +14,12 @@ struct trace_file {
 };
 
 struct trace {
+	struct sink sink;
+	struct stream_file *streams; /* by CPU */
 	char *path;
 	int folder_fd;
 	char *first_created; /* the outermost folder that we made, or NULL */
 	struct trace_file metadata;
-	unsigned char uuid[16];
-	_Atomic int write_error; /* the first errno of a failed append */
 };
 
 /*
@@ -29,9 +30,5 @@ bool trace_create(struct trace *trace, const char *path, const char *program);
 
 /* Undoes trace_create(), for a recording that never began. */
 void trace_remove(struct trace *trace);
-
-/* Appends all the parts or nothing, creating the file if need be. Reports the first failure. */
-bool trace_append(struct trace *trace, struct trace_file *file, const char *name,
-		  struct iovec *parts, int count);
 
 #endif

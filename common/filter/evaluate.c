@@ -1,4 +1,5 @@
 /* The meaning of each operator, on values of any type. */
+#include "common/base/pattern.h"
 #include "common/filter/expression.h"
 
 #include <string.h>
@@ -16,33 +17,6 @@ static int order_texts(const struct value *left, const struct value *right)
 	return right->type == VALUE_PREFIX ? 0 : 1;
 }
 
-/* The pattern, being a literal, ends with a NUL. */
-static bool glob_matches(const char *pattern, const struct value *candidate)
-{
-	const char *after_star = NULL;
-	size_t off = 0, resume_off = 0;
-
-	while (off < candidate->length) {
-		const char *wanted = pattern + (pattern[0] == '\\' && pattern[1]);
-
-		if (*pattern == '*') {
-			after_star = ++pattern;
-			resume_off = off;
-		} else if (*wanted && *wanted == candidate->text[off]) {
-			pattern = wanted + 1;
-			off++;
-		} else if (after_star) {
-			pattern = after_star;
-			off = ++resume_off;
-		} else {
-			return false;
-		}
-	}
-	while (*pattern == '*')
-		pattern++;
-	return !*pattern;
-}
-
 static double as_double(const struct value *value)
 {
 	return value->type == VALUE_DOUBLE ? value->real : (double)value->integer;
@@ -57,9 +31,11 @@ static enum relation relate(const struct value *left, const struct value *right)
 	if (!value_is_text(left->type))
 		return RELATION(as_double(left), as_double(right));
 	if (left->type == VALUE_GLOB)
-		return glob_matches(left->text, right) ? EQUAL : UNORDERED;
+		return pattern_matches_stars(left->text, right->text, right->length) ? EQUAL
+										     : UNORDERED;
 	if (right->type == VALUE_GLOB)
-		return glob_matches(right->text, left) ? EQUAL : UNORDERED;
+		return pattern_matches_stars(right->text, left->text, left->length) ? EQUAL
+										    : UNORDERED;
 	order = order_texts(left, right);
 	return RELATION(order, 0);
 }

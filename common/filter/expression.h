@@ -4,9 +4,9 @@
 
 #include <stdbool.h>
 
-#include <lttng/ust-ctl-filter.h>
+#include <lttng/ust-filter-path.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 #include "common/filter/bytecode.h"
 
 /* Operands that wait for their operator at one time. */

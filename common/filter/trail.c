@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "common/schema/contexts.h"
+#include "common/schema/flatten.h"
+
 /* What is left of a path. */
 struct rest {
 	const char *name;
@@ -31,32 +34,26 @@ enum value_type value_type_of(const struct lttng_ust_schema_field *field)
 
 bool context_type_of(const struct lttng_ust_ctl_filter_path *path, enum value_type *type)
 {
-	static const char names[][sizeof("pthread_id")] = {
-		"procname", "vpid",   "vtid",   "pthread_id", "cpu_id",  "cgroup_ns", "ipc_ns",
-		"mnt_ns",   "net_ns", "pid_ns", "time_ns",    "user_ns", "uts_ns",    "vuid",
-		"veuid",    "vsuid",  "vgid",   "vegid",      "vsgid",
-	};
+	enum context_id id;
 
 	if (path->step_count != 1)
 		return false;
 	*type = VALUE_ANY;
 	if (path->scope == LTTNG_UST_CTL_FILTER_APP)
 		return true;
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		if (!strcmp(path->steps[0].name, names[i])) {
-			*type = i ? VALUE_INTEGER : VALUE_STRING;
-			return true;
-		}
-	}
-	return false;
+	id = context_find(path->steps[0].name);
+	/* Filters run where the caller's address is not known. */
+	if (id == CONTEXT_COUNT || id == CONTEXT_IP)
+		return false;
+	*type = value_type_of(&context_fields[id]);
+	return true;
 }
 
 static bool has_element(const struct lttng_ust_schema_field *field, uint64_t index)
 {
 	if (value_type_of(field) != VALUE_COMPOUND || field->kind == LTTNG_UST_KIND_STRUCT)
 		return false;
-	return index < field->count || field->kind == LTTNG_UST_KIND_SEQUENCE ||
-	       field->kind == LTTNG_UST_KIND_STRUCT_SEQUENCE;
+	return index < field->count || field_is_sequence(field);
 }
 
 static bool take_index(struct turn *turn, struct rest *rest)
@@ -73,16 +70,14 @@ static bool take_index(struct turn *turn, struct rest *rest)
 /* Takes the "2_" of `corners_2_x`. */
 static bool take_index_from_name(struct turn *turn, struct rest *rest)
 {
-	const char *end = rest->name;
-	uint64_t index = 0;
+	uint64_t index;
+	const char *inner = flat_name_after_index(rest->name, &index);
 
-	for (; *end >= '0' && *end <= '9' && index <= UINT32_MAX; end++)
-		index = index * 10 + (uint64_t)(*end - '0');
-	if (end == rest->name || *end != '_' || !has_element(turn->field, index))
+	if (!inner || !has_element(turn->field, index))
 		return false;
 	turn->indexed = true;
 	turn->index = index;
-	rest->name = end + 1;
+	rest->name = inner;
 	return true;
 }
 
@@ -105,9 +100,8 @@ static bool follow(struct trail *trail, uint32_t level, struct rest rest)
 	trail->turn_count = level + 1;
 	trail->target = *turn->field;
 	if (take_index(turn, &rest))
-		trail->target.kind = turn->field->kind < LTTNG_UST_KIND_STRUCT
-					     ? LTTNG_UST_KIND_INTEGER
-					     : LTTNG_UST_KIND_STRUCT;
+		trail->target.kind = field_has_members(turn->field) ? LTTNG_UST_KIND_STRUCT
+								    : LTTNG_UST_KIND_INTEGER;
 	if (!rest.step_count)
 		return true;
 	return trail->target.kind == LTTNG_UST_KIND_STRUCT && rest.steps->name &&
@@ -121,7 +115,7 @@ static bool follow_flattened(struct trail *trail, uint32_t level, struct rest re
 	struct turn *turn = &trail->turns[level];
 
 	if (turn->field->kind == LTTNG_UST_KIND_STRUCT_SEQUENCE && !rest.step_count &&
-	    !strcmp(rest.name, "length")) {
+	    !strcmp(rest.name, FLAT_LENGTH)) {
 		trail->turn_count = level + 1;
 		trail->target = (struct lttng_ust_schema_field){.kind = LTTNG_UST_KIND_INTEGER,
 								.size = turn->field->length_size};
@@ -143,14 +137,12 @@ static bool find_among(struct trail *trail, uint32_t level,
 		}
 	}
 	for (uint32_t i = 0; i < count; i++) {
-		size_t length = strlen(fields[i].name);
-		struct rest inner = rest;
+		struct rest inner = {flat_name_after(rest.name, fields[i].name), rest.steps,
+				     rest.step_count};
 
-		if (fields[i].kind < LTTNG_UST_KIND_STRUCT ||
-		    strncmp(fields[i].name, rest.name, length) != 0 || rest.name[length] != '_')
+		if (!field_has_members(&fields[i]) || !inner.name)
 			continue;
 		trail->turns[level] = (struct turn){fields, &fields[i], false, 0};
-		inner.name += length + 1;
 		if (follow_flattened(trail, level, inner))
 			return true;
 	}

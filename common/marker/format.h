@@ -7,7 +7,7 @@
 
 #include <lttng/ust-schema.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 
 #define MARKER_MAX_FORMAT_LENGTH 4096
 #define MARKER_MAX_FIELDS 256

@@ -2,7 +2,7 @@
 #ifndef COMMON_MARKER_URI_H
 #define COMMON_MARKER_URI_H
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 
 /* For free(). NULL without memory. */
 char *marker_uri_encode(const char *text) MUST_CHECK;

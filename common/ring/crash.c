@@ -53,8 +53,8 @@ void ring_crash_format(const struct ring *ring)
 		.references_off = offset_of(ring, ring->areas),
 		.reference_off = offsetof(struct ring_area, crash_record_off),
 		.data_off = offsetof(struct ring_area, crash_data_off),
-		.content_bits_off = offsetof(struct ring_packet_header, content_bits),
-		.packet_bits_off = offsetof(struct ring_packet_header, packet_bits),
+		.content_bits_off = offsetof(struct ctf_packet_header, content_bits),
+		.packet_bits_off = offsetof(struct ctf_packet_header, packet_bits),
 		.widths = {8, 8, 8, 8, 8, 8, 8, 8},
 		.fill_stride = sizeof(struct ring_crash_slot),
 		.id_stride = sizeof(struct ring_crash_slot),
@@ -73,15 +73,6 @@ void ring_crash_format(const struct ring *ring)
 	memcpy(ring->control->crash_header, &header, sizeof(header));
 }
 
-static void raise_long(unsigned long *word, unsigned long value)
-{
-	unsigned long seen = __atomic_load_n(word, __ATOMIC_RELAXED);
-
-	while (seen < value && !__atomic_compare_exchange_n(word, &seen, value, true,
-							    __ATOMIC_SEQ_CST, __ATOMIC_RELAXED))
-		;
-}
-
 /* The lap has 32 bits, so it is compared as a serial number. */
 static void select_area(struct ring_crash_slot *slot, uint32_t lap, uint64_t area_idx)
 {
@@ -96,8 +87,8 @@ static bool write_header(const struct ring *ring, uint64_t head, struct ring_cra
 {
 	uint64_t seq = ring_seq(ring, head);
 	uint64_t area_idx = ring_head_area_idx(ring, head);
-	struct ring_packet_header *header = (void *)ring_area_bytes(ring, area_idx);
-	struct ring_packet_header blank = ring_blank_header(ring);
+	struct ctf_packet_header *header = (void *)ring_area_bytes(ring, area_idx);
+	struct ctf_packet_header blank = ring_blank_header(ring);
 	uint64_t begin_time = ring_load(&ring_descriptor(ring, seq)->begin_time);
 	uint64_t lost_total = ring_load(&ring_descriptor(ring, seq - 1)->lost_total);
 
@@ -106,11 +97,11 @@ static bool write_header(const struct ring *ring, uint64_t head, struct ring_cra
 	if ((ring->config.flags & RING_OVERWRITE) && seq >= ring->slot_count)
 		ring_raise(&ring->control->consumed_pos, (seq + 1 - ring->slot_count)
 								 << ring->config.subbuf_shift);
-	memcpy(header, &blank, offsetof(struct ring_packet_header, begin_time));
+	memcpy(header, &blank, offsetof(struct ctf_packet_header, begin_time));
 	header->cpu_id = blank.cpu_id;
 	ring_raise(&header->begin_time, begin_time);
 	ring_raise(&header->seq, seq);
-	raise_long(&header->lost_total, lost_total);
+	ring_raise(&header->lost_total, lost_total);
 	select_area(slot, (seq >> ring->config.slot_shift) + 1, area_idx);
 	return true;
 }

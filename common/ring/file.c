@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,11 +20,6 @@ struct offsets {
 	uint64_t data;
 	uint64_t end;
 };
-
-static uint64_t round_up(uint64_t value, uint64_t step)
-{
-	return (value + step - 1) & ~(step - 1);
-}
 
 static int lay_out(const struct ring_config *config, struct offsets *offsets)
 {
@@ -44,7 +38,7 @@ static int lay_out(const struct ring_config *config, struct offsets *offsets)
 	offsets->data = round_up(offsets->crash_slots + slots * sizeof(struct ring_crash_slot),
 				 DATA_ALIGNMENT);
 	offsets->end = offsets->data + (RING_LANES * slots << config->subbuf_shift);
-	return offsets->end > SIZE_MAX / 2 ? -ENOMEM : 0;
+	return 0;
 }
 
 static int map(struct ring *ring, const struct ring_config *config, const struct offsets *offsets,
@@ -77,27 +71,6 @@ static int map(struct ring *ring, const struct ring_config *config, const struct
 	return 0;
 }
 
-int ring_memfd_create(const char *name)
-{
-	int fd = memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
-
-	return fd < 0 ? -errno : fd;
-}
-
-int ring_file_resize(int fd, uint64_t size)
-{
-	struct rlimit limit;
-
-	if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur != RLIM_INFINITY &&
-	    size > limit.rlim_cur)
-		return -EFBIG;
-	if (ftruncate(fd, (off_t)size))
-		return -errno;
-	/* Only a memfd takes seals. */
-	fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL);
-	return 0;
-}
-
 static bool can_populate(void)
 {
 	/* An empty range only checks the advice. */
@@ -112,9 +85,8 @@ int ring_create(struct ring *ring, const struct ring_config *config, uint32_t id
 
 	complete.magic = RING_MAGIC;
 	complete.version = RING_VERSION;
-	complete.long_size = sizeof(long);
 	if (!error)
-		error = ring_file_resize(fd, offsets.end);
+		error = sealed_file_resize(fd, offsets.end);
 	if (!error && (config->flags & RING_RESERVE))
 		error = -posix_fallocate(fd, 0, can_populate() ? offsets.data : offsets.end);
 	if (!error)
@@ -138,8 +110,8 @@ int ring_map(struct ring *ring, uint32_t idx, int fd)
 	if (size < 0 || fstat(fd, &status))
 		return -errno;
 	if (size != sizeof(config) || config.magic != RING_MAGIC ||
-	    config.version != RING_VERSION || config.long_size != sizeof(long) ||
-	    lay_out(&config, &offsets) || (uint64_t)status.st_size != offsets.end)
+	    config.version != RING_VERSION || lay_out(&config, &offsets) ||
+	    (uint64_t)status.st_size != offsets.end)
 		return -EPROTO;
 	/* With these flags, those who open and close packets touch the lanes too. */
 	return map(ring, &config, &offsets, idx, fd,

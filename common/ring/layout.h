@@ -1,5 +1,5 @@
 /*
- * What one ring keeps in shared memory. doc/ring.md explains the protocol.
+ * What one ring keeps in shared memory. doc/internals/ring.md explains the protocol.
  *
  * Contract: shared memory, between builds of one RING_VERSION. Any word may hold anything.
  *
@@ -26,8 +26,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/ctf/format.h"
+
 #define RING_MAGIC UINT64_C(0x676e69722d747375) /* "ust-ring" */
-#define RING_VERSION 1
+#define RING_VERSION 2
 
 #define RING_LANES 7
 #define RING_FAST_LANE 0
@@ -52,8 +54,12 @@ enum ring_loss {
 	RING_LOSS_FULL,
 	RING_LOSS_TOO_BIG,
 	RING_LOSS_NO_MEMORY,
-	RING_LOSS_CLOCK,      /* the writer's clock is not the channel's */
-	RING_LOSS_UNDECLARED, /* the daemon gave the event no ID */
+	RING_LOSS_CLOCK,          /* the writer lacks the channel's clock */
+	RING_LOSS_UNDECLARED,     /* the daemon gave the event no ID */
+	RING_LOSS_UNFORMATTED,    /* the C library could not format its message */
+	RING_LOSS_MALFORMED,      /* its payload is shorter than its schema says */
+	RING_LOSS_NESTED,         /* it happened within too many others */
+	RING_LOSS_NO_RETURN_SLOT, /* a probed call's return could not be caught */
 	RING_LOSS_COUNT,
 };
 
@@ -72,7 +78,7 @@ struct ring_config {
 	uint32_t subbuf_shift;
 	uint32_t slot_shift;
 	uint32_t stream_id;
-	uint32_t long_size;
+	uint32_t unused;
 	int64_t blocking_timeout_us; /* 0: never block; negative: for ever */
 	uint64_t clock_fingerprint;
 	uint8_t uuid[16];
@@ -96,7 +102,7 @@ struct ring_control {
 	uint64_t unused_hot;
 
 	uint64_t lost[RING_LOSS_COUNT];
-	uint64_t unused_lost[3];
+	uint64_t unused_lost[16 - RING_LOSS_COUNT];
 
 	uint64_t consumed_pos;       /* the reader's; with RING_CRASH, overwriters' too */
 	uint64_t crash_produced_pos; /* the end of the newest packet that lttng-crash may read */
@@ -128,26 +134,8 @@ struct ring_crash_slot {
 	uint64_t area; /* lap << 32 | index of the area */
 };
 
-/* As lttng-sessiond declares it, with byte alignment. */
-struct ring_packet_header {
-	uint32_t magic;
-	uint8_t uuid[16];
-	uint32_t stream_id;
-	uint64_t stream_instance_id;
-	uint64_t begin_time;
-	uint64_t end_time;
-	uint64_t content_bits;
-	uint64_t packet_bits;
-	uint64_t seq;
-	unsigned long lost_total;
-	uint32_t cpu_id;
-};
-
-#define RING_PACKET_HEADER_SIZE (offsetof(struct ring_packet_header, cpu_id) + sizeof(uint32_t))
-
 _Static_assert(offsetof(struct ring_control, head) == 192, "the head starts a cache line");
-_Static_assert(sizeof(struct ring_control) == 384, "the layout is the same everywhere");
+_Static_assert(sizeof(struct ring_control) == 448, "the layout is the same everywhere");
 _Static_assert(sizeof(struct ring_area) == 64, "an area's record is a cache line");
-_Static_assert(RING_PACKET_HEADER_SIZE == 76 + sizeof(long), "the header has no padding");
 
 #endif

@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-#define CTF_MAGIC 0xc1fc1fc1
-
 static uint64_t stamp(const struct ring *ring, const struct clock_source *clock, uint64_t least)
 {
 	uint64_t time =
@@ -48,9 +46,9 @@ enum ring_step ring_open(const struct ring *ring, const struct clock_source *clo
 			 unsigned int lane, uint64_t flags)
 {
 	uint64_t seq = ring_seq(ring, head);
-	uint64_t size = flags & RING_FROZEN ? RING_PACKET_HEADER_SIZE : ring->subbuf_size;
+	uint64_t size = flags & RING_FROZEN ? CTF_PACKET_HEADER_SIZE : ring->subbuf_size;
 	uint64_t opened = flags | (uint64_t)(lane + 1) << RING_ROUTE_SHIFT |
-			  seq << ring->config.subbuf_shift | RING_PACKET_HEADER_SIZE;
+			  seq << ring->config.subbuf_shift | CTF_PACKET_HEADER_SIZE;
 
 	/* Against a stale head, the reader may be ahead, which looks like no room. */
 	if (!ring_has_room(ring, seq))
@@ -77,7 +75,7 @@ struct ring_note ring_last_note(const struct ring *ring, uint64_t head)
 	uint64_t seq = ring_seq(ring, head);
 	const struct ring_note *note = ring_note(ring, head);
 
-	if (ring_fill(ring, head) > RING_PACKET_HEADER_SIZE)
+	if (ring_fill(ring, head) > CTF_PACKET_HEADER_SIZE)
 		return (struct ring_note){ring_load(&note->time), ring_load(&note->event_total)};
 	return (struct ring_note){ring_load(&ring_descriptor(ring, seq)->begin_time),
 				  ring_load(&ring_descriptor(ring, seq - 1)->event_total)};
@@ -121,10 +119,10 @@ uint64_t ring_lost_total(const struct ring *ring)
 	return total;
 }
 
-struct ring_packet_header ring_blank_header(const struct ring *ring)
+struct ctf_packet_header ring_blank_header(const struct ring *ring)
 {
-	struct ring_packet_header header = {
-		.magic = CTF_MAGIC,
+	struct ctf_packet_header header = {
+		.magic = CTF_PACKET_MAGIC,
 		.stream_id = ring->config.stream_id,
 		.stream_instance_id = ring->idx,
 		.cpu_id = ring->idx,

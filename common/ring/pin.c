@@ -2,6 +2,7 @@
  * Pins give a portable area one writer. A pin names its process, as PID namespace << 32 | PID,
  * so that another process of that namespace can prove the holder dead.
  */
+#include "common/base/process.h"
 #include "common/ring/ring.h"
 
 #include <errno.h>
@@ -15,23 +16,17 @@
 static uint64_t unwiped_identity;
 static uint64_t *cached_identity = &unwiped_identity;
 
-int ring_pins_init(void)
+void ring_pins_init(void)
 {
 	uint64_t *unwiped = &unwiped_identity;
 	uint64_t *page;
 
 	if (__atomic_load_n(&cached_identity, __ATOMIC_ACQUIRE) != unwiped)
-		return 0;
-	page = mmap(NULL, sizeof(*page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
-		    0);
-	if (page == MAP_FAILED)
-		return -errno;
-	/* qemu-user accepts any advice, even none, and ignores it. */
-	if (!madvise(page, sizeof(*page), -1) || madvise(page, sizeof(*page), MADV_WIPEONFORK) ||
-	    !__atomic_compare_exchange_n(&cached_identity, &unwiped, page, false, __ATOMIC_RELEASE,
-					 __ATOMIC_RELAXED))
+		return;
+	page = lttng_ust_private_map_wiped(sizeof(*page));
+	if (page && !__atomic_compare_exchange_n(&cached_identity, &unwiped, page, false,
+						 __ATOMIC_RELEASE, __ATOMIC_RELAXED))
 		munmap(page, sizeof(*page));
-	return 0;
 }
 
 /* False in a vfork child, whose PID must not outlive it in its parent's memory. */

@@ -50,7 +50,7 @@ static void publish_consumed(const struct ring_reader *reader)
 	/* ORDER(slot-reuse), release half; the acquire half is in ring_has_room(). */
 	if (__atomic_exchange_n(&control->consumed_pos, pos, __ATOMIC_RELEASE) != pos &&
 	    reader->ring.config.blocking_timeout_us)
-		ring_futex_post(&control->room);
+		futex_post(&control->room, FUTEX_ACROSS_PROCESSES);
 }
 
 /* Returns the head, after replacing one that no honest writer can have left. */
@@ -98,9 +98,9 @@ static bool describe(const struct ring_reader *reader, uint64_t seq, struct ring
 	unsigned int lane = end % 8;
 
 	*packet = (struct ring_packet){.header = ring_blank_header(ring),
-				       .size = RING_PACKET_HEADER_SIZE};
+				       .size = CTF_PACKET_HEADER_SIZE};
 	packet->header.seq = seq;
-	if (size < RING_PACKET_HEADER_SIZE || size >= ring->subbuf_size || lane >= RING_LANES)
+	if (size < CTF_PACKET_HEADER_SIZE || size >= ring->subbuf_size || lane >= RING_LANES)
 		return false;
 	packet->bytes = ring_area_bytes(ring, ring_area_idx(ring, lane, seq));
 	packet->size = size;
@@ -117,7 +117,7 @@ static bool describe(const struct ring_reader *reader, uint64_t seq, struct ring
 
 static bool needs_copy(const struct ring_reader *reader, const struct ring_packet *packet)
 {
-	if (packet->size == RING_PACKET_HEADER_SIZE)
+	if (packet->size == CTF_PACKET_HEADER_SIZE)
 		return reader->pads;
 	/* Writers may reuse the slot, or truncate the file, while the caller is using the bytes. */
 	return reader->ring.config.flags & (RING_OVERWRITE | RING_CRASH);
@@ -152,7 +152,7 @@ static int acquire(struct ring_reader *reader, uint64_t seq)
 	reader->copy_is_valid = false;
 	RING_HOOK(READ_DESCRIBED);
 	/* An empty packet leaves its area untouched, so an idle CPU costs no memory. */
-	if (packet->size == RING_PACKET_HEADER_SIZE)
+	if (packet->size == CTF_PACKET_HEADER_SIZE)
 		packet->bytes = (const unsigned char *)&packet->header;
 	if (needs_copy(reader, packet) && take_copy(reader, packet))
 		return -ENOMEM;
@@ -176,8 +176,8 @@ static int acquire(struct ring_reader *reader, uint64_t seq)
 static void finish_header(struct ring_reader *reader)
 {
 	struct ring_packet *packet = &reader->packet;
-	struct ring_packet_header *header = &packet->header;
-	bool empty = packet->size == RING_PACKET_HEADER_SIZE;
+	struct ctf_packet_header *header = &packet->header;
+	bool empty = packet->size == CTF_PACKET_HEADER_SIZE;
 
 	if (header->begin_time < reader->end_time || (header->seq == 0 && empty))
 		header->begin_time = reader->end_time;
@@ -186,10 +186,10 @@ static void finish_header(struct ring_reader *reader)
 	header->packet_bits = (packet->size + packet->padding_size) * 8;
 	if (header->seq + 1 == reader->produced_seq)
 		header->lost_total = ring_lost_total(&reader->ring);
-	/* Readers of CTF count the rises between packets, so the first must start from 0. */
-	header->lost_total = header->seq ? ring_max(header->lost_total, reader->lost_reported) : 0;
+	header->lost_total = ctf_reportable_losses(
+		header->seq, ring_max(header->lost_total, reader->lost_reported));
 	if (packet->bytes != (const unsigned char *)header)
-		memcpy((unsigned char *)packet->bytes, header, RING_PACKET_HEADER_SIZE);
+		memcpy((unsigned char *)packet->bytes, header, CTF_PACKET_HEADER_SIZE);
 }
 
 int ring_reader_get(struct ring_reader *reader, uint64_t seq)
@@ -262,7 +262,7 @@ static void report_loss(struct ring_reader *reader, const struct clock_source *c
 
 void ring_reader_consume(struct ring_reader *reader, const struct clock_source *clock)
 {
-	const struct ring_packet_header *header = &reader->packet.header;
+	const struct ctf_packet_header *header = &reader->packet.header;
 
 	reader->consumed_seq = ring_max(reader->consumed_seq, header->seq + 1);
 	reader->end_time = header->end_time;
@@ -286,7 +286,7 @@ void ring_reader_flush(struct ring_reader *reader, const struct clock_source *cl
 
 	/* This also repairs the word, should a program have written over it. */
 	publish_consumed(reader);
-	reader->lost_at_flush = (unsigned long)ring_lost_total(&reader->ring);
+	reader->lost_at_flush = ring_lost_total(&reader->ring);
 	if (!(head & RING_CLOSED) || !ring_prepare_open(&reader->ring, clock, head) || final ||
 	    seq == 0)
 		close_through(reader, clock, seq);

@@ -10,7 +10,7 @@
 #include "common/ring/ring.h"
 
 struct ring_packet {
-	struct ring_packet_header header;
+	struct ctf_packet_header header;
 	const unsigned char *bytes; /* starts with the header */
 	uint64_t size;
 	uint64_t padding_size; /* zeros that follow */

@@ -4,8 +4,10 @@
 
 #include <time.h>
 
-#include "common/clock.h"
-#include "common/compiler.h"
+#include "common/base/clock.h"
+#include "common/base/compiler.h"
+#include "common/base/futex.h"
+#include "common/base/sealed.h"
 #include "common/ring/layout.h"
 
 /* Private, so that no index depends on what shared memory holds. */
@@ -59,13 +61,7 @@ void ring_hook(enum ring_hook point);
 
 /* file.c */
 
-/* Returns an empty file that can be sealed, or a negative errno. */
-int ring_memfd_create(const char *name) MUST_CHECK;
-
-/* Sizes a file, and seals its size if it can be. Never raises SIGXFSZ. */
-int ring_file_resize(int fd, uint64_t size) MUST_CHECK;
-
-/* Lays a ring out in an empty file, and maps it. Fills in the magic, version and word size. */
+/* Lays a ring out in an empty file, and maps it. Fills in the magic and version. */
 int ring_create(struct ring *ring, const struct ring_config *config, uint32_t idx,
 		int fd) MUST_CHECK;
 
@@ -103,11 +99,11 @@ struct ring_note ring_last_note(const struct ring *ring, uint64_t head);
 uint64_t ring_lost_total(const struct ring *ring);
 
 /* The header's constant fields, and zeros. */
-struct ring_packet_header ring_blank_header(const struct ring *ring);
+struct ctf_packet_header ring_blank_header(const struct ring *ring);
 
 /* pin.c */
 
-int ring_pins_init(void) MUST_CHECK;
+void ring_pins_init(void);
 bool ring_try_pin(struct ring_area *area);
 void ring_unpin(struct ring_area *area);
 
@@ -120,15 +116,6 @@ void ring_crash_format(const struct ring *ring);
 
 /* Shows lttng-crash the packet of `head`, up to the head. */
 void ring_crash_publish(const struct ring *ring, uint64_t head);
-
-/* futex.c: on shared words. Both change errno. */
-
-int ring_futex_wait(uint32_t *word, uint32_t seen, uint64_t timeout_ns);
-
-/* Changes the word and wakes all who wait on it. */
-void ring_futex_post(uint32_t *word);
-
-uint64_t ring_monotonic_ns(void);
 
 static inline uint64_t ring_load(const uint64_t *word)
 {

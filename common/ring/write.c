@@ -1,12 +1,10 @@
 /* The slow path of a write: everything but one more event in an open packet of the fast lane. */
 #include "common/ring/writer.h"
 
-#include <endian.h>
 #include <errno.h>
 #include <linux/futex.h>
 #include <sched.h>
 
-#define LONGEST_HEADER 14
 /* An event that is interrupted this often is too long for rseq, or is being single-stepped. */
 #define MAX_ABORTS 4
 /* How long a pin's holder gets to finish, in case it is running on another CPU. */
@@ -41,47 +39,10 @@ static void copy(unsigned char *to, const unsigned char *from, size_t size)
 		*(volatile unsigned char *)to++ = *from++;
 }
 
-#define PREPEND(cursor, type, value) \
-	do { \
-		type prepended = (value); \
-		(cursor) -= sizeof(type); \
-		__builtin_memcpy(cursor, &prepended, sizeof(type)); \
-	} while (0)
-
-static unsigned char *prepend_large(unsigned char *cursor, uint32_t id, uint64_t time, uint64_t gap)
-{
-	if (id < RING_LARGE_ESCAPE && gap <= UINT32_MAX) {
-		PREPEND(cursor, uint32_t, time);
-		PREPEND(cursor, uint16_t, id);
-	} else {
-		PREPEND(cursor, uint64_t, time);
-		PREPEND(cursor, uint32_t, id);
-		PREPEND(cursor, uint16_t, RING_LARGE_ESCAPE);
-	}
-	return cursor;
-}
-
-static unsigned char *prepend_recorder(unsigned char *cursor, uint32_t id, uint64_t time,
-				       uint64_t gap)
-{
-	if (id - RING_COMPACT_FIRST_ID < RING_COMPACT_ID_COUNT &&
-	    !(gap >> RING_COMPACT_TIME_BITS)) {
-		PREPEND(cursor, uint32_t, htole32(time << RING_COMPACT_ID_BITS | id));
-		return cursor;
-	}
-	if (gap <= UINT32_MAX)
-		PREPEND(cursor, uint32_t, htole32(time));
-	else
-		PREPEND(cursor, uint64_t, htole64(time));
-	PREPEND(cursor, uint16_t, htole16(id));
-	PREPEND(cursor, uint8_t, gap <= UINT32_MAX ? RING_HEARTBEAT_32 : RING_HEARTBEAT_64);
-	return cursor;
-}
-
 static void wake_reader(const struct write *write)
 {
 	if (!(write->ring->config.flags & RING_SILENT))
-		ring_futex_post(&write->writer->rings[0].control->bell);
+		futex_post(&write->writer->rings[0].control->bell, FUTEX_ACROSS_PROCESSES);
 }
 
 static enum ring_step close_packet(const struct write *write, uint64_t head)
@@ -100,16 +61,16 @@ static bool plan(const struct write *write, uint64_t head, struct ring_append *a
 	uint64_t fill = ring_fill(ring, head);
 	bool crash = ring->config.flags & RING_CRASH;
 
-	if (fill <= RING_PACKET_HEADER_SIZE) {
+	if (fill <= CTF_PACKET_HEADER_SIZE) {
 		time = ring_max(time, ring_load(&ring->control->floor));
 		/* The in-slot header may hold an earlier begin time than the descriptor. */
 		if (crash)
 			last.time = 0;
 	}
 	if (write->writer->header == RING_HEADER_LARGE)
-		append->from = prepend_large(write->body, write->id, time, time - last.time);
+		append->from = ctf_prepend_large(write->body, write->id, time, time - last.time);
 	else
-		append->from = prepend_recorder(write->body, write->id, time, time - last.time);
+		append->from = ctf_prepend_recorder(write->body, write->id, time, time - last.time);
 	append->size = write->body - append->from + write->size;
 	append->to = ring_area_bytes(ring, ring_head_area_idx(ring, head)) + fill;
 	append->note = (struct ring_note){time, last.event_total + 1};
@@ -142,7 +103,7 @@ static enum ring_step append(const struct write *write, uint64_t head)
 	struct ring_append planned;
 	enum ring_step step;
 
-	if (crash && ring_fill(ring, head) <= RING_PACKET_HEADER_SIZE)
+	if (crash && ring_fill(ring, head) <= CTF_PACKET_HEADER_SIZE)
 		ring_crash_publish(ring, head);
 	if (!plan(write, head, &planned))
 		return RING_STEP_FULL;
@@ -274,7 +235,7 @@ static uint64_t patience_ns(struct write *write, uint64_t most_ns)
 	if (!may_block(write) || __atomic_load_n(&writer->unblocked, __ATOMIC_SEQ_CST) ||
 	    __atomic_load_n(&writer->rings[0].control->reader, __ATOMIC_RELAXED) & FUTEX_OWNER_DIED)
 		return 0;
-	now_ns = ring_monotonic_ns();
+	now_ns = monotonic_ns();
 	if (!write->blocked_since_ns)
 		write->blocked_since_ns = now_ns;
 	if (timeout_us > 0 && (uint64_t)timeout_us < most_ns / 1000)
@@ -292,7 +253,8 @@ static bool block(struct write *write, enum ring_step obstacle, uint32_t room)
 
 	if (!left_ns)
 		return false;
-	ring_futex_wait(&write->ring->control->room, room, left_ns < poll_ns ? left_ns : poll_ns);
+	futex_wait(&write->ring->control->room, FUTEX_ACROSS_PROCESSES, room,
+		   left_ns < poll_ns ? left_ns : poll_ns);
 	return true;
 }
 
@@ -326,7 +288,7 @@ static void write_or_count(struct write *write, struct rseq *rseq, int cpu)
 
 		choose_ring(write, aborts < MAX_ABORTS ? rseq : ring_no_rseq(), cpu);
 		if (write->size >=
-		    write->ring->subbuf_size - RING_PACKET_HEADER_SIZE - LONGEST_HEADER) {
+		    write->ring->subbuf_size - CTF_PACKET_HEADER_SIZE - CTF_LONGEST_HEADER) {
 			count_lost(write->ring, RING_LOSS_TOO_BIG);
 			return;
 		}
@@ -370,8 +332,6 @@ void ring_writer_flush(const struct ring_writer *writer, const struct clock_sour
 {
 	struct write write = {.writer = writer, .clock = clock};
 
-	if (clock->fingerprint != ring_writer_clock(writer))
-		return;
 	for (uint32_t idx = 0; idx < writer->fast.ring_count; idx++) {
 		uint64_t head;
 

@@ -8,13 +8,10 @@
 int ring_writer_create(uint32_t ring_count, bool may_block, struct ring_writer **result)
 {
 	struct ring_writer *writer;
-	int error;
 
 	if (ring_count == 0 || ring_count > RING_MAX_COUNT)
 		return -EINVAL;
-	error = ring_pins_init();
-	if (error)
-		return error;
+	ring_pins_init();
 	writer = calloc(1, sizeof(*writer));
 	if (!writer)
 		return -ENOMEM;
@@ -74,7 +71,7 @@ bool ring_writer_is_complete(const struct ring_writer *writer)
 void ring_writer_set_header(struct ring_writer *writer, enum ring_header header)
 {
 	writer->header = header;
-	writer->compact_id_count = header == RING_HEADER_RECORDER ? RING_COMPACT_ID_COUNT : 0;
+	writer->compact_id_count = header == RING_HEADER_RECORDER ? CTF_COMPACT_ID_COUNT : 0;
 }
 
 uint64_t ring_writer_clock(const struct ring_writer *writer)
@@ -91,7 +88,7 @@ void ring_writer_unblock(struct ring_writer *writer, bool unblocked)
 		const struct ring *ring = &writer->rings[idx];
 
 		if (ring->control && ring->config.blocking_timeout_us)
-			ring_futex_post(&ring->control->room);
+			futex_post(&ring->control->room, FUTEX_ACROSS_PROCESSES);
 	}
 }
 

@@ -18,18 +18,6 @@ enum ring_header {
 	RING_HEADER_RECORDER, /* ours: 4 bytes for IDs 8 to 127, else a heartbeat header */
 };
 
-/* The short headers. Each holds an ID and the low bits of the time. */
-#define RING_LARGE_SIZE 6
-#define RING_LARGE_ESCAPE 0xffff
-#define RING_COMPACT_SIZE 4
-#define RING_COMPACT_FIRST_ID 8
-#define RING_COMPACT_ID_BITS 7
-#define RING_COMPACT_ID_COUNT ((1 << RING_COMPACT_ID_BITS) - RING_COMPACT_FIRST_ID)
-#define RING_COMPACT_TIME_BITS 25
-#define RING_HEARTBEAT_SIZE 7
-#define RING_HEARTBEAT_32 2
-#define RING_HEARTBEAT_64 3
-
 /* Its members are here for ring_try_write() alone. */
 struct ring_writer {
 	struct ring_fast fast;
@@ -52,7 +40,7 @@ bool ring_writer_is_complete(const struct ring_writer *writer);
 
 void ring_writer_set_header(struct ring_writer *writer, enum ring_header header);
 
-/* The clock_source fingerprint of the process that created the rings. */
+/* The fingerprint of the channel's clock. */
 uint64_t ring_writer_clock(const struct ring_writer *writer);
 
 /* Makes blocked writers give up, so that a grace period can end. */
@@ -70,9 +58,9 @@ struct rseq *ring_thread_rseq(void);
 struct rseq *ring_no_rseq(void);
 
 #if RING_HAS_RSEQ
-RING_DEFINE_APPEND(ring_append_compact, RING_COMPACT_SIZE, RING_COMPACT_TIME_BITS)
-RING_DEFINE_APPEND(ring_append_large, RING_LARGE_SIZE, 32)
-RING_DEFINE_APPEND(ring_append_heartbeat, RING_HEARTBEAT_SIZE, 32)
+RING_DEFINE_APPEND(ring_append_compact, CTF_COMPACT_SIZE, CTF_COMPACT_TIME_BITS)
+RING_DEFINE_APPEND(ring_append_large, CTF_LARGE_SIZE, 32)
+RING_DEFINE_APPEND(ring_append_heartbeat, CTF_HEARTBEAT_SIZE, 32)
 #endif
 
 /* The short header that an ID takes. */
@@ -85,9 +73,9 @@ enum ring_form {
 
 static ALWAYS_INLINE enum ring_form ring_form_of(const struct ring_writer *writer, uint32_t id)
 {
-	if (likely(id - RING_COMPACT_FIRST_ID < writer->compact_id_count))
+	if (likely(id - CTF_COMPACT_FIRST_ID < writer->compact_id_count))
 		return RING_FORM_COMPACT;
-	if (unlikely(id >= RING_LARGE_ESCAPE))
+	if (unlikely(id >= CTF_LARGE_ESCAPE))
 		return RING_FORM_NONE;
 	return writer->header == RING_HEADER_LARGE ? RING_FORM_LARGE : RING_FORM_HEARTBEAT;
 }
@@ -95,7 +83,7 @@ static ALWAYS_INLINE enum ring_form ring_form_of(const struct ring_writer *write
 /* What comes before the time in a short header. */
 static ALWAYS_INLINE uint64_t ring_id_bits(enum ring_form form, uint32_t id)
 {
-	return form == RING_FORM_HEARTBEAT ? id << 8 | RING_HEARTBEAT_32 : id;
+	return form == RING_FORM_HEARTBEAT ? id << 8 | CTF_HEARTBEAT_32 : id;
 }
 
 /* ring_try_write(), for a caller that has read the clock and worked out the header. */
@@ -134,7 +122,7 @@ void ring_write(const struct ring_writer *writer, struct rseq *rseq,
 		const struct clock_source *clock, uint32_t id, unsigned char *body, size_t size,
 		int cpu);
 
-/* Closes each ring's open packet, unless `clock` is not the channel's. */
+/* Closes each ring's open packet. `clock` is the channel's. */
 void ring_writer_flush(const struct ring_writer *writer, const struct clock_source *clock);
 
 void ring_count_lost(const struct ring_writer *writer, enum ring_loss reason);

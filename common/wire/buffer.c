@@ -6,61 +6,23 @@
 /* Stops a huge schema early. It leaves room for one request behind a full batch. */
 #define MAX_BUFFER_BYTES (2 * (size_t)WIRE_MAX_REQUEST_BYTES)
 
-void wire_buffer_fini(struct wire_buffer *buffer)
+void wire_put(struct buffer *buffer, const void *bytes, size_t size)
 {
-	unsigned char *data = buffer->data;
-
-	*buffer = (struct wire_buffer){0};
-	free(data);
+	buffer->failed |= size > MAX_BUFFER_BYTES - buffer->size;
+	buffer_add(buffer, bytes, size);
 }
 
-static bool grow(struct wire_buffer *buffer, size_t needed)
-{
-	size_t capacity = buffer->capacity ? buffer->capacity : 256;
-	unsigned char *data;
-
-	while (capacity < needed)
-		capacity *= 2;
-	data = realloc(buffer->data, capacity);
-	if (!data)
-		return false;
-	buffer->data = data;
-	buffer->capacity = capacity;
-	return true;
-}
-
-unsigned char *wire_extend(struct wire_buffer *buffer, size_t size)
-{
-	const size_t start = buffer->size;
-
-	if (buffer->failed || size > MAX_BUFFER_BYTES - start ||
-	    ((!buffer->data || start + size > buffer->capacity) && !grow(buffer, start + size))) {
-		buffer->failed = true;
-		return NULL;
-	}
-	buffer->size += size;
-	return buffer->data + start;
-}
-
-void wire_put(struct wire_buffer *buffer, const void *bytes, size_t size)
-{
-	unsigned char *place = size ? wire_extend(buffer, size) : NULL;
-
-	if (place)
-		memcpy(place, bytes, size);
-}
-
-void wire_put_u32(struct wire_buffer *buffer, uint32_t value)
+void wire_put_u32(struct buffer *buffer, uint32_t value)
 {
 	wire_put(buffer, &value, sizeof(value));
 }
 
-void wire_put_text(struct wire_buffer *buffer, const char *text)
+void wire_put_text(struct buffer *buffer, const char *text)
 {
 	wire_put(buffer, text, strlen(text) + 1);
 }
 
-size_t wire_begin(struct wire_buffer *buffer, struct wire_header header)
+size_t wire_begin(struct buffer *buffer, struct wire_header header)
 {
 	const size_t header_off = buffer->size;
 
@@ -68,7 +30,7 @@ size_t wire_begin(struct wire_buffer *buffer, struct wire_header header)
 	return header_off;
 }
 
-void wire_end(struct wire_buffer *buffer, size_t header_off)
+void wire_end(struct buffer *buffer, size_t header_off)
 {
 	const uint32_t size = buffer->size - header_off - sizeof(struct wire_header);
 

@@ -6,26 +6,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/base/buffer.h"
 #include "common/wire/messages.h"
 
-/* All zeros is empty. */
-struct wire_buffer {
-	unsigned char *data;
-	size_t size, capacity;
-	bool failed;
-};
-
-void wire_buffer_fini(struct wire_buffer *buffer);
-
-/* Appends `size` bytes for the caller to fill. NULL on failure. */
-unsigned char *wire_extend(struct wire_buffer *buffer, size_t size);
-void wire_put(struct wire_buffer *buffer, const void *bytes, size_t size);
-void wire_put_u32(struct wire_buffer *buffer, uint32_t value);
-void wire_put_text(struct wire_buffer *buffer, const char *text);
+void wire_put(struct buffer *buffer, const void *bytes, size_t size);
+void wire_put_u32(struct buffer *buffer, uint32_t value);
+void wire_put_text(struct buffer *buffer, const char *text);
 
 /* Appends a header. Once the body follows, pass the result to wire_end() to set its size. */
-size_t wire_begin(struct wire_buffer *buffer, struct wire_header header);
-void wire_end(struct wire_buffer *buffer, size_t header_off);
+size_t wire_begin(struct buffer *buffer, struct wire_header header);
+void wire_end(struct buffer *buffer, size_t header_off);
 
 struct wire_cursor {
 	const unsigned char *next;
@@ -33,7 +23,7 @@ struct wire_cursor {
 	bool failed;
 };
 
-static inline struct wire_cursor wire_cursor_over(const struct wire_buffer *buffer)
+static inline struct wire_cursor wire_cursor_over(const struct buffer *buffer)
 {
 	return (struct wire_cursor){.next = buffer->data, .left = buffer->size};
 }

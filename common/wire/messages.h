@@ -1,5 +1,5 @@
 /*
- * Everything that crosses a control socket. See doc/control.md.
+ * Everything that crosses a control socket. See doc/internals/control.md.
  *
  * Contract: the wire protocol, private to liblttng-ust and liblttng-ust-ctl. Any change takes a
  * new WIRE_VERSION. Both ends share a machine, so numbers are in its byte order.
@@ -9,26 +9,34 @@
 
 #include <stdint.h>
 
-#include <lttng/ust-ctl-daemon.h>
+#include <lttng/ust-schema.h>
 
 /* Far from LTTng-UST's majors, so that its daemon refuses us at once and logs the reason. */
 #define WIRE_MAJOR 1009
-#define WIRE_VERSION 1
+#define WIRE_VERSION 2
+#define WIRE_MAGIC 0xC57C57C5
+
+/* How a recorder tells a program where it listens, and the secret to show there. */
+#define WIRE_ADDRESS_VARIABLE "LTTNG_UST_RECORDER"
+#define WIRE_TOKEN_VARIABLE "LTTNG_UST_RECORDER_TOKEN"
+#define WIRE_TOKEN_LENGTH 32
+
+#define WIRE_NAME_SIZE (LTTNG_UST_MAX_NAME_LENGTH + 1)
+#define WIRE_PROCNAME_SIZE 16
+#define WIRE_MAX_CODE_BYTES 65536
 
 #define WIRE_MAX_EXCLUSIONS 4096
-#define WIRE_MAX_COMMAND_BYTES (WIRE_MAX_EXCLUSIONS * LTTNG_UST_ABI_SYM_NAME_LEN)
+#define WIRE_MAX_COMMAND_BYTES (WIRE_MAX_EXCLUSIONS * WIRE_NAME_SIZE)
 #define WIRE_MAX_REQUEST_BYTES (16 << 20)
-#define WIRE_MAX_BATCH 4096 /* events or names in one request */
-#define WIRE_MAX_CONTEXTS 256
-#define WIRE_MAX_RINGS 65536
+#define WIRE_MAX_BATCH 4096       /* events or names in one request */
 #define WIRE_MAX_LISTED (1 << 20) /* entries of one list */
 
 /* A session daemon's events go out this many at a time, so that their replies fit the socket. */
 #define WIRE_WINDOW 128
 
 enum wire_role {
-	WIRE_ROLE_COMMANDS = LTTNG_UST_CTL_SOCKET_CMD,
-	WIRE_ROLE_NOTIFY = LTTNG_UST_CTL_SOCKET_NOTIFY,
+	WIRE_ROLE_COMMANDS,
+	WIRE_ROLE_NOTIFY,
 	WIRE_ROLE_JOIN,    /* a private daemon's commands, then requests */
 	WIRE_ROLE_DECLARE, /* requests to a private daemon */
 };
@@ -39,10 +47,10 @@ struct wire_hello {
 	uint32_t pid, ppid, unused_ids[2];
 	uint32_t long_bits, unused_alignments[5];
 	uint32_t role;
-	char name[LTTNG_UST_ABI_PROCNAME_LEN];
+	char name[WIRE_PROCNAME_SIZE];
 	uint64_t clock_fingerprint;
 	char clock_name[16];
-	char token[LTTNG_UST_CTL_TOKEN_LENGTH];
+	char token[WIRE_TOKEN_LENGTH];
 	char spare[8];
 };
 _Static_assert(sizeof(struct wire_hello) == 136, "a shorter hello stalls LTTng-UST's daemon");
@@ -88,7 +96,7 @@ enum wire_type {
 	/* Commands for the application. */
 	WIRE_WAIT_QUIESCENT,
 	WIRE_DONE,
-	WIRE_FINAL, /* `value`: whether names are wanted */
+	WIRE_FINAL, /* with WIRE_WANTS_NAMES and WIRE_SERVES_PROBES */
 
 	/* Requests, about the channel `handle` of the session `value`. */
 	WIRE_DECLARE_CHANNEL, /* contexts; the reply's `handle` is the kind of event header */
@@ -101,6 +109,9 @@ enum wire_type {
 	WIRE_PASS_CHANNEL, /* `value` rings; the descriptor that keeps the channel alive */
 	WIRE_PASS_RING,    /* the descriptor of ring `value` */
 	WIRE_PASS_END,
+
+	/* A request of the probe library's. binary/request.h has both bodies. */
+	WIRE_ASK_PROBES,
 };
 
 #define WIRE_CONSUMER_MARK (0x57495200 + WIRE_VERSION)
@@ -108,18 +119,39 @@ enum wire_type {
 enum wire_flag {
 	WIRE_LIST_FIELDS = 1,
 	WIRE_NEW_WINDOW = 2, /* the enums declared so far are not referred to again */
+	WIRE_WANTS_NAMES = 4,
+	WIRE_SERVES_PROBES = 8,
+};
+
+enum wire_event_header {
+	WIRE_HEADER_LARGE,
+	WIRE_HEADER_RECORDER,
+};
+
+enum wire_levels {
+	WIRE_LEVELS_ALL,
+	WIRE_LEVELS_UP_TO,
+	WIRE_LEVELS_ONLY,
+};
+
+/* Of a rule's pattern and exclusions. See common/base/pattern.h. */
+enum wire_syntax {
+	WIRE_SYNTAX_STARS,
+	WIRE_SYNTAX_COMMAND,
 };
 
 struct wire_rule {
 	uint64_t token, error_idx;
-	int32_t loglevel_type, loglevel;
-	char pattern[LTTNG_UST_ABI_SYM_NAME_LEN];
+	uint16_t levels; /* enum wire_levels */
+	uint16_t syntax; /* enum wire_syntax */
+	int32_t loglevel;
+	char pattern[WIRE_NAME_SIZE];
 };
 
 struct wire_context {
 	uint64_t perf_config;
 	uint32_t perf_type, is_perf;
-	char name[LTTNG_UST_ABI_SYM_NAME_LEN];
+	char name[WIRE_NAME_SIZE];
 };
 
 struct wire_bytecode {
@@ -127,10 +159,18 @@ struct wire_bytecode {
 	uint32_t length, reloc_offset;
 };
 
+enum wire_field_type {
+	WIRE_FIELD_OTHER,
+	WIRE_FIELD_INTEGER,
+	WIRE_FIELD_ENUM,
+	WIRE_FIELD_FLOAT,
+	WIRE_FIELD_STRING,
+};
+
 struct wire_entry {
 	int32_t loglevel, field_type, field_is_hidden;
-	char event[LTTNG_UST_ABI_SYM_NAME_LEN];
-	char field[LTTNG_UST_ABI_SYM_NAME_LEN];
+	char event[WIRE_NAME_SIZE];
+	char field[WIRE_NAME_SIZE];
 };
 
 #endif

@@ -21,14 +21,6 @@ union passed_rights {
 	unsigned char bytes[CMSG_SPACE(sizeof(int))];
 };
 
-int64_t wire_now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 int wire_poll(struct pollfd *fds, size_t count, int timeout_ms)
 {
 	struct timespec timeout = {timeout_ms / 1000, timeout_ms % 1000 * 1000000L};
@@ -68,7 +60,7 @@ static int above_standard(int fd)
 
 static int connect_within(int fd, const struct sockaddr_un *address, size_t size, int timeout_ms)
 {
-	const int64_t deadline_ms = wire_now_ms() + timeout_ms;
+	const int64_t deadline_ms = monotonic_ms() + timeout_ms;
 
 	for (int64_t left_ms = timeout_ms; left_ms > 0 || timeout_ms < 0;) {
 		/* Only a full backlog makes the call wait, and only this option bounds that. */
@@ -80,7 +72,7 @@ static int connect_within(int fd, const struct sockaddr_un *address, size_t size
 			return 0;
 		if (errno != EINTR)
 			return -errno;
-		left_ms = deadline_ms - wire_now_ms();
+		left_ms = deadline_ms - monotonic_ms();
 	}
 	return -EAGAIN;
 }
@@ -129,7 +121,7 @@ static int await(struct wire_exchange *exchange, short events, int error)
 	if (exchange->timeout_ms == WIRE_SOCKET_TIMEOUT)
 		exchange->timeout_ms = socket_timeout_ms(exchange->fd, events);
 	if (exchange->timeout_ms != WIRE_FOREVER) {
-		const int64_t now_ms = wire_now_ms();
+		const int64_t now_ms = monotonic_ms();
 
 		if (!exchange->deadline_ms)
 			exchange->deadline_ms = now_ms + exchange->timeout_ms;
@@ -248,7 +240,7 @@ int wire_recv_bytes(struct wire_exchange *exchange, void *bytes, size_t size)
 	return recv_part(exchange, bytes, size, NULL);
 }
 
-int wire_recv(struct wire_exchange *exchange, struct wire_header *header, struct wire_buffer *body,
+int wire_recv(struct wire_exchange *exchange, struct wire_header *header, struct buffer *body,
 	      size_t max_body, int *passed_fd)
 {
 	int result;
@@ -263,7 +255,7 @@ int wire_recv(struct wire_exchange *exchange, struct wire_header *header, struct
 		return result;
 	if (header->size > max_body)
 		return -EPROTO;
-	if (!wire_extend(body, header->size))
+	if (!buffer_extend(body, header->size))
 		return -ENOMEM;
 	return wire_recv_bytes(exchange, body->data, header->size);
 }

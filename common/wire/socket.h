@@ -9,7 +9,8 @@
 
 #include <poll.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
+#include "common/base/monotonic.h"
 #include "common/wire/buffer.h"
 
 #define WIRE_FOREVER (-1)
@@ -26,8 +27,6 @@ static inline struct wire_exchange wire_exchange_on(int fd, int timeout_ms)
 {
 	return (struct wire_exchange){.fd = fd, .timeout_ms = timeout_ms};
 }
-
-int64_t wire_now_ms(void);
 
 /* poll(2), with its errno negated. */
 int wire_poll(struct pollfd *fds, size_t count, int timeout_ms);
@@ -52,7 +51,7 @@ int wire_send(struct wire_exchange *exchange, struct wire_header header, const v
  * Replaces the contents of `body`. `*passed_fd` becomes -1 or a descriptor above 2, also on
  * failure. Descriptors are dropped if it is NULL.
  */
-int wire_recv(struct wire_exchange *exchange, struct wire_header *header, struct wire_buffer *body,
+int wire_recv(struct wire_exchange *exchange, struct wire_header *header, struct buffer *body,
 	      size_t max_body, int *passed_fd) MUST_CHECK;
 
 /* Waits until there is something to receive, or the end of the connection. */

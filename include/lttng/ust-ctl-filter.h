@@ -7,40 +7,17 @@
 #ifndef LTTNG_UST_CTL_FILTER_H
 #define LTTNG_UST_CTL_FILTER_H
 
-#include <lttng/ust-schema.h>
+#include <lttng/ust-filter-path.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-#define LTTNG_UST_CTL_FILTER_MAX_LENGTH 65535 /* bytes of text */
-#define LTTNG_UST_CTL_FILTER_MAX_DEPTH 100    /* parentheses and operators within each other */
 
 struct lttng_ust_ctl_filter;
 
 struct lttng_ust_ctl_filter_error {
 	size_t column;   /* in bytes, from 1 */
 	char cause[400]; /* printable ASCII, with no full stop */
-};
-
-enum lttng_ust_ctl_filter_scope {
-	LTTNG_UST_CTL_FILTER_PAYLOAD,
-	LTTNG_UST_CTL_FILTER_CONTEXT, /* $ctx.vpid: one step, named "vpid" */
-	LTTNG_UST_CTL_FILTER_APP      /* $app.provider:name: one step, named "provider:name" */
-};
-
-struct lttng_ust_ctl_filter_step {
-	const char *name; /* of a field or member; NULL selects the element at `index` */
-	uint64_t index;
-};
-
-/* One use of a field or a context. */
-struct lttng_ust_ctl_filter_path {
-	const char *text; /* "path[0].x", "$ctx.vpid" */
-	size_t column;
-	enum lttng_ust_ctl_filter_scope scope;
-	size_t step_count; /* the first step is always a name */
-	const struct lttng_ust_ctl_filter_step *steps;
 };
 
 enum lttng_ust_ctl_filter_type {

@@ -25,10 +25,11 @@ struct lttng_ust_ctl_stream_totals {
 	uint64_t lost_full;       /* the ring had no free sub-buffer */
 	uint64_t lost_too_big;    /* larger than a sub-buffer */
 	uint64_t lost_no_memory;  /* nowhere to stage or store it */
-	uint64_t lost_clock;      /* the writer's clock is not the channel's */
+	uint64_t lost_clock;      /* the writer lacks the channel's clock */
 	uint64_t lost_undeclared; /* the daemon gave the event no ID */
 	uint64_t damaged_packets; /* not events: packets found corrupt, and delivered empty */
-	uint64_t reserved[9];
+	uint64_t lost_otherwise;  /* it could not be formatted, or was nested too deep */
+	uint64_t reserved[8];
 };
 
 struct lttng_ust_ctl_packet {

@@ -2,6 +2,8 @@
 #ifndef LIBLTTNG_UST_CTL_FILTER_COMPILE_H
 #define LIBLTTNG_UST_CTL_FILTER_COMPILE_H
 
+#include <lttng/ust-ctl-filter.h>
+
 #include "common/filter/expression.h"
 
 struct compiled {

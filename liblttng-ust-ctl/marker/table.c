@@ -1,7 +1,4 @@
-/*
- * The marker table. IDs are bounded, so its three indexes have fixed sizes, and the pages that
- * no entry touches cost nothing.
- */
+/* The marker table: event IDs, names and layouts. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -11,28 +8,33 @@
 
 #include <lttng/ust-ctl-marker.h>
 
+#include "common/base/table.h"
+#include "common/ctf/format.h"
 #include "common/marker/format.h"
 #include "common/marker/uri.h"
-#include "common/schema.h"
-#include "liblttng-ust-ctl/marker/size.h"
+#include "common/schema/layout.h"
+#include "common/schema/schema.h"
 
-#define ID_COUNT (LTTNG_UST_CTL_MARKER_ID_LAST + 1)
-#define BUCKET_COUNT 32768
+_Static_assert(LTTNG_UST_CTL_MARKER_ID_HEARTBEAT_32 == CTF_HEARTBEAT_32 &&
+		       LTTNG_UST_CTL_MARKER_ID_HEARTBEAT_64 == CTF_HEARTBEAT_64 &&
+		       LTTNG_UST_CTL_MARKER_ID_FIRST_COMPACT == CTF_COMPACT_FIRST_ID &&
+		       LTTNG_UST_CTL_MARKER_ID_FIRST_DYNAMIC == CTF_COMPACT_ID_LIMIT &&
+		       LTTNG_UST_CTL_MARKER_ID_LAST == CTF_ID_LIMIT - 1,
+	       "the published IDs are the format's");
 
 struct entry {
 	struct lttng_ust_ctl_marker marker;
-	struct entry *next_name; /* only a name's newest entry is in this chain */
-	struct entry *next_schema;
-	uint64_t schema_hash;
+	struct table_node by_name; /* only a name's newest entry is in that table */
+	struct table_node by_schema;
 	char name[];
 };
 
 struct lttng_ust_ctl_marker_table {
 	uint32_t next_id; /* no compact or dynamic ID below it is free */
 	char error[512];
-	struct entry *by_id[ID_COUNT];
-	struct entry *by_name[BUCKET_COUNT];
-	struct entry *by_schema[BUCKET_COUNT];
+	struct table by_name;
+	struct table by_schema;
+	struct entry *by_id[CTF_ID_LIMIT]; /* the pages that no entry touches cost nothing */
 };
 
 static int __attribute__((format(printf, 3, 4)))
@@ -46,70 +48,63 @@ fail(struct lttng_ust_ctl_marker_table *table, int error, const char *format, ..
 	return -error;
 }
 
-static uint64_t hash_text(const char *text)
-{
-	return schema_hash(&(struct lttng_ust_schema_event){.name = text});
-}
-
 /* Markers of one name often differ by their format alone. */
 static uint64_t hash_schema(const struct lttng_ust_schema_event *schema)
 {
-	return schema_hash(schema) * 31 + hash_text(schema->model_uri ? schema->model_uri : "");
+	return table_hash_text(schema_hash(schema), schema->model_uri ? schema->model_uri : "");
 }
 
-/* The link that holds the name's newest entry, or the NULL that ends its bucket. */
-static struct entry **name_link(const struct lttng_ust_ctl_marker_table *table, const char *name)
+/* The name's newest entry, or NULL. */
+static struct entry *find_name(const struct lttng_ust_ctl_marker_table *table, const char *name)
 {
-	struct entry *const *link = &table->by_name[hash_text(name) % BUCKET_COUNT];
+	TABLE_FOR_EACH (node, &table->by_name, table_hash_text(0, name)) {
+		struct entry *entry = CONTAINER_OF(node, struct entry, by_name);
 
-	while (*link && strcmp((*link)->name, name) != 0)
-		link = &(*link)->next_name;
-	return (struct entry **)link;
-}
-
-static struct entry *entry_create(const char *name)
-{
-	size_t size = strlen(name) + 1;
-	struct entry *entry = calloc(1, sizeof(*entry) + size);
-
-	if (entry) {
-		entry->marker.name = memcpy(entry->name, name, size);
-		entry->marker.size = LTTNG_UST_CTL_MARKER_SIZE_VARIES;
+		if (!strcmp(entry->name, name))
+			return entry;
 	}
-	return entry;
+	return NULL;
 }
 
-static void entry_insert(struct lttng_ust_ctl_marker_table *table, struct entry *entry, uint32_t id)
+static struct entry *add_entry(struct lttng_ust_ctl_marker_table *table, const char *name,
+			       uint32_t id)
 {
-	struct entry **link = name_link(table, entry->name);
+	struct entry *older = find_name(table, name),
+		     *entry = calloc(1, sizeof(*entry) + strlen(name) + 1);
 
-	if (*link) {
-		entry->marker.older = &(*link)->marker;
-		entry->next_name = (*link)->next_name;
+	if (!entry || table_add(&table->by_name, &entry->by_name, table_hash_text(0, name))) {
+		free(entry);
+		return NULL;
 	}
-	*link = entry;
-	entry->marker.id = id;
+	if (older)
+		table_remove(&table->by_name, &older->by_name);
+	entry->marker =
+		(struct lttng_ust_ctl_marker){.id = id,
+					      .name = memcpy(entry->name, name, strlen(name)),
+					      .size = LTTNG_UST_CTL_MARKER_SIZE_VARIES,
+					      .older = older ? &older->marker : NULL};
 	table->by_id[id] = entry;
+	return entry;
 }
 
 static int entry_set_schema(struct lttng_ust_ctl_marker_table *table, struct entry *entry,
 			    const struct lttng_ust_schema_event *schema)
 {
-	struct entry **bucket;
+	const uint32_t size = layout_fields_size(schema->fields, schema->field_count, false);
+	struct lttng_ust_schema_event *copy = NULL;
 	char *format = NULL;
 
 	if (marker_uri_decode(schema->model_uri, &format) != -ENOMEM)
-		entry->marker.schema = schema_copy(schema);
-	if (!entry->marker.schema) {
+		copy = schema_copy(schema);
+	if (!copy || table_add(&table->by_schema, &entry->by_schema, hash_schema(schema))) {
+		free(copy);
 		free(format);
 		return fail(table, ENOMEM, "%s: out of memory", entry->name);
 	}
+	entry->marker.schema = copy;
 	entry->marker.format = format;
-	entry->marker.size = marker_static_size(schema);
-	entry->schema_hash = hash_schema(schema);
-	bucket = &table->by_schema[entry->schema_hash % BUCKET_COUNT];
-	entry->next_schema = *bucket;
-	*bucket = entry;
+	if (size != LAYOUT_VARIABLE)
+		entry->marker.size = size;
 	return 0;
 }
 
@@ -124,7 +119,9 @@ int lttng_ust_ctl_marker_table_create(struct lttng_ust_ctl_marker_table **table)
 
 void lttng_ust_ctl_marker_table_destroy(struct lttng_ust_ctl_marker_table *table)
 {
-	for (uint32_t id = 0; table && id < ID_COUNT; id++) {
+	if (!table)
+		return;
+	for (uint32_t id = 0; id < CTF_ID_LIMIT; id++) {
 		struct entry *entry = table->by_id[id];
 
 		if (entry) {
@@ -133,6 +130,8 @@ void lttng_ust_ctl_marker_table_destroy(struct lttng_ust_ctl_marker_table *table
 			free(entry);
 		}
 	}
+	free(table->by_name.buckets);
+	free(table->by_schema.buckets);
 	free(table);
 }
 
@@ -154,12 +153,13 @@ static int check_schema(struct lttng_ust_ctl_marker_table *table,
 static const struct entry *find_schema(const struct lttng_ust_ctl_marker_table *table,
 				       const struct lttng_ust_schema_event *schema)
 {
-	uint64_t hash = hash_schema(schema);
-	const struct entry *entry = table->by_schema[hash % BUCKET_COUNT];
+	TABLE_FOR_EACH (node, &table->by_schema, hash_schema(schema)) {
+		const struct entry *entry = CONTAINER_OF(node, struct entry, by_schema);
 
-	while (entry && (entry->schema_hash != hash || !schema_equal(entry->marker.schema, schema)))
-		entry = entry->next_schema;
-	return entry;
+		if (schema_equal(entry->marker.schema, schema))
+			return entry;
+	}
+	return NULL;
 }
 
 int lttng_ust_ctl_marker_declare(struct lttng_ust_ctl_marker_table *table,
@@ -176,16 +176,13 @@ int lttng_ust_ctl_marker_declare(struct lttng_ust_ctl_marker_table *table,
 		*marker = &known->marker;
 		return 0;
 	}
-	while (table->next_id < ID_COUNT && table->by_id[table->next_id])
+	while (table->next_id < CTF_ID_LIMIT && table->by_id[table->next_id])
 		table->next_id++;
-	if (table->next_id == ID_COUNT)
+	if (table->next_id == CTF_ID_LIMIT)
 		return fail(table, ENOSPC, "%s: every event ID up to 65535 is taken", schema->name);
-	entry = entry_create(schema->name);
-	if (!entry || entry_set_schema(table, entry, schema)) {
-		free(entry);
+	entry = add_entry(table, schema->name, table->next_id);
+	if (!entry || entry_set_schema(table, entry, schema))
 		return fail(table, ENOMEM, "%s: out of memory", schema->name);
-	}
-	entry_insert(table, entry, table->next_id);
 	*marker = &entry->marker;
 	return 1;
 }
@@ -197,19 +194,14 @@ int lttng_ust_ctl_marker_set_id(struct lttng_ust_ctl_marker_table *table, const 
 
 	if (check_schema(table, &(struct lttng_ust_schema_event){.name = name}))
 		return -EINVAL;
-	if (id >= ID_COUNT)
+	if (id >= CTF_ID_LIMIT)
 		return fail(table, ERANGE, "%s: ID %" PRIu32 " is above 65535", name, id);
 	entry = table->by_id[id];
 	if (entry && strcmp(entry->name, name) != 0)
 		return fail(table, EEXIST, "%s: ID %" PRIu32 " belongs to %s", name, id,
 			    entry->name);
-	if (entry)
-		return 0;
-	entry = entry_create(name);
-	if (!entry)
-		return fail(table, ENOMEM, "%s: out of memory", name);
-	entry_insert(table, entry, id);
-	return 0;
+	return entry || add_entry(table, name, id) ? 0
+						   : fail(table, ENOMEM, "%s: out of memory", name);
 }
 
 static int entry_set_format(struct lttng_ust_ctl_marker_table *table, struct entry *entry,
@@ -228,7 +220,7 @@ static int entry_set_format(struct lttng_ust_ctl_marker_table *table, struct ent
 int lttng_ust_ctl_marker_set_format(struct lttng_ust_ctl_marker_table *table, const char *name,
 				    const char *format)
 {
-	struct entry *entry = *name_link(table, name);
+	struct entry *entry = find_name(table, name);
 	struct marker_format parsed;
 	const char *reason;
 	int result;
@@ -251,13 +243,13 @@ int lttng_ust_ctl_marker_set_format(struct lttng_ust_ctl_marker_table *table, co
 const struct lttng_ust_ctl_marker *
 lttng_ust_ctl_marker_by_id(const struct lttng_ust_ctl_marker_table *table, uint32_t id)
 {
-	return id < ID_COUNT && table->by_id[id] ? &table->by_id[id]->marker : NULL;
+	return id < CTF_ID_LIMIT && table->by_id[id] ? &table->by_id[id]->marker : NULL;
 }
 
 const struct lttng_ust_ctl_marker *
 lttng_ust_ctl_marker_by_name(const struct lttng_ust_ctl_marker_table *table, const char *name)
 {
-	const struct entry *entry = *name_link(table, name);
+	const struct entry *entry = find_name(table, name);
 
 	return entry ? &entry->marker : NULL;
 }
@@ -268,6 +260,18 @@ static int fail_size(struct lttng_ust_ctl_marker_table *table, uint32_t id, bool
 	return fail(table, EMSGSIZE,
 		    "%s: its layout takes %s%" PRIu64 " bytes, but the event has %zu",
 		    table->by_id[id]->name, exact ? "" : "at least ", wanted, found);
+}
+
+/* A result above `available` means that the payload is cut short, and takes at least that. */
+static uint64_t walked_size(const struct lttng_ust_schema_event *schema,
+			    const unsigned char *payload, size_t available)
+{
+	const unsigned char *start = available ? payload : (const unsigned char *)"";
+	struct walk walk = {.at = start, .end = start + available};
+
+	if (walk_skip_fields(&walk, schema->fields, schema->field_count))
+		return walk.at - start;
+	return walk.lacking < UINT64_MAX - available ? available + walk.lacking : UINT64_MAX;
 }
 
 int lttng_ust_ctl_marker_event_size(struct lttng_ust_ctl_marker_table *table, uint32_t id,
@@ -281,7 +285,7 @@ int lttng_ust_ctl_marker_event_size(struct lttng_ust_ctl_marker_table *table, ui
 	if (!marker->schema)
 		return fail(table, ENOENT, "%s: it has no format yet", marker->name);
 	wanted = marker->size >= 0 ? (uint64_t)marker->size
-				   : marker_payload_size(marker->schema, payload, available);
+				   : walked_size(marker->schema, payload, available);
 	if (wanted > available)
 		return fail_size(table, id, marker->size >= 0, wanted, available);
 	*size = wanted;

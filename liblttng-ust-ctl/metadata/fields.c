@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/compiler.h"
-#include "liblttng-ust-ctl/labels.h"
+#include "common/ctf/names.h"
+#include "common/schema/dynamic.h"
+#include "common/schema/labels.h"
+#include "common/schema/schema.h"
 
 /* Room for a name with the prefixes and suffixes that this file adds. */
 #define NAME_ROOM (LTTNG_UST_MAX_NAME_LENGTH + 32)
@@ -21,7 +23,7 @@ struct named_struct {
 /* Where fields are being written. */
 struct scope {
 	struct declarations *known;
-	struct tsdl *out;
+	struct buffer *out;
 	unsigned int depth;
 	bool in_named_struct;
 };
@@ -29,19 +31,7 @@ struct scope {
 static void write_members(struct scope scope, const struct lttng_ust_schema_field *fields,
 			  uint32_t count);
 
-static bool is_sequence(const struct lttng_ust_schema_field *field)
-{
-	return field->kind == LTTNG_UST_KIND_SEQUENCE ||
-	       field->kind == LTTNG_UST_KIND_STRUCT_SEQUENCE;
-}
-
-static bool is_struct(const struct lttng_ust_schema_field *field)
-{
-	return field->kind >= LTTNG_UST_KIND_STRUCT &&
-	       field->kind <= LTTNG_UST_KIND_STRUCT_SEQUENCE;
-}
-
-static void write_integer(struct tsdl *out, unsigned int size, unsigned int flags)
+static void write_integer(struct buffer *out, unsigned int size, unsigned int flags)
 {
 	tsdl_printf(out, "integer { size = %u; align = 8;%s%s%s%s }", size * 8,
 		    flags & LTTNG_UST_FLAG_SIGNED ? " signed = true;" : "",
@@ -50,13 +40,13 @@ static void write_integer(struct tsdl *out, unsigned int size, unsigned int flag
 		    (flags & LTTNG_UST_FLAG_TEXT) && size == 1 ? " encoding = UTF8;" : "");
 }
 
-static void write_float(struct tsdl *out, unsigned int size)
+static void write_float(struct buffer *out, unsigned int size)
 {
 	tsdl_printf(out, "floating_point { exp_dig = %d; mant_dig = %d; align = 8; }",
 		    size == 4 ? 8 : 11, size == 4 ? 24 : 53);
 }
 
-static void write_bound(struct tsdl *out, __int128 value)
+static void write_bound(struct buffer *out, __int128 value)
 {
 	tsdl_printf(out, "%s%" PRIu64, value < 0 ? "-" : "",
 		    (uint64_t)(value < 0 ? -value : value));
@@ -80,7 +70,7 @@ static void write_labels(struct scope scope, const struct lttng_ust_schema_field
 /* Readers refuse an enum with no label, so that one is a plain integer. */
 static void write_enum(struct scope scope, const struct lttng_ust_schema_field *field)
 {
-	struct tsdl labels = {0};
+	struct buffer labels = {0};
 
 	write_labels((struct scope){.out = &labels, .depth = scope.depth}, field);
 	if (labels.size)
@@ -122,8 +112,8 @@ static bool can_be_named(const struct lttng_ust_schema_struct *structure)
 		if (field->flags & LTTNG_UST_FLAG_HIDDEN)
 			continue;
 		if (field->name[0] == '_' ||
-		    (is_sequence(field) && !can_name_length(structure, field->name)) ||
-		    (is_struct(field) && !can_be_named(field->structure)))
+		    (field_is_sequence(field) && !can_name_length(structure, field->name)) ||
+		    (field_has_members(field) && !can_be_named(field->structure)))
 			return false;
 	}
 	return true;
@@ -160,12 +150,12 @@ void declarations_fini(struct declarations *known)
 {
 	tdestroy(known->by_name, keep_named);
 	tdestroy(known->by_layout, destroy_named);
-	free(known->text.data);
+	buffer_fini(&known->text);
 }
 
 static void choose_name(const struct declarations *known, struct named_struct *named)
 {
-	const char *prefix = tsdl_is_free_word(named->wanted_name) ? "" : "struct_";
+	const char *prefix = ctf_is_free_word(named->wanted_name) ? "" : "struct_";
 	const int length =
 		snprintf(named->name, sizeof(named->name), "%s%.255s", prefix, named->wanted_name);
 
@@ -178,14 +168,14 @@ static const char *declare_struct(struct declarations *known,
 				  const struct lttng_ust_schema_struct *structure)
 {
 	struct named_struct *named = calloc(1, sizeof(*named)), **entry = NULL;
-	struct tsdl body = {0};
+	struct buffer body = {0};
 
 	if (!named)
 		return NULL;
 	tsdl_add(&body, " {\n");
 	write_members((struct scope){known, &body, 1, true}, structure->fields,
 		      structure->field_count);
-	named->body = body.data;
+	named->body = (char *)body.data;
 	snprintf(named->wanted_name, sizeof(named->wanted_name), "%s", structure->name);
 	if (!body.failed)
 		entry = tsearch(named, &known->by_layout, compare_layouts);
@@ -218,33 +208,24 @@ static void write_struct(struct scope scope, const struct lttng_ust_schema_struc
 	tsdl_add(scope.out, "}");
 }
 
+static void write_type(struct scope scope, const struct lttng_ust_schema_field *field);
+
 /* An application context: a tag, then a variant that it selects. */
 static void write_dynamic(struct scope scope, const char *name)
 {
-	static const char *const choices[] = {"none",   "int8",  "int16",  "int32",
-					      "int64",  "uint8", "uint16", "uint32",
-					      "uint64", "float", "double", "string"};
-	struct tsdl *out = scope.out;
+	struct buffer *out = scope.out;
 
-	tsdl_add(out, "enum : ");
-	write_integer(out, 1, LTTNG_UST_FLAG_SIGNED);
-	for (unsigned int tag = 0; tag < ARRAY_SIZE(choices); tag++)
-		tsdl_printf(out, "%s \"_%s\" = %u", tag ? "," : " {", choices[tag], tag);
-	tsdl_printf(out, " } _%s_tag;\n", name);
+	write_enum(scope, &dynamic_tag_field);
+	tsdl_printf(out, " _%s" DYNAMIC_TAG_SUFFIX ";\n", name);
 	tsdl_indent(out, scope.depth);
-	tsdl_printf(out, "variant <_%s_tag> {\n", name);
-	for (unsigned int tag = 0; tag < ARRAY_SIZE(choices); tag++) {
+	tsdl_printf(out, "variant <_%s" DYNAMIC_TAG_SUFFIX "> {\n", name);
+	for (enum dynamic_tag tag = 0; tag < DYNAMIC_TAG_COUNT; tag++) {
 		tsdl_indent(out, scope.depth + 1);
-		if (tag == 0)
+		if (tag == DYNAMIC_NONE)
 			tsdl_add(out, "struct { }");
-		else if (tag <= 8)
-			write_integer(out, 1u << (tag - 1) % 4,
-				      tag <= 4 ? LTTNG_UST_FLAG_SIGNED : 0);
-		else if (tag <= 10)
-			write_float(out, tag == 9 ? 4 : 8);
 		else
-			tsdl_add(out, "string");
-		tsdl_printf(out, " _%s;\n", choices[tag]);
+			write_type(scope, &dynamic_choices[tag]);
+		tsdl_printf(out, " _%s;\n", dynamic_choices[tag].name);
 	}
 	tsdl_indent(out, scope.depth);
 	tsdl_add(out, "}");
@@ -284,7 +265,7 @@ static bool is_shown(const struct lttng_ust_schema_field *fields, uint32_t count
 	for (const struct lttng_ust_schema_field *field = fields; count; count--, field++) {
 		if (field->flags & LTTNG_UST_FLAG_HIDDEN)
 			continue;
-		if (!strcmp(field->name, name) || (is_sequence(field) && name[0] == '_' &&
+		if (!strcmp(field->name, name) || (field_is_sequence(field) && name[0] == '_' &&
 						   is_joined(name + 1, field->name, "_length")))
 			return true;
 	}
@@ -299,9 +280,9 @@ static void spell(char spelling[NAME_ROOM], const char *name,
 		  const struct lttng_ust_schema_field *fields, uint32_t idx, uint32_t count)
 {
 	snprintf(spelling, NAME_ROOM, "_%.270s", name);
-	if (tsdl_is_free_word(spelling) && !is_shown(fields, idx, spelling))
+	if (ctf_is_free_word(spelling) && !is_shown(fields, idx, spelling))
 		return;
-	if (name[0] != '_' && tsdl_is_free_word(name)) {
+	if (name[0] != '_' && ctf_is_free_word(name)) {
 		snprintf(spelling, NAME_ROOM, "%s", name);
 		return;
 	}
@@ -318,8 +299,8 @@ static void write_member(struct scope scope, const struct lttng_ust_schema_field
 	const struct lttng_ust_schema_field *field = &fields[idx];
 	char name[NAME_ROOM], length[NAME_ROOM];
 
-	if (is_sequence(field)) {
-		snprintf(name, sizeof(name), "_%s_length", field->name);
+	if (field_is_sequence(field)) {
+		snprintf(name, sizeof(name), SCHEMA_LENGTH_NAME, field->name);
 		/* A copy would lose the underscore, and the sequence's reference would keep it. */
 		if (scope.in_named_struct)
 			snprintf(length, sizeof(length), "%s_length", field->name);
@@ -333,9 +314,9 @@ static void write_member(struct scope scope, const struct lttng_ust_schema_field
 	write_type(scope, field);
 	spell(name, field->name, fields, idx, count);
 	tsdl_printf(scope.out, " %s", name);
-	if (is_sequence(field))
+	if (field_is_sequence(field))
 		tsdl_printf(scope.out, "[%s]", length);
-	else if (field->kind == LTTNG_UST_KIND_ARRAY || field->kind == LTTNG_UST_KIND_STRUCT_ARRAY)
+	else if (field_is_array(field))
 		tsdl_printf(scope.out, "[%" PRIu32 "]", field->count);
 	tsdl_add(scope.out, ";\n");
 }
@@ -349,7 +330,7 @@ static void write_members(struct scope scope, const struct lttng_ust_schema_fiel
 	}
 }
 
-void fields_write(struct declarations *known, struct tsdl *out,
+void fields_write(struct declarations *known, struct buffer *out,
 		  const struct lttng_ust_schema_field *fields, uint32_t count, unsigned int depth)
 {
 	write_members((struct scope){known, out, depth, false}, fields, count);

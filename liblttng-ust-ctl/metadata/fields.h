@@ -8,7 +8,7 @@
 
 /* A trace's text, and the structs that it has declared. Starts as zeros. */
 struct declarations {
-	struct tsdl text;
+	struct buffer text;
 	void *by_layout; /* tsearch() trees of the same entries */
 	void *by_name;
 };
@@ -16,7 +16,7 @@ struct declarations {
 void declarations_fini(struct declarations *known);
 
 /* Writes checked fields to `out`, one a line. New structs are declared in known->text. */
-void fields_write(struct declarations *known, struct tsdl *out,
+void fields_write(struct declarations *known, struct buffer *out,
 		  const struct lttng_ust_schema_field *fields, uint32_t count, unsigned int depth);
 
 #endif

@@ -2,37 +2,14 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "common/compiler.h"
-
-static void add_bytes(struct tsdl *text, const char *bytes, size_t size)
+void tsdl_add(struct buffer *text, const char *words)
 {
-	if (text->failed)
-		return;
-	if (!text->data || size >= text->capacity - text->size) {
-		size_t capacity = 2 * (text->size + size) + 256;
-		char *data = realloc(text->data, capacity);
-
-		if (!data) {
-			text->failed = true;
-			return;
-		}
-		text->data = data;
-		text->capacity = capacity;
-	}
-	memcpy(text->data + text->size, bytes, size);
-	text->size += size;
-	text->data[text->size] = '\0';
+	buffer_add(text, words, strlen(words));
 }
 
-void tsdl_add(struct tsdl *text, const char *words)
-{
-	add_bytes(text, words, strlen(words));
-}
-
-void tsdl_printf(struct tsdl *text, const char *format, ...)
+void tsdl_printf(struct buffer *text, const char *format, ...)
 {
 	char line[1024]; /* holds two names of the greatest length */
 	va_list args;
@@ -44,10 +21,10 @@ void tsdl_printf(struct tsdl *text, const char *format, ...)
 	if (length < 0 || (size_t)length >= sizeof(line))
 		text->failed = true;
 	else
-		add_bytes(text, line, length);
+		buffer_add(text, line, length);
 }
 
-void tsdl_indent(struct tsdl *text, unsigned int depth)
+void tsdl_indent(struct buffer *text, unsigned int depth)
 {
 	while (depth--)
 		tsdl_add(text, "\t");
@@ -58,7 +35,7 @@ static bool needs_escape(unsigned char c)
 	return c < ' ' || c == 0x7f || c == '"' || c == '\\';
 }
 
-void tsdl_quote(struct tsdl *text, const char *bytes)
+void tsdl_quote(struct buffer *text, const char *bytes)
 {
 	tsdl_add(text, "\"");
 	while (*bytes) {
@@ -66,7 +43,7 @@ void tsdl_quote(struct tsdl *text, const char *bytes)
 
 		while (!needs_escape(bytes[plain]))
 			plain++;
-		add_bytes(text, bytes, plain);
+		buffer_add(text, bytes, plain);
 		bytes += plain;
 		if (*bytes == '"' || *bytes == '\\')
 			tsdl_printf(text, "\\%c", *bytes++);
@@ -76,7 +53,7 @@ void tsdl_quote(struct tsdl *text, const char *bytes)
 	tsdl_add(text, "\"");
 }
 
-void tsdl_attribute(struct tsdl *text, const char *key, const char *value)
+void tsdl_attribute(struct buffer *text, const char *key, const char *value)
 {
 	if (!value)
 		return;
@@ -85,39 +62,9 @@ void tsdl_attribute(struct tsdl *text, const char *key, const char *value)
 	tsdl_add(text, ";\n");
 }
 
-void tsdl_take(struct tsdl *text, struct tsdl *part)
+void tsdl_take(struct buffer *text, struct buffer *part)
 {
 	text->failed |= part->failed;
-	if (part->data)
-		add_bytes(text, part->data, part->size);
-	free(part->data);
-	*part = (struct tsdl){0};
-}
-
-bool tsdl_is_word_character(char c)
-{
-	return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') ||
-	       (c >= 'A' && c <= 'Z');
-}
-
-bool tsdl_is_free_word(const char *name)
-{
-	static const char *const keywords[] = {
-		"_Bool",   "_Complex",       "_Imaginary", "align",   "callsite", "char",
-		"clock",   "const",          "double",     "enum",    "env",      "event",
-		"float",   "floating_point", "int",        "integer", "long",     "short",
-		"signed",  "stream",         "string",     "struct",  "trace",    "typealias",
-		"typedef", "unsigned",       "variant",    "void"};
-
-	if (!name[0] || (name[0] >= '0' && name[0] <= '9'))
-		return false;
-	for (const char *c = name; *c; c++) {
-		if (!tsdl_is_word_character(*c))
-			return false;
-	}
-	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++) {
-		if (!strcmp(name, keywords[i]))
-			return false;
-	}
-	return true;
+	buffer_add(text, part->data, part->size);
+	buffer_fini(part);
 }

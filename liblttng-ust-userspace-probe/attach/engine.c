@@ -16,10 +16,12 @@
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
+#include "liblttng-ust-userspace-probe/attach/ask.h"
 #include "liblttng-ust-userspace-probe/attach/events.h"
 #include "liblttng-ust-userspace-probe/attach/report.h"
 #include "liblttng-ust-userspace-probe/attach/targets.h"
 #include "liblttng-ust-userspace-probe/patch/memory.h"
+#include "liblttng-ust/process/fork.h"
 
 #define UNLOAD_WAIT_MS 1000
 
@@ -45,23 +47,25 @@ static void serve(struct object *object, struct attachment *first, enum occasion
 
 static void take_lock(void)
 {
-	bool was_muted = hit_mute(true);
+	bool was_muted = own_work_set(true);
 
 	pthread_mutex_lock(&lock);
-	hit_mute(was_muted);
+	own_work_set(was_muted);
 }
 
 static void drop_lock(void)
 {
-	bool was_muted = hit_mute(true);
+	bool was_muted = own_work_set(true);
 
 	pthread_mutex_unlock(&lock);
-	hit_mute(was_muted);
+	own_work_set(was_muted);
 }
 
 void engine_init(void)
 {
-	pthread_atfork(take_lock, drop_lock, drop_lock);
+	static const struct fork_guard guard = {take_lock, drop_lock};
+
+	lttng_ust_private_guard_forks(&guard);
 }
 
 /* A signal handler would find its probes muted, or the code half patched. */
@@ -70,7 +74,7 @@ static void begin(struct shift *shift)
 	static const int synchronous[] = {SIGTRAP, SIGSEGV, SIGBUS, SIGSYS};
 	sigset_t signals;
 
-	shift->was_muted = hit_mute(true);
+	shift->was_muted = own_work_set(true);
 	sigfillset(&signals);
 	for (size_t i = 0; i < ARRAY_SIZE(synchronous); i++)
 		sigdelset(&signals, synchronous[i]);
@@ -101,7 +105,7 @@ static void end(const struct shift *shift)
 	if (error)
 		report_problem("cannot register the events of probes: %s", strerror(-error));
 	pthread_setcancelstate(shift->cancel_state, NULL);
-	hit_mute(shift->was_muted);
+	own_work_set(shift->was_muted);
 	pthread_sigmask(SIG_SETMASK, &shift->signals, NULL);
 }
 
@@ -189,7 +193,7 @@ static void defer_to_init(struct visit *visit)
 	struct object *object = visit->object;
 	uint64_t address;
 
-	if (object_dynamic(visit->binary, DT_INIT, &address) &&
+	if (probe_binary_dynamic(visit->binary, DT_INIT, &address) &&
 	    !add_actions(visit, address, on_init, NULL, &problem))
 		object->init_point = patch_find_applied(object->bias + address, PROBE_FUNCTION);
 	else
@@ -249,12 +253,14 @@ static void report_unreadable(const struct object *object, struct attachment *fi
 		report_problem("cannot look for probes: %s", problem->text);
 }
 
-/* Locations name their file by its path, so most objects need not be opened for them. */
+/* Most objects need not be opened: a recorder has looked already, and a location names its file. */
 static bool may_be_wanted(const struct object *object, const struct attachment *attachment)
 {
 	for (; attachment; attachment = attachment->next) {
-		if (attachment->is_permanent ||
-		    probe_matches_object(attachment->spec, object->path, NULL))
+		if (attachment->is_answered
+			    ? attachment->matches.count
+			    : attachment->is_permanent ||
+				      probe_matches_object(attachment->spec, object->path, NULL))
 			return true;
 	}
 	return false;
@@ -266,6 +272,7 @@ static void serve(struct object *object, struct attachment *first, enum occasion
 	struct visit visit;
 	int error;
 
+	ask_for_matches(object, first);
 	if (!may_be_wanted(object, first))
 		return;
 	error = begin_visit(&visit, object, occasion, &problem);

@@ -3,7 +3,7 @@
 #define PROBE_ATTACH_ENGINE_H
 
 #include "liblttng-ust-userspace-probe/attach/hooks.h"
-#include "liblttng-ust-userspace-probe/lookup/match.h"
+#include "binary/match.h"
 
 void engine_init(void);
 

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "common/table.h"
-#include "liblttng-ust-userspace-probe/lookup/array.h"
+#include "common/base/table.h"
+#include "common/base/array.h"
 
 #define NAME_SIZE (LTTNG_UST_MAX_NAME_LENGTH + 1)
 #define HASH_LENGTH 9
@@ -104,8 +104,7 @@ const struct lttng_ust_event *events_declare(const char *provider, const char *n
 	char text[NAME_SIZE];
 
 	make_name(text, provider, name, suffix);
-	for (struct table_node *node = table_chain(&declared_events, table_hash_text(0, text));
-	     node; node = node->next) {
+	TABLE_FOR_EACH (node, &declared_events, table_hash_text(0, text)) {
 		declared = CONTAINER_OF(node, struct declared, node);
 		if (is_same(declared, text, fields, count))
 			return &declared->event;

@@ -4,7 +4,7 @@
 
 #include <lttng/ust-event.h>
 
-#include "liblttng-ust-userspace-probe/lookup/spec.h"
+#include "binary/spec.h"
 
 /* Finds or makes the event PROVIDER:NAME+SUFFIX. NULL when memory ran out. */
 const struct lttng_ust_event *events_declare(const char *provider, const char *name,

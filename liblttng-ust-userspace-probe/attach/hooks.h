@@ -2,17 +2,24 @@
 #ifndef PROBE_ATTACH_HOOKS_H
 #define PROBE_ATTACH_HOOKS_H
 
+#include "binary/match.h"
 #include "liblttng-ust-userspace-probe/attach/objects.h"
 #include "liblttng-ust-userspace-probe/hit/hit.h"
+
+struct recorder;
 
 /* A specification that is in force. */
 struct attachment {
 	struct attachment *next;
 	const struct probe_spec *spec;
+	struct recorder *recorder; /* that asked for it, or NULL */
 	bool allow_trap;
-	bool is_permanent; /* from the environment */
+	bool is_permanent; /* from a recorder or the environment */
 	bool has_matched;
 	int error; /* the first refusal */
+	/* In the object that is being served. */
+	struct probe_matches matches;
+	bool is_answered;
 };
 
 /* One object, while its file is open. */

@@ -8,6 +8,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "common/base/loaded.h"
 #include "liblttng-ust-userspace-probe/hit/hit.h"
 #include "liblttng-ust-userspace-probe/patch/image.h"
 
@@ -18,14 +19,11 @@ static struct object *unloaded;
 
 bool object_holds(const struct object *object, uintptr_t address)
 {
-	for (size_t i = 0; i < object->segment_count; i++) {
-		const Elf64_Phdr *segment = &object->segments[i];
+	const struct dl_phdr_info info = {.dlpi_addr = object->bias,
+					  .dlpi_phdr = object->segments,
+					  .dlpi_phnum = object->segment_count};
 
-		if (segment->p_type == PT_LOAD &&
-		    address - object->bias - segment->p_vaddr < segment->p_memsz)
-			return true;
-	}
-	return false;
+	return loaded_holds(&info, address, 1, 0);
 }
 
 /* The program may change its folder later. When the loader itself was run, /proc names that. */
@@ -197,25 +195,4 @@ int object_open(const struct object *object, struct probe_binary **binary,
 	probe_binary_close(*binary);
 	*binary = NULL;
 	return probe_fail(problem, -ESTALE, "%s was replaced after it was loaded", object->path);
-}
-
-bool object_dynamic(const struct probe_binary *binary, int64_t tag, uint64_t *value)
-{
-	struct image image;
-	Elf64_Dyn entry;
-
-	image_init(&image, binary);
-	for (size_t i = 0; i < image.segment_count; i++) {
-		size_t size;
-		const uint8_t *bytes = image_at(&image, image.segments[i].p_vaddr, &size);
-
-		for (; image.segments[i].p_type == PT_DYNAMIC && size >= sizeof(entry);
-		     size -= sizeof(entry), bytes += sizeof(entry)) {
-			memcpy(&entry, bytes, sizeof(entry));
-			*value = entry.d_un.d_val;
-			if (entry.d_tag == tag || entry.d_tag == DT_NULL)
-				return entry.d_tag == tag;
-		}
-	}
-	return false;
 }

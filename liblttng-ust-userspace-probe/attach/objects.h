@@ -34,7 +34,4 @@ bool object_holds(const struct object *object, uintptr_t address);
 int object_open(const struct object *object, struct probe_binary **binary,
 		struct probe_problem *problem) MUST_CHECK;
 
-/* Finds an entry of the dynamic section, as the file has it. */
-bool object_dynamic(const struct probe_binary *binary, int64_t tag, uint64_t *value);
-
 #endif

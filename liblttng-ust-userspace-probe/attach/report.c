@@ -1,4 +1,3 @@
-/* Writes the notes that lookup/request.c reads. No descriptor stays open. */
 #include "liblttng-ust-userspace-probe/attach/report.h"
 
 #include <fcntl.h>
@@ -11,13 +10,15 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "common/log.h"
+#include "common/base/log.h"
+#include "liblttng-ust-userspace-probe/attach/ask.h"
+#include "liblttng-ust/control/recorder.h"
 
 static char *report_path;
 
 bool report_init(void)
 {
-	const char *path = secure_getenv(PROBE_REPORT_VARIABLE);
+	const char *path = secure_getenv("LTTNG_UST_PROBE_REPORT");
 
 	report_path = path ? strdup(path) : NULL;
 	return report_path != NULL;
@@ -50,12 +51,14 @@ bool report_note(enum probe_note note, const char *text)
 
 void report_problem(const char *format, ...)
 {
+	struct recorder *recorder = lttng_ust_private_recorder_of_probes();
 	struct probe_problem problem;
 	va_list arguments;
 
 	va_start(arguments, format);
 	vsnprintf(problem.text, sizeof(problem.text), format, arguments);
 	va_end(arguments);
-	if (!report_note(PROBE_NOTE_PROBLEM, problem.text))
+	if (!(recorder && ask_to_tell(recorder, problem.text)) &&
+	    !report_note(PROBE_NOTE_PROBLEM, problem.text))
 		lttng_ust_log_error("%s", problem.text);
 }

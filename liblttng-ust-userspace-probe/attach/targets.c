@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "liblttng-ust-userspace-probe/attach/report.h"
-#include "liblttng-ust-userspace-probe/lookup/array.h"
-#include "liblttng-ust-userspace-probe/lookup/match.h"
+#include "common/base/array.h"
+#include "binary/match.h"
 
 struct search {
 	struct visit *visit;
@@ -69,67 +69,52 @@ static void add_indirect(struct search *search, struct target target)
 	free(target.name);
 }
 
-static void find_functions(struct search *search, struct attachment *attachment)
+/* Takes over the match's name. */
+static void add_match(struct search *search, struct attachment *attachment,
+		      struct probe_match *match)
 {
 	const struct probe_binary *binary = search->visit->binary;
+	struct target target = {attachment, NULL, match->name, match->address};
 
-	for (size_t i = 0; i < binary->function_count; i++) {
-		const struct probe_function *function = &binary->functions[i];
-		struct target target = {attachment, NULL, NULL, function->address};
-
-		if (function->indirect || !search->only_indirect)
-			target.name = probe_match_function(attachment->spec, function);
-		if (!target.name)
-			continue;
-		note_match(attachment);
-		if (function->indirect && !search->obstacle)
-			add_indirect(search, target);
-		else
-			add(search, target);
+	if (search->only_indirect && !match->indirect)
+		return;
+	if (attachment->spec->kind == PROBE_SDT) {
+		if (match->site_idx >= binary->site_count)
+			return;
+		target.site = &binary->sites[match->site_idx];
 	}
+	match->name = NULL;
+	note_match(attachment);
+	(match->indirect && !search->obstacle ? add_indirect : add)(search, target);
 }
 
-static void find_sites(struct search *search, struct attachment *attachment)
+static void find_targets(struct search *search, struct attachment *attachment)
 {
-	const struct probe_binary *binary = search->visit->binary;
+	const struct visit *visit = search->visit;
+	struct probe_matches *matches = &attachment->matches;
 
-	for (size_t i = 0; i < binary->site_count && !search->only_indirect; i++) {
-		const struct probe_sdt_site *site = &binary->sites[i];
-		struct target target = {attachment, site, NULL, site->address};
-
-		/* The linker leaves the notes of code that it discarded. */
-		if (!site->address || !probe_matches_site(attachment->spec, site))
-			continue;
-		if (asprintf(&target.name, "%s:%s", site->provider, site->name) < 0)
-			target.name = NULL;
-		note_match(attachment);
-		add(search, target);
+	if (!attachment->is_answered) {
+		probe_matches_fini(matches);
+		if (!probe_matches_find(matches, attachment->spec, visit->object->path,
+					visit->binary))
+			refuse(visit, &(struct target){.attachment = attachment}, -ENOMEM,
+			       "out of memory");
 	}
-}
-
-static bool is_tracer(const struct probe_binary *binary)
-{
-	static const char *const names[] = {"liblttng-ust.", "liblttng-ust-common.",
-					    "liblttng-ust-tracepoint.",
-					    "liblttng-ust-userspace-probe."};
-
-	for (size_t i = 0; binary->soname && i < ARRAY_SIZE(names); i++) {
-		if (strncmp(binary->soname, names[i], strlen(names[i])) == 0)
-			return true;
-	}
-	return false;
+	for (size_t i = 0; i < matches->count; i++)
+		add_match(search, attachment, &matches->items[i]);
+	probe_matches_fini(matches);
 }
 
 static const char *find_obstacle(const struct probe_binary *binary)
 {
 	uint64_t flags;
 
-	if (is_tracer(binary))
+	if (probe_binary_is_tracer(binary))
 		return "it is part of the tracer";
 	if (binary->is_go)
 		return "Go code has stacks that a probe cannot use";
-	if (object_dynamic(binary, DT_TEXTREL, &flags) ||
-	    (object_dynamic(binary, DT_FLAGS, &flags) && (flags & DF_TEXTREL)))
+	if (probe_binary_dynamic(binary, DT_TEXTREL, &flags) ||
+	    (probe_binary_dynamic(binary, DT_FLAGS, &flags) && (flags & DF_TEXTREL)))
 		return "the loader rewrites this object's code (text relocations)";
 	return NULL;
 }
@@ -176,20 +161,9 @@ static void attach_all(struct search *search)
 bool targets_attach(struct visit *visit, struct attachment *first, bool only_indirect)
 {
 	struct search search = {visit, find_obstacle(visit->binary), only_indirect, false, NULL, 0};
-	bool is_unmatched = false;
 
-	for (struct attachment *attachment = first; attachment; attachment = attachment->next) {
-		const struct probe_spec *spec = attachment->spec;
-
-		if (is_tracer(visit->binary) && !spec->binary)
-			continue;
-		if (probe_matches_object(spec, visit->object->path, visit->binary->soname))
-			(spec->kind == PROBE_SDT ? find_sites : find_functions)(&search,
-										attachment);
-		is_unmatched |= attachment->is_permanent && !attachment->has_matched;
-	}
-	if (is_unmatched)
-		report_note(PROBE_NOTE_SEARCHED, visit->object->path);
+	for (struct attachment *attachment = first; attachment; attachment = attachment->next)
+		find_targets(&search, attachment);
 	attach_all(&search);
 	free(search.targets);
 	return search.has_deferred;

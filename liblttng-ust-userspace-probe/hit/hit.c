@@ -10,6 +10,7 @@
 #include <lttng/ust-stage.h>
 
 #include "liblttng-ust-userspace-probe/hit/peek.h"
+#include "liblttng-ust/emit/failure.h"
 
 #define MAX_NESTING 8
 
@@ -29,16 +30,7 @@ struct job {
 
 const struct lttng_ust_event hit_always = {.state = LTTNG_UST_EVENT_ENABLED};
 
-static __thread bool muted;
 static __thread struct nesting nesting;
-
-bool hit_mute(bool is_muted)
-{
-	bool was_muted = muted;
-
-	muted = is_muted;
-	return was_muted;
-}
 
 static ALWAYS_INLINE uint64_t evaluate(const struct operand *operand,
 				       const struct arch_registers *registers)
@@ -92,12 +84,20 @@ static void record(const struct job *job)
 	const struct hook *hook = job->hook;
 	unsigned char *cursor = lttng_ust_stage_begin(job->stage, 0);
 
-	/* A payload that cannot be held is how the tracer is told of a lost event. */
 	if (!job->registers)
-		cursor = lttng_ust_stage_elements(job->stage, cursor, NULL, SIZE_MAX, 1);
+		stage_fail(job->stage, RING_LOSS_NO_RETURN_SLOT);
 	for (unsigned i = 0; job->registers && i < hook->argument_count; i++)
 		cursor = put_any(job->stage, cursor, &hook->arguments[i], job->registers);
 	lttng_ust_stage_commit(job->stage, cursor, hook->event, (const void *)job->point->address);
+}
+
+/* As our own work, so that nothing that this calls can nest further. */
+static void give_up(const struct job *job)
+{
+	OWN_WORK;
+
+	if (!job->hook->action)
+		event_count_lost(job->hook->event, RING_LOSS_NESTED, job->stage);
 }
 
 /*
@@ -112,11 +112,11 @@ static void run_sheltered(void *argument)
 
 	if ((uintptr_t)job >= outer.frame)
 		outer = (struct nesting){0};
-	if (outer.depth == MAX_NESTING)
-		return;
 	nesting = (struct nesting){(uintptr_t)job, outer.depth + 1};
 	saved_errno = errno;
-	if (!job->hook->action)
+	if (outer.depth == MAX_NESTING)
+		give_up(job);
+	else if (!job->hook->action)
 		record(job);
 	else if (job->registers)
 		job->hook->action(job->point);
@@ -208,7 +208,7 @@ static ALWAYS_INLINE void fire(const struct point *point, enum hook_side side,
 
 static ALWAYS_INLINE bool is_ours(const struct arch_registers *registers)
 {
-	return unlikely(muted || arch_is_sheltered(registers));
+	return unlikely(lttng_ust_private_is_own_work || arch_is_sheltered(registers));
 }
 
 bool hit_entry(const struct point *point, const struct arch_registers *registers)

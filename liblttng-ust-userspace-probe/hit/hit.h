@@ -5,6 +5,7 @@
 #include <lttng/ust-event.h>
 
 #include "liblttng-ust-userspace-probe/hit/returns.h"
+#include "liblttng-ust/own/work.h"
 
 enum hook_side {
 	HOOK_ON_ARRIVAL,
@@ -34,9 +35,6 @@ struct hook {
 
 /* The event of a hook that has an action. */
 extern const struct lttng_ust_event hit_always;
-
-/* While a thread is muted, its hits are ignored. Returns the earlier setting. */
-bool hit_mute(bool is_muted);
 
 /* The gates call these. hit_entry() is true when it has replaced the return address. */
 bool hit_entry(const struct point *point, const struct arch_registers *registers);

@@ -2,17 +2,17 @@
 #ifndef PROBE_PATCH_ARCH_H
 #define PROBE_PATCH_ARCH_H
 
-#include "liblttng-ust-userspace-probe/lookup/binary.h"
-#include "liblttng-ust-userspace-probe/lookup/spec.h"
+#include "binary/binary.h"
+#include "binary/spec.h"
+
+#ifdef __x86_64__
+#include "liblttng-ust-userspace-probe/processor/x86_64.h"
+#else
+#include "liblttng-ust-userspace-probe/processor/unsupported.h"
+#endif
 
 #define ARCH_MAX_PATCH 8
 #define ARCH_NO_REGISTER 0xff
-
-/* The program's registers at a hit, in the processor's own numbering. */
-struct arch_registers {
-	uint64_t vector[16][2];
-	uint64_t general[16];
-};
 
 enum operand_kind {
 	OPERAND_VALUE,  /* base + index * scale + offset, shifted right by `shift` */
@@ -83,23 +83,5 @@ void arch_complete_registers(const struct arch_registers *registers);
 
 /* Calls `work` with every register put aside, so that it may call anything. */
 void arch_call_sheltered(void (*work)(void *), void *argument);
-
-/* True for a hit that sheltered work caused, and false for one in a signal handler above it. */
-static inline bool arch_is_sheltered(const struct arch_registers *registers);
-
-/* The code that serves return_slots[index]. */
-static inline uintptr_t arch_return_stub(size_t index);
-
-/* The index of the stub that `address` lies in, or RETURN_COUNT and more. */
-static inline size_t arch_return_index(uintptr_t address);
-
-/* Where the return address is at a function's entry. */
-static inline uintptr_t *arch_return_address(const struct arch_registers *registers);
-
-#ifdef __x86_64__
-#include "liblttng-ust-userspace-probe/x86_64/inline.h"
-#else
-#include "liblttng-ust-userspace-probe/unsupported/inline.h"
-#endif
 
 #endif

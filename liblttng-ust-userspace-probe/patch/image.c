@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <sys/param.h>
 
-#include "liblttng-ust-userspace-probe/lookup/array.h"
+#include "common/base/array.h"
 
 /* Pointer encodings and call frame instructions, from the LSB's description of .eh_frame. */
 enum {

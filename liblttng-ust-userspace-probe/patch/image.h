@@ -2,7 +2,7 @@
 #ifndef PROBE_PATCH_IMAGE_H
 #define PROBE_PATCH_IMAGE_H
 
-#include "liblttng-ust-userspace-probe/lookup/binary.h"
+#include "binary/binary.h"
 
 struct image {
 	const struct probe_binary *binary;

@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "liblttng-ust-userspace-probe/lookup/array.h"
+#include "common/base/array.h"
 #include "liblttng-ust-userspace-probe/patch/arch.h"
 
 #define CODE_PERMISSIONS (PROT_READ | PROT_EXEC)

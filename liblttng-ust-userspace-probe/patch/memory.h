@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 
 /* Forgets the permissions that were read, since the program may change them. */
 void memory_forget_permissions(void);

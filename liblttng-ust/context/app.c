@@ -117,7 +117,7 @@ static void ignore_text(struct lttng_ust_ring_buffer_ctx *ctx, const char *text,
 
 static bool is_integer(int type)
 {
-	return type >= CONTEXT_S8 && type <= CONTEXT_U64;
+	return type >= DYNAMIC_S8 && type <= DYNAMIC_U64;
 }
 
 /* Gives a number the width that the provider records it with. */
@@ -136,8 +136,8 @@ static void narrow(const struct lttng_ust_context_provider *provider, const stru
 
 	lttng_ust_ring_buffer_ctx_init(&catcher.ctx, NULL, 0, 1, probe);
 	provider->record(&app->request, probe, &catcher.ctx, &channel);
-	if (is_integer(value->type) ? is_integer(catcher.tag) : catcher.tag == CONTEXT_FLOAT)
-		value->type = (enum context_type)catcher.tag;
+	if (is_integer(value->type) ? is_integer(catcher.tag) : catcher.tag == DYNAMIC_FLOAT)
+		value->type = (enum dynamic_tag)catcher.tag;
 }
 
 static void read_app(const struct context *context, const void *caller, struct context_value *value)
@@ -148,13 +148,13 @@ static void read_app(const struct context *context, const void *caller, struct c
 	struct lttng_ust_probe_ctx probe = {sizeof(probe), (void *)caller};
 	int saved_errno = errno;
 
-	value->type = CONTEXT_NONE;
+	value->type = DYNAMIC_NONE;
 	if (!provider)
 		return;
 	provider->get_value(&app->request, &probe, value);
-	if (value->type > CONTEXT_STRING || (value->type == CONTEXT_STRING && !value->string))
-		value->type = CONTEXT_NONE;
-	if (value->type != CONTEXT_NONE && value->type != CONTEXT_STRING && provider->record)
+	if (value->type > DYNAMIC_STRING || (value->type == DYNAMIC_STRING && !value->string))
+		value->type = DYNAMIC_NONE;
+	if (value->type != DYNAMIC_NONE && value->type != DYNAMIC_STRING && provider->record)
 		narrow(provider, app, &probe, value);
 	errno = saved_errno;
 }

@@ -24,11 +24,11 @@ struct lttng_ust_context_provider {
 	const char *name; /* "$app.provider" */
 	size_t (*get_size)(const struct lttng_ust_app_context *context,
 			   struct lttng_ust_probe_ctx *probe, size_t offset);
-	/* Writes a one-byte enum context_type, then the value. */
+	/* Writes a one-byte enum dynamic_tag, then the value. */
 	void (*record)(const struct lttng_ust_app_context *context,
 		       struct lttng_ust_probe_ctx *probe, struct lttng_ust_ring_buffer_ctx *ctx,
 		       struct lttng_ust_channel_buffer *channel);
-	/* May widen a number to CONTEXT_S64, CONTEXT_U64 or CONTEXT_DOUBLE. */
+	/* May widen a number to DYNAMIC_S64, DYNAMIC_U64 or DYNAMIC_DOUBLE. */
 	void (*get_value)(const struct lttng_ust_app_context *context,
 			  struct lttng_ust_probe_ctx *probe, struct context_value *value);
 	void *priv;

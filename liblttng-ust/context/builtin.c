@@ -8,25 +8,30 @@
 #include <unistd.h>
 
 #include "liblttng-ust-common/plugin.h"
-#include "liblttng-ust/thread.h"
+#include "liblttng-ust/context/thread.h"
 
-struct builtin {
-	struct context context;
-	uint8_t identity_off; /* for those in the thread's identity */
-	uint8_t lazy_idx;     /* for ids and namespaces; the ids come first */
-	const char *path;     /* for namespaces */
+#define NAMESPACE_FOLDER "/proc/thread-self/ns/"
+
+static struct context contexts[CONTEXT_COUNT];
+
+/* Where the thread's identity holds the first contexts. */
+static const uint8_t identity_offs[] = {
+	[CONTEXT_VPID] = offsetof(struct thread_identity, vpid),
+	[CONTEXT_VTID] = offsetof(struct thread_identity, vtid),
+	[CONTEXT_PTHREAD_ID] = offsetof(struct thread_identity, pthread_id),
+	[CONTEXT_PROCNAME] = offsetof(struct thread_identity, procname),
 };
 
-#define ID_COUNT 6
+_Static_assert(CONTEXT_COUNT - CONTEXT_VUID == THREAD_LAZY_VALUES, "IDs and namespaces are cached");
 
-static const struct builtin *builtin_of(const struct context *context)
+static enum context_id id_of(const struct context *context)
 {
-	return CONTAINER_OF(context, const struct builtin, context);
+	return context - contexts;
 }
 
 static void set_integer(const struct context *context, struct context_value *value, int64_t number)
 {
-	value->type = (context->field.flags & LTTNG_UST_FLAG_SIGNED ? CONTEXT_S8 : CONTEXT_U8) +
+	value->type = (context->field.flags & LTTNG_UST_FLAG_SIGNED ? DYNAMIC_S8 : DYNAMIC_U8) +
 		      __builtin_ctz(context->field.size);
 	value->s = number;
 }
@@ -36,18 +41,18 @@ static void read_identity(const struct context *context, const void *caller __at
 {
 	const struct thread_identity *identity = &this_thread.identity;
 
-	switch (builtin_of(context)->identity_off) {
-	case offsetof(struct thread_identity, vpid):
+	switch (id_of(context)) {
+	case CONTEXT_VPID:
 		set_integer(context, value, identity->vpid);
 		break;
-	case offsetof(struct thread_identity, vtid):
+	case CONTEXT_VTID:
 		set_integer(context, value, identity->vtid);
 		break;
-	case offsetof(struct thread_identity, pthread_id):
+	case CONTEXT_PTHREAD_ID:
 		set_integer(context, value, (int64_t)identity->pthread_id);
 		break;
 	default:
-		value->type = CONTEXT_STRING;
+		value->type = DYNAMIC_STRING;
 		value->string = identity->procname;
 	}
 }
@@ -67,77 +72,64 @@ static void read_cpu(const struct context *context, const void *caller __attribu
 	errno = saved_errno;
 }
 
-/* A namespace that cannot be looked up reads as 0. */
-static NOINLINE uint32_t look_up(const struct builtin *builtin)
+/* The context `net_ns` is the file `net`. One that cannot be looked up reads as 0. */
+static uint32_t look_up_namespace(const char *name)
 {
-	uint32_t ids[ID_COUNT] = {0};
-	int saved_errno = errno;
+	char path[sizeof(NAMESPACE_FOLDER "cgroup")] = NAMESPACE_FOLDER;
 	struct stat status;
-	uint32_t result;
 
-	if (builtin->path) {
-		result = stat(builtin->path, &status) ? 0 : (uint32_t)status.st_ino;
+	memcpy(path + strlen(NAMESPACE_FOLDER), name, strlen(name) - strlen("_ns"));
+	return stat(path, &status) ? 0 : (uint32_t)status.st_ino;
+}
+
+static NOINLINE uint32_t look_up(enum context_id id)
+{
+	uint32_t ids[CONTEXT_COUNT] = {0};
+	int saved_errno = errno;
+
+	if (id >= CONTEXT_CGROUP_NS) {
+		ids[id] = look_up_namespace(context_fields[id].name);
 	} else {
-		getresuid(&ids[0], &ids[1], &ids[2]);
-		getresgid(&ids[3], &ids[4], &ids[5]);
-		result = ids[builtin->lazy_idx];
+		getresuid(&ids[CONTEXT_VUID], &ids[CONTEXT_VEUID], &ids[CONTEXT_VSUID]);
+		getresgid(&ids[CONTEXT_VGID], &ids[CONTEXT_VEGID], &ids[CONTEXT_VSGID]);
 	}
 	errno = saved_errno;
-	return result;
+	return ids[id];
 }
 
 static void read_lazy(const struct context *context, const void *caller __attribute__((unused)),
 		      struct context_value *value)
 {
-	const struct builtin *builtin = builtin_of(context);
-	unsigned int bit = 1U << builtin->lazy_idx;
+	const unsigned int idx = id_of(context) - CONTEXT_VUID;
 
-	if (!(this_thread.lazy_valid & bit)) {
-		this_thread.lazy[builtin->lazy_idx] = look_up(builtin);
+	if (!(this_thread.lazy_valid & 1U << idx)) {
+		this_thread.lazy[idx] = look_up(id_of(context));
 		__atomic_signal_fence(__ATOMIC_SEQ_CST);
-		this_thread.lazy_valid |= bit;
+		this_thread.lazy_valid |= 1U << idx;
 	}
-	set_integer(context, value, this_thread.lazy[builtin->lazy_idx]);
+	set_integer(context, value, this_thread.lazy[idx]);
 }
 
-/* clang-format off */
-#define INTEGER(text, type, more, reader) \
-	.context = {{.name = (text), .size = sizeof(type), .flags = (more)}, (reader), NULL}
-#define AT(member) .identity_off = offsetof(struct thread_identity, member)
-#define ID(name, idx) {INTEGER(name, uint32_t, 0, read_lazy), .lazy_idx = (idx)}
-#define NAMESPACE(name, file, idx) \
-	{INTEGER(name, uint64_t, 0, read_lazy), .lazy_idx = ID_COUNT + (idx), \
-	 .path = "/proc/thread-self/ns/" file}
-
-static struct builtin builtins[] = {
-	{INTEGER("vpid", int32_t, LTTNG_UST_FLAG_SIGNED, read_identity), AT(vpid)},
-	{INTEGER("vtid", int32_t, LTTNG_UST_FLAG_SIGNED, read_identity), AT(vtid)},
-	{INTEGER("pthread_id", unsigned long, 0, read_identity), AT(pthread_id)},
-	{.context = {{.name = "procname", .kind = LTTNG_UST_KIND_ARRAY, .size = 1,
-		      .flags = LTTNG_UST_FLAG_SIGNED | LTTNG_UST_FLAG_TEXT,
-		      .count = THREAD_NAME_SIZE}, read_identity, NULL}, AT(procname)},
-	{INTEGER("ip", uintptr_t, LTTNG_UST_FLAG_HEX, read_ip)},
-	{INTEGER("cpu_id", int32_t, LTTNG_UST_FLAG_SIGNED, read_cpu)},
-	ID("vuid", 0), ID("veuid", 1), ID("vsuid", 2),
-	ID("vgid", 3), ID("vegid", 4), ID("vsgid", 5),
-	NAMESPACE("cgroup_ns", "cgroup", 0), NAMESPACE("ipc_ns", "ipc", 1),
-	NAMESPACE("mnt_ns", "mnt", 2), NAMESPACE("net_ns", "net", 3),
-	NAMESPACE("pid_ns", "pid", 4), NAMESPACE("time_ns", "time", 5),
-	NAMESPACE("user_ns", "user", 6), NAMESPACE("uts_ns", "uts", 7),
-};
-/* clang-format on */
+void contexts_init(void)
+{
+	for (enum context_id id = 0; id < CONTEXT_COUNT; id++)
+		contexts[id] = (struct context){
+			.field = context_fields[id],
+			.read = id < ARRAY_SIZE(identity_offs) ? read_identity : read_lazy};
+	contexts[CONTEXT_IP].read = read_ip;
+	contexts[CONTEXT_CPU_ID].read = read_cpu;
+}
 
 int context_create(const char *name, struct context **context)
 {
-	if (!strncmp(name, "$app.", strlen("$app.")))
+	const enum context_id id = context_find(name);
+
+	if (!strncmp(name, CONTEXT_APP_PREFIX, strlen(CONTEXT_APP_PREFIX)))
 		return context_create_app(name, context);
-	for (size_t i = 0; i < ARRAY_SIZE(builtins); i++) {
-		if (!strcmp(name, builtins[i].context.field.name)) {
-			*context = &builtins[i].context;
-			return 0;
-		}
-	}
-	return -ENOENT;
+	if (id == CONTEXT_COUNT)
+		return -ENOENT;
+	*context = &contexts[id];
+	return 0;
 }
 
 void context_destroy(struct context *context)
@@ -151,6 +143,6 @@ bool context_span(const struct context *context, struct identity_span *span)
 	if (context->read != read_identity)
 		return false;
 	span->size = context->field.count ? context->field.count : context->field.size;
-	span->end_off = builtin_of(context)->identity_off + span->size;
+	span->end_off = identity_offs[id_of(context)] + span->size;
 	return true;
 }

@@ -4,26 +4,12 @@
 
 #include <lttng/ust-stage.h>
 
-#include "common/compiler.h"
-
-/* In the order of the tags that LTTNG_UST_KIND_DYNAMIC writes. */
-enum context_type {
-	CONTEXT_NONE,
-	CONTEXT_S8,
-	CONTEXT_S16,
-	CONTEXT_S32,
-	CONTEXT_S64,
-	CONTEXT_U8,
-	CONTEXT_U16,
-	CONTEXT_U32,
-	CONTEXT_U64,
-	CONTEXT_FLOAT,
-	CONTEXT_DOUBLE,
-	CONTEXT_STRING,
-};
+#include "common/base/compiler.h"
+#include "common/schema/contexts.h"
+#include "common/schema/dynamic.h"
 
 struct context_value {
-	enum context_type type;
+	enum dynamic_tag type;
 	union {
 		int64_t s; /* any integer, extended according to its sign */
 		double d;  /* either float */
@@ -39,6 +25,9 @@ struct context {
 		     struct context_value *value);
 	void (*destroy)(struct context *context); /* NULL for one that is static */
 };
+
+/* Once, before any is created. */
+void contexts_init(void);
 
 /* By name: "vpid", "ip", "cpu_id", "net_ns", "$app.provider:name"... -ENOENT if unknown. */
 int context_create(const char *name, struct context **context) MUST_CHECK;

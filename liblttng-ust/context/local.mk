@@ -1,6 +1,7 @@
 liblttng_ust_la_SOURCES += \
 	liblttng-ust/context/app.c \
-	liblttng-ust/context/app.h \
+	liblttng-ust/context/builtin.c \
 	liblttng-ust/context/perf-counter.c \
-	liblttng-ust/context/perf-counter.h \
-	liblttng-ust/context/perf.c
+	liblttng-ust/context/perf.c \
+	liblttng-ust/context/thread.c \
+	liblttng-ust/context/write.c

@@ -13,7 +13,8 @@
 #include <sys/resource.h>
 #include <time.h>
 
-#include "common/log.h"
+#include "common/base/log.h"
+#include "common/base/process.h"
 #include "liblttng-ust-common/lock.h"
 #include "liblttng-ust/context/context.h"
 #include "liblttng-ust/context/perf-counter.h"
@@ -159,7 +160,7 @@ static void read_perf(const struct context *context, const void *caller,
 	int saved_errno = errno;
 
 	(void)caller;
-	value->type = CONTEXT_U64;
+	value->type = DYNAMIC_U64;
 	value->s =
 		(int64_t)(perf->table ? read_counted(perf->table) : read_accounted(perf->config));
 	errno = saved_errno;
@@ -197,14 +198,13 @@ static struct counter_table *take_idle_table(uint32_t type, uint64_t config)
 static struct counter_table *table_create(uint32_t type, uint64_t config)
 {
 	size_t size = MAX_THREADS * sizeof(uint64_t);
-	void *owners = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	uint64_t *owners = lttng_ust_private_map_wiped(size);
 	struct counter_table *table;
 
-	if (owners == MAP_FAILED)
+	if (!owners)
 		return NULL;
 	table = calloc(1, sizeof(*table));
-	if (!table || madvise(owners, size, MADV_WIPEONFORK) != 0 ||
-	    context_create("vtid", &table->vtid) < 0) {
+	if (!table || context_create("vtid", &table->vtid) < 0) {
 		free(table);
 		munmap(owners, size);
 		return NULL;

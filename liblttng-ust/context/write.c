@@ -1,30 +1,24 @@
 /* Encoding a context's value. */
 #include "liblttng-ust/context/builtin.h"
-#include "liblttng-ust/scalar.h"
+#include "liblttng-ust/context/scalar.h"
 
 static unsigned char *write_tagged(const struct context_value *value, struct lttng_ust_stage *stage,
 				   unsigned char *cursor)
 {
+	const struct lttng_ust_schema_field *choice = &dynamic_choices[value->type];
+
 	*cursor++ = (unsigned char)value->type;
-	switch (value->type) {
-	case CONTEXT_NONE:
-		return cursor;
-	case CONTEXT_FLOAT:
-		return scalar_put_float(cursor, value->d, sizeof(float));
-	case CONTEXT_DOUBLE:
-		return scalar_put_float(cursor, value->d, sizeof(double));
-	case CONTEXT_STRING:
+	if (choice->kind == LTTNG_UST_KIND_STRING)
 		return lttng_ust_stage_string(stage, cursor, value->string);
-	default:
-		return scalar_put_integer(cursor, (uint64_t)value->s,
-					  1U << ((value->type - CONTEXT_S8) % 4));
-	}
+	if (choice->kind == LTTNG_UST_KIND_FLOAT)
+		return scalar_put_float(cursor, value->d, choice->size);
+	return scalar_put_integer(cursor, (uint64_t)value->s, choice->size);
 }
 
 unsigned char *context_write(const struct context *context, const void *caller,
 			     struct lttng_ust_stage *stage, unsigned char *cursor)
 {
-	struct context_value value = {.type = CONTEXT_NONE};
+	struct context_value value = {.type = DYNAMIC_NONE};
 
 	context->read(context, caller, &value);
 	cursor = lttng_ust_stage_reserve(stage, cursor, 0);

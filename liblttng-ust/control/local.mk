@@ -1,29 +1,14 @@
 liblttng_ust_la_SOURCES += \
-	liblttng-ust/control/beacon.c \
-	liblttng-ust/control/beacon.h \
-	liblttng-ust/control/commands.c \
-	liblttng-ust/control/control.c \
-	liblttng-ust/control/control.h \
-	liblttng-ust/control/daemon-link.c \
-	liblttng-ust/control/daemon-link.h \
-	liblttng-ust/control/declare.c \
-	liblttng-ust/control/declare.h \
-	liblttng-ust/control/handle.c \
-	liblttng-ust/control/handle.h \
-	liblttng-ust/control/handoff.c \
-	liblttng-ust/control/handoff.h \
-	liblttng-ust/control/listener.h \
-	liblttng-ust/control/listing.c \
-	liblttng-ust/control/listing.h \
-	liblttng-ust/control/notifier.c \
-	liblttng-ust/control/notifier.h \
-	liblttng-ust/control/orphan.c \
-	liblttng-ust/control/orphan.h \
 	liblttng-ust/control/recorder.c \
-	liblttng-ust/control/recorder.h \
-	liblttng-ust/control/server.c \
-	liblttng-ust/control/settings.c \
-	liblttng-ust/control/settings.h \
-	liblttng-ust/control/thread.c \
-	liblttng-ust/control/thread.h \
-	liblttng-ust/control/watcher.c
+	liblttng-ust/control/link/commands.c \
+	liblttng-ust/control/link/handle.c \
+	liblttng-ust/control/link/link.c \
+	liblttng-ust/control/link/listing.c \
+	liblttng-ust/control/link/settings.c \
+	liblttng-ust/control/listener/beacon.c \
+	liblttng-ust/control/listener/declare.c \
+	liblttng-ust/control/listener/handoff.c \
+	liblttng-ust/control/listener/lifecycle.c \
+	liblttng-ust/control/listener/orphan.c \
+	liblttng-ust/control/listener/server.c \
+	liblttng-ust/control/listener/watcher.c

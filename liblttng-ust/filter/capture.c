@@ -78,16 +78,16 @@ static bool pack_elements(struct packer *packer, const struct source *source,
 			  const struct payload *payload)
 {
 	const struct lttng_ust_schema_field *type = &source->type;
-	struct reader reader;
+	struct walk walk;
 	uint64_t count;
 
-	if (!source_locate(source, payload, &reader) || !reader_enter(&reader, type, &count) ||
+	if (!source_locate(source, payload, &walk) || !walk_enter(&walk, type, &count) ||
 	    !pack_array_header(packer, count))
 		return false;
 	for (; count; count--) {
-		const unsigned char *element = reader.at;
+		const unsigned char *element = walk.at;
 
-		if (!reader_advance(&reader, 1, type->size) ||
+		if (!walk_advance(&walk, 1, type->size) ||
 		    !pack_integer(packer, read_integer(element, type),
 				  type->flags & LTTNG_UST_FLAG_SIGNED))
 			return false;

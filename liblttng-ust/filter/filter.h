@@ -2,7 +2,9 @@
 #ifndef LIBLTTNG_UST_FILTER_H
 #define LIBLTTNG_UST_FILTER_H
 
-#include "liblttng-ust/payload/payload.h"
+#include <lttng/ust-stage.h>
+
+#include "common/schema/layout.h"
 
 /* As the daemon sent it, and untrusted. */
 struct bytecode {

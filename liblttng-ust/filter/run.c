@@ -32,20 +32,20 @@ static ALWAYS_INLINE bool run_fixed_range(const struct test *test, const struct 
 static enum verdict run_context_range(const struct test *test)
 {
 	const struct context *context = test->source->context;
-	struct context_value value = {.type = CONTEXT_NONE};
+	struct context_value value = {.type = DYNAMIC_NONE};
 
 	context->read(context, NULL, &value);
-	return value.type == CONTEXT_NONE ? VERDICT_ERROR
+	return value.type == DYNAMIC_NONE ? VERDICT_ERROR
 					  : verdict_of(in_range(&test->range, (uint64_t)value.s));
 }
 
-static ALWAYS_INLINE bool starts_with(const struct reader *reader, const struct value *literal)
+static ALWAYS_INLINE bool starts_with(const struct walk *walk, const struct value *literal)
 {
-	if (literal->length > (size_t)(reader->end - reader->at))
+	if (literal->length > (size_t)(walk->end - walk->at))
 		return false;
 	/* Most strings differ early, where a loop beats a call. */
 	for (size_t i = 0; i < literal->length; i++) {
-		if (reader->at[i] != (unsigned char)literal->text[i])
+		if (walk->at[i] != (unsigned char)literal->text[i])
 			return false;
 	}
 	return true;
@@ -54,18 +54,18 @@ static ALWAYS_INLINE bool starts_with(const struct reader *reader, const struct 
 static ALWAYS_INLINE enum verdict run_on_field(const struct test *test,
 					       const struct payload *payload)
 {
-	struct reader reader;
+	struct walk walk;
 	double real;
 
-	if (!source_locate(test->source, payload, &reader))
+	if (!source_locate(test->source, payload, &walk))
 		return VERDICT_ERROR;
 	if (test->kind == TEST_STRING)
-		return verdict_of(starts_with(&reader, &test->literal));
-	if (reader.end - reader.at < test->size)
+		return verdict_of(starts_with(&walk, &test->literal));
+	if (walk.end - walk.at < test->size)
 		return VERDICT_ERROR;
 	if (test->kind == TEST_RANGE)
-		return verdict_of(in_range(&test->range, read_unsigned(reader.at, test->size)));
-	real = read_double(reader.at, test->size);
+		return verdict_of(in_range(&test->range, read_unsigned(walk.at, test->size)));
+	real = read_double(walk.at, test->size);
 	return verdict_of(RELATION(real, test->bound) & test->relations);
 }
 

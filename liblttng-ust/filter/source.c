@@ -25,7 +25,7 @@ static int add_turn(struct source *source, const struct turn *turn)
 
 	for (const struct lttng_ust_schema_field *field = turn->siblings; field != turn->field;
 	     field++) {
-		size = layout_field_size(field);
+		size = layout_field_size(field, true);
 		if (size != LAYOUT_VARIABLE)
 			source->offset += size;
 		else if (add_hop(source, (struct hop){.field = field}))
@@ -33,8 +33,8 @@ static int add_turn(struct source *source, const struct turn *turn)
 	}
 	if (!turn->indexed)
 		return 0;
-	size = layout_element_size(turn->field);
-	if (layout_field_size(turn->field) == LAYOUT_VARIABLE)
+	size = layout_element_size(turn->field, true);
+	if (layout_field_size(turn->field, true) == LAYOUT_VARIABLE)
 		return add_hop(source, (struct hop){0, turn->field, true, size, turn->index});
 	source->offset += turn->index * size;
 	return 0;
@@ -81,17 +81,17 @@ void source_fini(struct source *source)
 	free(source->hops);
 }
 
-bool hop_take(const struct hop *hop, struct reader *reader)
+bool hop_take(const struct hop *hop, struct walk *walk)
 {
 	uint64_t count;
 
 	if (!hop->to_element)
-		return reader_skip_field(reader, hop->field);
-	if (!reader_enter(reader, hop->field, &count) || hop->index >= count)
+		return walk_skip_field(walk, hop->field);
+	if (!walk_enter(walk, hop->field, &count) || hop->index >= count)
 		return false;
 	return hop->element_size == LAYOUT_VARIABLE
-		       ? reader_skip_elements(reader, hop->field, hop->index)
-		       : reader_advance(reader, hop->index, hop->element_size);
+		       ? walk_skip_elements(walk, hop->field, hop->index)
+		       : walk_advance(walk, hop->index, hop->element_size);
 }
 
 int64_t read_integer(const unsigned char *at, const struct lttng_ust_schema_field *type)
@@ -99,7 +99,7 @@ int64_t read_integer(const unsigned char *at, const struct lttng_ust_schema_fiel
 	const unsigned int spare_bits = 64 - 8 * type->size;
 	uint64_t bits = read_unsigned(at, type->size);
 
-	if (type->flags & LTTNG_UST_FLAG_NETWORK && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+	if (type->flags & LTTNG_UST_FLAG_NETWORK)
 		bits = __builtin_bswap64(bits);
 	else
 		bits <<= spare_bits;
@@ -114,21 +114,21 @@ static void set_text(struct value *value, const char *text, size_t limit)
 
 static bool load_context(const struct context *context, struct value *value)
 {
-	struct context_value read = {.type = CONTEXT_NONE};
+	struct context_value read = {.type = DYNAMIC_NONE};
 
 	context->read(context, NULL, &read);
 	switch (read.type) {
-	case CONTEXT_NONE:
+	case DYNAMIC_NONE:
 		return false;
-	case CONTEXT_STRING:
+	case DYNAMIC_STRING:
 		if (!read.string)
 			return false;
 		set_text(value, read.string,
 			 context->field.kind == LTTNG_UST_KIND_ARRAY ? context->field.count
 								     : INT32_MAX);
 		return true;
-	case CONTEXT_FLOAT:
-	case CONTEXT_DOUBLE:
+	case DYNAMIC_FLOAT:
+	case DYNAMIC_DOUBLE:
 		*value = (struct value){VALUE_DOUBLE, .real = read.d};
 		return true;
 	default:
@@ -141,25 +141,25 @@ bool source_load(const struct source *source, const struct payload *payload, str
 {
 	const struct lttng_ust_schema_field *type = &source->type;
 	const unsigned char *start;
-	struct reader reader;
+	struct walk walk;
 	uint64_t count;
 
 	if (source->context)
 		return load_context(source->context, value);
-	if (!source_locate(source, payload, &reader) || !reader_enter(&reader, type, &count))
+	if (!source_locate(source, payload, &walk) || !walk_enter(&walk, type, &count))
 		return false;
-	start = reader.at;
+	start = walk.at;
 	if (type->kind == LTTNG_UST_KIND_STRING) {
-		set_text(value, (const char *)start, (size_t)(reader.end - start));
+		set_text(value, (const char *)start, (size_t)(walk.end - start));
 		return true;
 	}
-	if (!reader_advance(&reader, count, type->size))
+	if (!walk_advance(&walk, count, type->size))
 		return false;
 	if (type->kind == LTTNG_UST_KIND_FLOAT)
 		*value = (struct value){VALUE_DOUBLE, .real = read_double(start, type->size)};
 	else if (type->kind == LTTNG_UST_KIND_INTEGER || type->kind == LTTNG_UST_KIND_ENUM)
 		*value = (struct value){VALUE_INTEGER, .integer = read_integer(start, type)};
 	else
-		set_text(value, (const char *)start, (size_t)(reader.at - start));
+		set_text(value, (const char *)start, (size_t)(walk.at - start));
 	return true;
 }

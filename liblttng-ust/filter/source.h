@@ -4,7 +4,7 @@
 
 #include "common/filter/expression.h"
 #include "liblttng-ust/context/context.h"
-#include "liblttng-ust/payload/layout.h"
+#include "common/schema/layout.h"
 
 /* A move whose length depends on the payload: over a field, or to one of its elements. */
 struct hop {
@@ -31,22 +31,22 @@ void source_fini(struct source *source);
 /* The rest are async-signal-safe, and return false for a value that this event lacks. */
 
 /* From the start of the hop's field. */
-bool hop_take(const struct hop *hop, struct reader *reader);
+bool hop_take(const struct hop *hop, struct walk *walk);
 
-/* Puts the reader at the start of a value in the payload. */
+/* Puts the walk at the start of a value in the payload. */
 static ALWAYS_INLINE bool source_locate(const struct source *source, const struct payload *payload,
-					struct reader *reader)
+					struct walk *walk)
 {
-	*reader = (struct reader){payload->start, payload->end, true};
+	*walk = (struct walk){payload->start, payload->end, true, 0};
 	for (uint32_t i = 0; i < source->hop_count; i++) {
 		const struct hop *hop = &source->hops[i];
 
-		if (!reader_advance(reader, hop->lead, 1) ||
-		    !(hop->field->kind == LTTNG_UST_KIND_STRING ? reader_skip_string(reader)
-								: hop_take(hop, reader)))
+		if (!walk_advance(walk, hop->lead, 1) ||
+		    !(hop->field->kind == LTTNG_UST_KIND_STRING ? walk_skip_string(walk)
+								: hop_take(hop, walk)))
 			return false;
 	}
-	return reader_advance(reader, source->offset, 1);
+	return walk_advance(walk, source->offset, 1);
 }
 
 /* For any source that is not VALUE_COMPOUND. */

@@ -2,7 +2,7 @@
 #ifndef LIBLTTNG_UST_PRELOAD_CYG_PROFILE_H
 #define LIBLTTNG_UST_PRELOAD_CYG_PROFILE_H
 
-#include "liblttng-ust/statedump/builtin.h"
+#include "liblttng-ust/events/builtin.h"
 
 #define LOGLEVEL_DEBUG_FUNCTION 12
 

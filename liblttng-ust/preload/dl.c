@@ -4,7 +4,7 @@
 
 #include "liblttng-ust/preload/dl-search.h"
 #include "liblttng-ust/preload/helper.h"
-#include "liblttng-ust/statedump/libraries.h"
+#include "liblttng-ust/events/statedump/libraries.h"
 
 #define OPEN_FIELDS \
 	FIELD_INTEGER("flags", int, LTTNG_UST_FLAG_SIGNED | LTTNG_UST_FLAG_HEX), \

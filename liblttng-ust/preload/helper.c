@@ -3,18 +3,12 @@
 
 #include <link.h>
 
-/* The libraries that a program's tracer consists of. */
+#include "common/base/libraries.h"
+
 static struct {
-	const char *file;
 	uintptr_t start;
 	uintptr_t size;
-} libraries[] = {
-	{.file = "liblttng-ust.so"},
-	{.file = "liblttng-ust-common.so"},
-	{.file = "liblttng-ust-tracepoint.so"},
-	{.file = "liblttng-ust-dl.so"},
-	{.file = "liblttng-ust-userspace-probe.so"},
-};
+} libraries[ARRAY_SIZE(tracer_libraries)];
 
 static __thread bool is_recording;
 
@@ -30,16 +24,13 @@ static uintptr_t extent(const struct dl_phdr_info *info)
 
 static int note_library(struct dl_phdr_info *info, size_t size, void *unused)
 {
-	const char *slash = strrchr(info->dlpi_name, '/');
-	const char *file = slash ? slash + 1 : info->dlpi_name;
+	const int idx = tracer_library_idx(basename(info->dlpi_name));
 
 	(void)size;
 	(void)unused;
-	for (size_t i = 0; i < ARRAY_SIZE(libraries); i++) {
-		if (strncmp(file, libraries[i].file, strlen(libraries[i].file)) == 0) {
-			libraries[i].start = info->dlpi_addr;
-			libraries[i].size = extent(info);
-		}
+	if (idx >= 0) {
+		libraries[idx].start = info->dlpi_addr;
+		libraries[idx].size = extent(info);
 	}
 	return 0;
 }

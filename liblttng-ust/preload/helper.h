@@ -2,20 +2,10 @@
 #ifndef LIBLTTNG_UST_PRELOAD_HELPER_H
 #define LIBLTTNG_UST_PRELOAD_HELPER_H
 
-#include <dlfcn.h>
 #include <stdbool.h>
 
-#include "liblttng-ust/statedump/builtin.h"
-
-/* The definition that ours hides, found once. Wrappers can run before any constructor. */
-#define NEXT(function) \
-	({ \
-		static __typeof__(function) *next; \
-		if (unlikely(!__atomic_load_n(&next, __ATOMIC_RELAXED))) \
-			__atomic_store_n(&next, (__typeof__(next))dlsym(RTLD_NEXT, #function), \
-					 __ATOMIC_RELAXED); \
-		next; \
-	})
+#include "liblttng-ust/events/builtin.h"
+#include "liblttng-ust/own/next.h"
 
 /* From the constructor, before the events are registered: notes where the tracer's code is. */
 void helper_init(void);

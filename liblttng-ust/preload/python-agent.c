@@ -1,5 +1,5 @@
 /* liblttng-ust-python-agent: the event behind the lttngust package's log handler. */
-#include "liblttng-ust/statedump/builtin.h"
+#include "liblttng-ust/events/builtin.h"
 
 BUILTIN_EVENT(event, "lttng_python:event", FIELD_STRING("asctime"), FIELD_STRING("msg"),
 	      FIELD_STRING("logger_name"), FIELD_STRING("funcName"),

@@ -68,7 +68,8 @@ class Recorder(Tracer):
         before = children_cpu_seconds()
         output = build.run(
             build.CLI, "record", "-o", self.path, "-e", channel.events, "--blocking", *SUBBUFFERS,
-            "-c", ",".join(channel.contexts), *(("--clock", channel.clock) if channel.clock else ()),
+            "-c", ",".join(channel.contexts),
+            *(("--clock", channel.clock) if channel.clock else ()),
             *channel.rule, *channel.options, "--", *command, timeout=900).stdout
         self.cpu_seconds = children_cpu_seconds() - before
         return self.path, output

@@ -2,18 +2,18 @@
  * Filter and capture bytecode, on a payload that need not suit its schema. An input is the length
  * of the code and that of its table, a byte each, then those two, then the payload.
  *
- * Sources: common/filter/check.c common/filter/decode.c common/filter/evaluate.c
- * Sources: common/filter/trail.c common/schema.c tests/unit/filter/fixture.c
- * Sources: liblttng-ust/filter/link.c liblttng-ust/filter/run.c liblttng-ust/filter/source.c
- * Sources: liblttng-ust/payload/layout.c liblttng-ust-ctl/filter/compile.c
+ * Sources: tests/unit/filter/fixture.c liblttng-ust/filter/link.c liblttng-ust/filter/run.c
+ * Sources: liblttng-ust/filter/source.c liblttng-ust-ctl/filter/compile.c
  * Sources: liblttng-ust-ctl/filter/filter.c liblttng-ust-ctl/filter/token.c
- * Sources: liblttng-ust/filter/capture.c liblttng-ust/payload/flat-schema.c
- * Sources: liblttng-ust/payload/reshape.c
+ * Sources: liblttng-ust/filter/capture.c liblttng-ust/emit/reshape.c
  */
 #include <assert.h>
 #include <stdlib.h>
 
-#include "liblttng-ust/payload/layout.h"
+#include "common/schema/flatten.h"
+#include "common/schema/layout.h"
+#include "liblttng-ust/emit/failure.h"
+#include "liblttng-ust/emit/reshape.h"
 #include "tests/unit/filter/fixture.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -40,18 +40,19 @@ static void run_code(const struct bytecode *code, const struct payload *payload)
 static void flatten(const struct payload *payload)
 {
 	static struct lttng_ust_schema_event *flat;
-	struct reader reader = {.at = fixture_stage};
+	struct walk walk = {.at = fixture_stage};
+	struct lttng_ust_stage stage = {0};
 
 	if (!flat && flat_schema_create(fixture_schema, &flat))
 		abort();
-	reader.end = payload_reshape(fixture_schema, payload, true, true, NULL, fixture_stage);
-	if (!reader.end)
+	walk.end = payload_reshape(fixture_schema, payload, true, true, &stage, fixture_stage);
+	if (!walk.end || stage.flags & STAGE_FAILED)
 		return;
 	for (uint32_t i = 0; i < flat->field_count; i++) {
-		if (!reader_skip_field(&reader, &flat->fields[i]))
+		if (!walk_skip_field(&walk, &flat->fields[i]))
 			abort();
 	}
-	assert(reader.at == reader.end);
+	assert(walk.at == walk.end);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -64,8 +65,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 	code = bytecode_from_bytes(data + 2, length, data[0]);
 	payload = payload_copy(data + 2 + length, size - 2 - length);
-	fixture_app_value = size % 2 ? (struct context_value){CONTEXT_STRING, .string = "ab"}
-				     : (struct context_value){CONTEXT_DOUBLE, .d = 1.5};
+	fixture_app_value = size % 2 ? (struct context_value){DYNAMIC_STRING, .string = "ab"}
+				     : (struct context_value){DYNAMIC_DOUBLE, .d = 1.5};
 	run_code(code, &payload);
 	flatten(&payload);
 	payload_free(&payload);

@@ -1,10 +1,8 @@
 /*
  * The text of a filter. The tracer must link exactly what the control library finds suitable.
  *
- * Sources: common/filter/check.c common/filter/decode.c common/filter/evaluate.c
- * Sources: common/filter/trail.c common/schema.c tests/unit/filter/fixture.c
- * Sources: liblttng-ust/filter/link.c liblttng-ust/filter/run.c liblttng-ust/filter/source.c
- * Sources: liblttng-ust/payload/layout.c liblttng-ust-ctl/filter/compile.c
+ * Sources: tests/unit/filter/fixture.c liblttng-ust/filter/link.c liblttng-ust/filter/run.c
+ * Sources: liblttng-ust/filter/source.c liblttng-ust-ctl/filter/compile.c
  * Sources: liblttng-ust-ctl/filter/filter.c liblttng-ust-ctl/filter/token.c
  */
 #include <assert.h>

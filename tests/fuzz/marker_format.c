@@ -2,14 +2,13 @@
  * A marker's format, up to the first NUL, then the bytes of its values. A format that parses must
  * give a valid schema, survive its URI, and apply to any values.
  *
- * Sources: common/schema.c common/marker/fields.c common/marker/format.c common/marker/uri.c
  * Sources: liblttng-ust-ctl/marker/apply.c
  */
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/marker/uri.h"
-#include "common/schema.h"
+#include "common/schema/schema.h"
 #include "liblttng-ust-ctl/marker/apply.h"
 
 static void apply(const struct marker_format *format, const uint8_t *data, size_t size)

@@ -1,12 +1,12 @@
 /*
  * The recorder's walk over the events of a packet. What it keeps must pass a second walk whole.
  *
- * Sources: cli/record/packet.c cli/record/layout.c cli/util.c cli/message.c
+ * Sources: cli/record/packet.c
  */
 #include <stdlib.h>
 
 #include "cli/record/packet.h"
-#include "cli/util.h"
+#include "common/base/array.h"
 
 static struct layout_table table;
 
@@ -17,7 +17,7 @@ static void declare(void)
 	static const struct lttng_ust_schema_field members[] = {
 		{.kind = LTTNG_UST_KIND_STRING},
 		{.kind = LTTNG_UST_KIND_STRUCT_SEQUENCE, .length_size = 8, .structure = &empty}};
-	static const struct lttng_ust_schema_struct item = {"item", members, COUNT(members)};
+	static const struct lttng_ust_schema_struct item = {"item", members, ARRAY_SIZE(members)};
 	static const struct lttng_ust_schema_field fields[] = {
 		{.kind = LTTNG_UST_KIND_ARRAY, .size = 8, .count = UINT32_MAX},
 		{.kind = LTTNG_UST_KIND_STRUCT_ARRAY, .count = 2, .structure = &item},
@@ -26,9 +26,9 @@ static void declare(void)
 		{.kind = LTTNG_UST_KIND_DYNAMIC},
 		{.kind = LTTNG_UST_KIND_INTEGER, .size = 2}};
 
-	for (uint32_t n = 0; n <= COUNT(fields); n++)
-		table.layouts[8 + n] = layout_create(fields + n, COUNT(fields) - n,
-						     &(struct lttng_ust_schema_event){0});
+	for (uint32_t n = 0; n <= ARRAY_SIZE(fields); n++)
+		table.layouts[8 + n] = steps_create(fields + n, ARRAY_SIZE(fields) - n,
+						    &(struct lttng_ust_schema_event){0});
 }
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)

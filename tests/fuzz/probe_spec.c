@@ -1,14 +1,15 @@
 /*
  * Lists of probe specifications, and matching what they name.
  *
- * Sources: liblttng-ust-userspace-probe/lookup/[bmps]*.c
+ * Sources: binary/binary.c binary/match.c binary/problem.c binary/spec.c
  * Libraries: -lelf -liberty
  */
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "liblttng-ust-userspace-probe/lookup/match.h"
+#include "binary/match.h"
+#include "common/base/array.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -16,8 +17,13 @@ static void use(const struct probe_spec *spec)
 {
 	struct probe_function functions[] = {{.name = "handle"}, {.name = "_ZN2ns1fEi"}};
 	struct probe_sdt_site site = {.provider = "python", .name = "line"};
-	struct probe_binary binary = {NULL, functions, 2, &site, 1, "libz.so.1", 0, false};
+	struct probe_binary binary = {.functions = functions,
+				      .function_count = 2,
+				      .sites = &site,
+				      .site_count = 1,
+				      .soname = "libz.so.1"};
 	struct probe_problem problem;
+	struct probe_matches matches = {0};
 	struct probe_near near = {0};
 	struct probe_spec again;
 	int error = probe_spec_parse(&again, spec->kind, spec->text, &problem);
@@ -26,7 +32,9 @@ static void use(const struct probe_spec *spec)
 	assert(!error && strcmp(again.name, spec->name) == 0);
 	assert(*spec->name && spec->when && spec->field_count <= PROBE_MAX_FIELDS);
 	probe_spec_fini(&again);
-	free(probe_match_function(spec, &functions[1]));
+	if (probe_matches_find(&matches, spec, "/none/libz.so.1.2", &binary))
+		assert(matches.count <= ARRAY_SIZE(functions));
+	probe_matches_fini(&matches);
 	probe_near_search(&near, spec, "/none/libz.so.1.2", &binary);
 	probe_near_explain(&near, spec, &problem);
 }

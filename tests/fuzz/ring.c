@@ -2,9 +2,6 @@
  * A program that writes over a ring while a writer and the reader use it. Neither may crash, hang
  * or leave the mapping, and every packet must have a sane header.
  *
- * Sources: common/ring/crash.c common/ring/file.c common/ring/futex.c common/ring/packet.c
- * Sources: common/ring/pin.c common/ring/reader.c common/ring/rseq.c common/ring/write.c
- * Sources: common/ring/writer.c
  */
 #include <assert.h>
 #include <string.h>
@@ -58,20 +55,20 @@ static void write_event(const struct ring_writer *writer, struct rseq *rseq, siz
 		ring_write(writer, rseq, &fake_clock, 8, room + RING_HEADROOM, size, -1);
 }
 
-static void read_packet(struct ring_reader *reader, struct ring_packet_header *last)
+static void read_packet(struct ring_reader *reader, struct ctf_packet_header *last)
 {
 	const struct ring *ring = &reader->ring;
 	const struct ring_packet *packet = &reader->packet;
-	struct ring_packet_header header;
+	struct ctf_packet_header header;
 
 	if (ring_reader_get_next(reader))
 		return;
-	assert(packet->size >= RING_PACKET_HEADER_SIZE && packet->size <= ring->subbuf_size);
+	assert(packet->size >= CTF_PACKET_HEADER_SIZE && packet->size <= ring->subbuf_size);
 	assert(packet->bytes == reader->copy || packet->bytes == (const void *)&packet->header ||
 	       (packet->bytes >= ring->data &&
 		packet->bytes + packet->size + packet->padding_size <=
 			(unsigned char *)ring->control + ring->map_size));
-	memcpy(&header, packet->bytes, RING_PACKET_HEADER_SIZE);
+	memcpy(&header, packet->bytes, CTF_PACKET_HEADER_SIZE);
 	assert(header.content_bits == packet->size * 8);
 	assert(!last->magic || header.seq > last->seq);
 	assert(header.begin_time >= last->end_time && header.end_time >= header.begin_time);
@@ -84,7 +81,7 @@ static void play(struct input *input, struct ring_reader *reader, const struct r
 {
 	/* It always says CPU 0. With one thread, no sequence needs restarting. */
 	static struct rseq cpu_zero;
-	struct ring_packet_header last = {0};
+	struct ctf_packet_header last = {0};
 
 	while (input->left) {
 		uint64_t *word;
@@ -124,7 +121,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct ring_config config = {.flags = mode & (RING_OVERWRITE | RING_RESERVE | RING_CRASH),
 				     .subbuf_shift = RING_MIN_SUBBUF_SHIFT,
 				     .slot_shift = mode >> 4 & 1};
-	int fd = ring_memfd_create("fuzz");
+	int fd = sealed_file_create("fuzz");
 	struct ring_writer *writer = NULL;
 	struct ring_reader reader;
 

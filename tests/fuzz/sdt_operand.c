@@ -1,8 +1,7 @@
 /*
  * The operands of SDT notes. Whatever is accepted must be safe to evaluate.
  *
- * Sources: liblttng-ust-userspace-probe/x86_64/operand.c
- *   liblttng-ust-userspace-probe/lookup/problem.c
+ * Sources: liblttng-ust-userspace-probe/arch/x86_64/operand.c binary/problem.c
  */
 #include <assert.h>
 #include <errno.h>

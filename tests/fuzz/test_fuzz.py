@@ -1,7 +1,8 @@
 """Builds each tests/fuzz/NAME.c with libFuzzer, ASan and UBSan, and runs it.
 
-The opening comment of NAME.c has a line ` * Sources: a.c b.c`, and perhaps one
-` * Libraries: -lelf`. NAME.seeds holds one input a line, with Python's escapes.
+Each target gets what it needs of common/. Its opening comment names the rest, in lines such as
+` * Sources: a.c b.c` and ` * Libraries: -lelf`. NAME.seeds holds one input a line, with Python's
+escapes.
 """
 import codecs
 import fcntl
@@ -14,6 +15,7 @@ import pytest
 from tests.support.build import BUILD, INCLUDE, ROOT, run
 
 TARGETS = sorted(Path(__file__).parent.glob("*.c"))
+COMMON = [*sorted(ROOT.glob("common/*/*.c")), ROOT / "liblttng-ust-common/process.c"]
 FOLDER = BUILD / "fuzz"
 QUICK_RUNS = 20000
 CAMPAIGN_SECONDS = 600
@@ -68,8 +70,10 @@ def write_seeds(target, corpus):
 def test_fuzz(target, rounds, tmp_path):
     FOLDER.mkdir(exist_ok=True)
     fuzzer = tmp_path / target.stem
-    objects = [compiled(source, rounds("-O0", "-O1")) for source in sources(target)]
-    run("clang", "-pthread", *SANITIZERS, *objects, *declared(target, "Libraries"), "-o", fuzzer)
+    level = rounds("-O0", "-O1")
+    run("ar", "rcsT", "common.a", *(compiled(source, level) for source in COMMON))
+    run("clang", "-pthread", *SANITIZERS, *(compiled(source, level) for source in sources(target)),
+        "common.a", *declared(target, "Libraries"), "-o", fuzzer)
     write_seeds(target, tmp_path / "corpus")
 
     length = rounds(("-seed=1", f"-runs={QUICK_RUNS}"), (f"-max_total_time={CAMPAIGN_SECONDS}",))

@@ -1,12 +1,12 @@
 /*
  * All that a daemon reads from an application. The first byte picks the conversation.
  *
- * Sources: common/schema.c common/wire/buffer.c common/wire/dynamic.c common/wire/fields.c
- * Sources: common/wire/queue.c common/wire/socket.c liblttng-ust-ctl/daemon/call.c
- * Sources: liblttng-ust-ctl/daemon/captures.c liblttng-ust-ctl/daemon/hello.c
- * Sources: liblttng-ust-ctl/daemon/list.c liblttng-ust-ctl/daemon/notify.c
- * Sources: liblttng-ust-ctl/daemon/peer.c liblttng-ust-ctl/daemon/records.c
- * Sources: liblttng-ust-ctl/daemon/request.c
+ * Sources: liblttng-ust-ctl/core/call.c liblttng-ust-ctl/core/captures.c
+ * Sources: liblttng-ust-ctl/core/hello.c liblttng-ust-ctl/abi-2.13/list.c
+ * Sources: liblttng-ust-ctl/abi-2.13/notify.c liblttng-ust-ctl/core/peer.c
+ * Sources: liblttng-ust-ctl/abi-2.13/records.c liblttng-ust-ctl/abi-2.13/request.c
+ * Sources: liblttng-ust-ctl/core/request.c liblttng-ust-ctl/core/relay.c
+ * Sources: liblttng-ust-ctl/abi-2.13/hello.c
  */
 #include <assert.h>
 #include <stdlib.h>
@@ -14,15 +14,16 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <lttng/ust-ctl-daemon.h>
 #include <lttng/ust-error.h>
 
-#include "common/clock.h"
-#include "common/log.h"
-#include "common/schema.h"
+#include "common/base/clock.h"
+#include "common/base/log.h"
+#include "common/schema/schema.h"
 #include "common/wire/fields.h"
-#include "common/wire/queue.h"
-#include "liblttng-ust-ctl/daemon/captures.h"
-#include "liblttng-ust-ctl/daemon/peer.h"
+#include "common/trigger/queue.h"
+#include "liblttng-ust-ctl/core/captures.h"
+#include "liblttng-ust-ctl/core/peer.h"
 
 /* Few enough that the replies fit the socket, which no one reads. */
 #define MOST_MESSAGES 100
@@ -101,8 +102,8 @@ static int serve_notification(int sock)
 
 static void check_round_trip(const struct lttng_ust_schema_event *event)
 {
-	struct wire_buffer bytes = {0};
-	struct wire_arena arena = {0};
+	struct buffer bytes = {0};
+	struct arena arena = {0};
 	const struct lttng_ust_schema_event *copy;
 	struct wire_cursor cursor;
 
@@ -110,8 +111,8 @@ static void check_round_trip(const struct lttng_ust_schema_event *event)
 	cursor = wire_cursor_over(&bytes);
 	copy = wire_get_event(&cursor, &arena);
 	assert(wire_cursor_is_done(&cursor) && schema_equal(copy, event));
-	wire_arena_fini(&arena);
-	wire_buffer_fini(&bytes);
+	arena_fini(&arena);
+	buffer_fini(&bytes);
 }
 
 static int serve_request(int sock)
@@ -171,9 +172,8 @@ static void read_queue(const uint8_t *data, size_t size)
 		((unsigned char *)queue.words)[(pos + i) % QUEUE_BYTES] = data[i];
 	for (enum queue_slot slot; (slot = queue_peek(&queue, pos, &notification, &end_pos));) {
 		if (slot == QUEUE_SLOT_READY)
-			captures_are_valid(notification.captures,
-					   notification.head.capture_buf_size,
-					   notification.head.token % 32);
+			captures_are_valid(notification.captures, notification.capture_size,
+					   notification.token % 32);
 		queue_release(&queue, pos, end_pos);
 		pos = end_pos;
 	}

@@ -2,18 +2,17 @@
  * A daemon's commands, as an application runs them. The tracer below them is replaced by objects
  * that only hold memory, so that the sanitizer sees any that is used after its parent is gone.
  *
- * Sources: common/wire/buffer.c common/wire/queue.c common/wire/socket.c common/ring/counter.c
- * Sources: liblttng-ust/control/commands.c liblttng-ust/control/handle.c
- * Sources: liblttng-ust/control/listing.c liblttng-ust/control/notifier.c
+ * Sources: liblttng-ust/control/link/commands.c liblttng-ust/control/link/handle.c
+ * Sources: liblttng-ust/control/link/listing.c liblttng-ust/emit/notify.c
  */
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "common/log.h"
+#include "common/base/log.h"
 #include "liblttng-ust-common/lock.h"
-#include "liblttng-ust/control/handle.h"
-#include "liblttng-ust/control/notifier.h"
+#include "liblttng-ust/control/link/handle.h"
+#include "liblttng-ust/emit/notify.h"
 
 /* Few enough that the replies fit the socket, which no one reads. */
 #define MOST_COMMANDS 100
@@ -74,7 +73,8 @@ static void destroy(void *target)
 FAKE(void lttng_ust_lock(void), )
 FAKE(void lttng_ust_unlock(void), )
 FAKE(void lttng_ust_log_debug(const char *format, ...), )
-FAKE(const struct clock_source *lttng_ust_clock_source(void), return NULL)
+FAKE(const struct clock_source *lttng_ust_private_clock_of(uint64_t fingerprint), return NULL)
+FAKE(uint64_t ring_writer_clock(const struct ring_writer *writer), return 0)
 FAKE(int lttng_ust_event_list(struct lttng_ust_schema_event ***all, size_t *count), *all = NULL; *count = 0; return 0)
 FAKE(int owner_sync(struct owner *owner), return 0)
 FAKE(void owner_take_over(struct owner *owner), )
@@ -96,7 +96,7 @@ FAKE(int context_create(const char *name, struct context **context), *context = 
 FAKE(int context_create_perf(const char *name, uint32_t type, uint64_t config, struct context **context), return context_create(name, context))
 FAKE(void context_destroy(struct context *context), )
 FAKE(int rule_create(struct channel *channel, const struct rule_match *match, struct rule **rule), use(channel, strlen(match->pattern)); return create(channel, rule))
-FAKE(int rule_create_notifier(struct owner *owner, const struct rule_match *match, struct notifier_sink *sink, uint64_t token, uint64_t idx, struct rule **rule), notifier_send(sink, token, idx, NULL, 0); return create(NULL, rule))
+FAKE(int rule_create_notifier(struct owner *owner, const struct rule_match *match, struct notifier_sink *sink, uint64_t token, uint64_t idx, struct rule **rule), notifier_send(&(struct notifier){sink, token, idx}, NULL, 0); return create(NULL, rule))
 FAKE(void rule_destroy(struct rule *rule), use(rule, 1); destroy(rule))
 FAKE(void rule_set_enabled(struct rule *rule, bool enabled), use(rule, 1))
 FAKE(int rule_add_exclusion(struct rule *rule, const char *pattern), return use(rule, strlen(pattern)))

@@ -6,7 +6,8 @@ import pytest
 from tests.support.build import CLI, INCLUDE, LIB, ROOT, run
 
 PAGES = sorted((ROOT / "doc/man").glob("*.[137]"))
-EXPORTS = ROOT / "tests/lint/exports.txt"
+GUIDES = sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("doc/**/*.md"))
+EXPORTS =  ROOT / "tests/lint/exports.txt"
 
 
 def text_of(*pages):
@@ -44,7 +45,7 @@ def test_every_command_and_option_has_an_entry():
 
 
 def test_every_environment_variable_has_an_entry():
-    sources = [path for folder in ("cli", "common", "liblttng-ust*") for path in
+    sources = [path for folder in ("binary", "cli", "common", "liblttng-ust*") for path in
                ROOT.glob(f"{folder}/**/*.[ch]")] + list(INCLUDE.rglob("*.h"))
     text = "".join(path.read_text() for path in sources)
     names = {*re.findall(r'getenv\("(\w+)"', text), *re.findall(r'"(LTTNG_\w+)=?"', text)}
@@ -57,7 +58,7 @@ def test_pages_render_without_a_warning():
         assert run("groff", "-t", "-man", "-ww", "-Tutf8", "-z", page).stderr == ""
 
 
-@pytest.mark.parametrize("page", ["README.md", *(f"doc/{p.name}" for p in ROOT.glob("doc/*.md"))])
+@pytest.mark.parametrize("page", ["README.md", *GUIDES])
 def test_a_page_is_listed_and_its_links_lead_somewhere(page):
     assert page == "README.md" or f"({page})" in (ROOT / "README.md").read_text()
     for link in re.findall(r"\]\((?!https?:)([^)#]+)", (ROOT / page).read_text()):

@@ -5,6 +5,7 @@ import os
 import platform
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -16,6 +17,9 @@ TRACER_LIBS = (f"-L{LIB}", f"-Wl,-rpath,{LIB}", "-llttng-ust", "-llttng-ust-comm
 PEER_PACKAGES = ("liblttng-ust1", "liblttng-ust-common1", "liblttng-ust-ctl5",
                  "liblttng-ust-dev", "liblttng-ust-python-agent1", "libnuma1")
 TRIPLET = f"{platform.machine()}-linux-gnu"
+_CLOCKS = Path("/sys/devices/system/clocksource/clocksource0/available_clocksource")
+HAS_TSC = platform.machine() == "x86_64" and _CLOCKS.exists() and (
+    "tsc" in _CLOCKS.read_text().split())
 
 
 def tracing_variables():
@@ -39,6 +43,15 @@ def run(*command, env=None, check=True, timeout=120, **options):
     return result
 
 
+def until(condition, what="a condition", timeout=60):
+    """Polls until `condition()` is true, and returns its value."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"timed out waiting for {what}"
+        time.sleep(0.005)
+    return value
+
+
 def _is_fresh(output, sources):
     headers = [*INCLUDE.rglob("*.h"), *(h for s in sources for h in s.parent.glob("*.h"))]
     return output.exists() and all(
@@ -50,7 +63,8 @@ def program(*sources, flags=(), libs=TRACER_LIBS, cc=None, include=INCLUDE, name
     paths = [ROOT / source for source in sources]
     cc = cc or ("g++" if any(path.suffix == ".cpp" for path in paths) else "gcc")
     command = [cc, "-O2", "-g", "-D_GNU_SOURCE", "-pthread", f"-I{include}",
-               f"-I{paths[0].parent}", *map(str, flags), *map(str, paths), *map(str, libs)]
+               f"-I{paths[0].parent}", f"-iquote{ROOT}", *map(str, flags), *map(str, paths),
+               *map(str, libs)]
     folder = BUILD / "programs" / hashlib.sha1(" ".join(command).encode()).hexdigest()[:12]
     folder.mkdir(parents=True, exist_ok=True)
     output = folder / (name or paths[0].stem + (".so" if "-shared" in flags else ""))

@@ -37,8 +37,8 @@ def plain(*sources, libs=(), **options):
     return build.program(*(f"{FOLDER}/{source}" for source in sources), libs=libs, **options)
 
 
-def options_for(probes=(), sites=()):
-    return [*ROOMY, *(word for spec in probes for word in ("--probe", spec)),
+def options_for(probes=(), sites=(), sizes=ROOMY):
+    return [*sizes, *(word for spec in probes for word in ("--probe", spec)),
             *(word for spec in sites for word in ("--sdt", spec))]
 
 
@@ -50,7 +50,7 @@ def event_names(path):
 
 
 def probed(*command, probes=(), sites=(), options=(), **run_options):
-    path, result = trace.record(*command, options=[*options_for(probes, sites), *options],
-                                **run_options)
+    asked = options_for(probes, sites, () if "--subbuf-size" in options else ROOMY)
+    path, result = trace.record(*command, options=[*asked, *options], **run_options)
     events = [event for event in trace.read(path) if not event.name.startswith("lttng_ust_")]
     return Recording(events, result.stdout, result.stderr)

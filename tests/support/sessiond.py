@@ -1,6 +1,6 @@
 """Debian's LTTng-tools on our libraries, or on the peer's, in namespaces of their own.
 
-In a test, import the `sessiond` fixture (and nothing else is needed):
+A test asks for the `sessiond` fixture:
 
     def test_something(sessiond):
         trace = sessiond.start_session("app:*")
@@ -9,15 +9,17 @@ In a test, import the `sessiond` fixture (and nothing else is needed):
 
 Elsewhere: `with Sessiond(folder, peer=True) as sessiond: ...`.
 """
+import json
 import os
+import select
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 
 from tests.support import build
+from tests.support.build import until
 
 # The shell stays process 1 and reaps. When its input closes, everything inside ends with it.
 _INIT = """set -e
@@ -33,15 +35,6 @@ true"""
 
 class Unavailable(Exception):
     """This machine does not let us create namespaces."""
-
-
-def until(condition, what, timeout=60):
-    """Polls until `condition()` is true, and returns its value."""
-    deadline = time.monotonic() + timeout
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"timed out waiting for {what}"
-        time.sleep(0.005)
-    return value
 
 
 class Sandbox:
@@ -235,6 +228,19 @@ class Sessiond(Daemon):
 
     def close(self):
         self.sandbox.close()
+
+
+def subscribe(sessiond):
+    """Returns a function that gives the next notification's captures."""
+    process = sessiond.spawn("/usr/bin/python3", Path(__file__).with_name("subscriber.py"),
+                             stdout=subprocess.PIPE, bufsize=0)
+
+    def receive():
+        assert select.select([process.stdout], [], [], 60)[0], "no notification came"
+        return json.loads(process.stdout.readline())
+
+    assert receive() == "ready"
+    return receive
 
 
 def or_skip(kind, *arguments, **options):

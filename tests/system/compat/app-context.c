@@ -17,13 +17,13 @@ static void get_value(const struct lttng_ust_app_context *context,
 {
 	(void)probe;
 	if (strcmp(key_of(context), "level") == 0)
-		*value = (struct context_value){CONTEXT_S64, .s = level};
+		*value = (struct context_value){DYNAMIC_S64, .s = level};
 	else if (strcmp(key_of(context), "ratio") == 0)
-		*value = (struct context_value){CONTEXT_DOUBLE, .d = 0.5};
+		*value = (struct context_value){DYNAMIC_DOUBLE, .d = 0.5};
 	else if (strcmp(key_of(context), "user") == 0)
-		*value = (struct context_value){CONTEXT_STRING, .string = "ada"};
+		*value = (struct context_value){DYNAMIC_STRING, .string = "ada"};
 	else
-		value->type = CONTEXT_NONE;
+		value->type = DYNAMIC_NONE;
 }
 
 /* Only ever asked about the two numbers. */
@@ -32,11 +32,11 @@ static void record(const struct lttng_ust_app_context *context, struct lttng_ust
 {
 	const int16_t short_level = (int16_t)level;
 	const float ratio = 0.5F;
-	const char tag = strcmp(key_of(context), "level") == 0 ? CONTEXT_S16 : CONTEXT_FLOAT;
+	const char tag = strcmp(key_of(context), "level") == 0 ? DYNAMIC_S16 : DYNAMIC_FLOAT;
 
 	(void)probe;
 	channel->ops->event_write(ctx, &tag, 1, 1);
-	if (tag == CONTEXT_S16)
+	if (tag == DYNAMIC_S16)
 		channel->ops->event_write(ctx, &short_level, sizeof(short_level), 1);
 	else
 		channel->ops->event_write(ctx, &ratio, sizeof(ratio), 1);

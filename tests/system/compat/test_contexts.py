@@ -4,7 +4,7 @@ import os
 import pytest
 
 from tests.support import build, trace
-from tests.system.compat.programs import ours
+from tests.support.compat import ours
 
 WORKERS = ["main", *["thread"] * 30, "child", "closer"]
 NONE, S16, FLOAT, STRING = 0, 2, 9, 11
@@ -28,7 +28,7 @@ def test_faults_and_cpu_time_follow_each_thread_with_no_descriptor():
     (faults, clock), result = counted("page-fault", "task-clock")
     assert [who for who, _, _ in faults] == WORKERS
     assert all(100 <= after - before < 150 for _, before, after in faults)
-    assert all(after > before for _, before, after in clock)
+    assert [who for who, before, after in clock if after > before] == WORKERS
     at_start, at_end = result.stdout.split()
     assert at_start == at_end
 
@@ -47,7 +47,7 @@ def test_a_hardware_counter_counts():
     if not kernel_counts("instructions"):
         pytest.skip("this machine has no hardware counters")
     (instructions,), _ = counted("instructions")
-    assert all(after - before > 100 for _, before, after in instructions)
+    assert [who for who, before, after in instructions if after - before > 100] == WORKERS
 
 
 def app_program():

@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from tests.support import build, trace
+from tests.support.compat import calls, contents, library, ours, prebuilt
 from tests.support.sessiond import Sessiond, or_skip
-from tests.system.compat.programs import calls, contents, library, ours, prebuilt
 
 HELPERS = ("dl", "libc-wrapper", "pthread-wrapper", "cyg-profile", "cyg-profile-fast",
            "python-agent")

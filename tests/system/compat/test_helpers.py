@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from tests.support import build, trace
-from tests.system.compat.programs import HERE, calls, contents, library, ours, peer_libs
+from tests.support.compat import HERE, calls, contents, library, ours, peer_libs
 
 ALL = ("libc-wrapper", "pthread-wrapper", "dl", "cyg-profile", "fork", "fd", "python-agent")
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.support import build, trace
-from tests.system.compat.programs import HERE
+from tests.support.compat import HERE
 
 AGENTS = ("jul", "log4j")
 PYTHON_PROGRAM = """

@@ -2,7 +2,7 @@
 import pytest
 
 from tests.support import build, trace
-from tests.system.compat.programs import HERE, contents, library, ours, peer_libs, prebuilt
+from tests.support.compat import HERE, contents, library, ours, peer_libs, prebuilt
 
 FLAVOURS = pytest.mark.parametrize("flags", [(), ("-D_LGPL_SOURCE",)], ids=["plain", "inline-rcu"])
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import build, trace
-from tests.system.compat.programs import HERE, calls, library, prebuilt
+from tests.support.compat import HERE, calls, library, prebuilt
 
 DUMP = ("-e", "lttng_ust_statedump:*")
 

@@ -11,16 +11,7 @@
 #define LTTNG_UST_TRACEPOINT_CREATE_PROBES
 #define LTTNG_UST_TRACEPOINT_DEFINE
 #include "core-tp.h"
-
-#define CHECK(condition) check(condition, #condition, __LINE__)
-
-static inline void check(int holds, const char *text, int line)
-{
-	if (holds)
-		return;
-	fprintf(stderr, "line %d: %s fails; errno is %d\n", line, text, errno);
-	_exit(1);
-}
+#include "tests/support/check.h"
 
 static inline void reap(pid_t child)
 {

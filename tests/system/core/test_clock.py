@@ -1,16 +1,12 @@
-import platform
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from tests.support import trace
-from tests.support.build import LIB, program, run, shared_object
+from tests.support.build import HAS_TSC, LIB, program, run, shared_object
 
 CLOCK_LIBS = (f"-L{LIB}", f"-Wl,-rpath,{LIB}", "-llttng-ust-common")
-SOURCES = Path("/sys/devices/system/clocksource/clocksource0/available_clocksource")
-HAS_TSC = platform.machine() == "x86_64" and SOURCES.exists() and (
-    "tsc" in SOURCES.read_text().split())
 
 
 def example(hz):
@@ -91,12 +87,11 @@ def test_a_program_with_a_bad_plugin_says_so_and_runs():
 
 
 @pytest.mark.parametrize("setting", ["LTTNG_UST_CLOCK_PLUGIN", "LD_PRELOAD"])
-def test_a_plugin_in_the_program_alone_is_reported(setting):
+def test_a_plugin_in_the_program_alone_yields_to_the_channels_clock(setting):
     plugin = odd("-DFROM_CONSTRUCTOR")
-    path, result = trace.record("env", f"{setting}={plugin}",
-                                program("tests/system/core/clock.c"), 0, 0)
-    assert trace.balance(path) == (0, 4)
-    assert "clock" in result.stderr
+    path, _ = trace.record("env", f"{setting}={plugin}", program("tests/system/core/clock.c"), 0, 0)
+    assert trace.balance(path) == (4, 0)
+    assert worst_error_ns(path, 2) < 5_000_000
 
 
 @pytest.mark.skipif(not HAS_TSC, reason="the kernel does not trust the time stamp counter")

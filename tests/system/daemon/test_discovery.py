@@ -7,10 +7,9 @@ import time
 
 import pytest
 
-from tests.support import build
+from tests.support import build, puppet
+from tests.support.puppet import Puppet, ticks
 from tests.support.sessiond import Daemon, until
-from tests.system.daemon import puppet
-from tests.system.daemon.puppet import Puppet, ticks
 
 USER = 4242
 SMALL = ("--subbuf-size=4096", "--num-subbuf=2")
@@ -184,11 +183,20 @@ def test_our_program_runs_untraced_under_the_peers_daemon_and_both_say_why(sessi
     until(lambda: "1009" in sessiond.log, "the daemon's explanation")
 
 
-def test_a_clock_plugin_on_one_side_is_reported_by_the_daemon(sessiond):
+def test_a_program_with_a_clock_plugin_of_its_own_takes_the_daemons_clock(sessiond):
     folder = sessiond.start_session("app:tick", channel=SMALL)
     plugin = build.shared_object("tests/system/record/slow-clock.c")
     puppet.run(sessiond, "tick=3", env={"LTTNG_UST_CLOCK_PLUGIN": plugin})
-    puppet.run(sessiond, "tick=1")
+    sessiond.lttng("stop")
+    assert ticks(folder) == [0, 1, 2]
+
+
+def test_a_program_that_lacks_the_daemons_clock_is_reported(sandbox, tmp_path):
+    plugin = {"LTTNG_UST_CLOCK_PLUGIN": build.shared_object("tests/system/record/slow-clock.c")}
+    sessiond = Daemon(sandbox, tmp_path, env=plugin).start()
+    folder = sessiond.start_session("app:tick", channel=SMALL)
+    puppet.run(sandbox, "tick=3")
+    puppet.run(sandbox, "tick=1", env=plugin)
     stop = sessiond.lttng("stop")
     assert "is not on this daemon's clock" in sessiond.log
     assert "3 events were discarded" in stop.stdout + stop.stderr

@@ -3,10 +3,10 @@ import subprocess
 
 import pytest
 
-from tests.support import build, trace
-from tests.system.daemon import puppet
-from tests.system.daemon.puppet import ticks
-from tests.system.daemon.test_triggers import add_trigger, subscribe
+from tests.support import build, puppet, trace
+from tests.support.puppet import ticks
+from tests.support.sessiond import subscribe
+from tests.system.daemon.test_triggers import add_trigger
 
 
 @pytest.mark.parametrize("fault", ["bad_greetings", "bad_replies", "bad_requests",

@@ -6,10 +6,9 @@ import subprocess
 
 import pytest
 
-from tests.support import build, trace
+from tests.support import build, puppet, trace
+from tests.support.puppet import Puppet, ticks
 from tests.support.sessiond import until
-from tests.system.daemon import puppet
-from tests.system.daemon.puppet import Puppet, ticks
 
 OWNERSHIPS = ["--buffers-uid", "--buffers-pid"]
 

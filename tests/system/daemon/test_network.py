@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
+from tests.support import puppet
+from tests.support.puppet import Puppet, ticks
 from tests.support.sessiond import until
-from tests.system.daemon import puppet
-from tests.system.daemon.puppet import Puppet, ticks
 
 RELAY_PORTS = (5342, 5343, 5344)
 

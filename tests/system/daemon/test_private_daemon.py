@@ -1,9 +1,8 @@
 """The manual's minimal daemon, and the program's side of its conversation."""
 import re
 
-from tests.support import build, trace
-from tests.system.daemon import puppet
-from tests.system.daemon.puppet import Puppet, ticks
+from tests.support import build, puppet, trace
+from tests.support.puppet import Puppet, ticks
 
 
 def mini_daemon():

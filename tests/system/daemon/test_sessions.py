@@ -4,10 +4,9 @@ import signal
 
 import pytest
 
-from tests.support import build, trace
+from tests.support import build, puppet, trace
+from tests.support.puppet import Puppet, ticks
 from tests.support.sessiond import until
-from tests.system.daemon import puppet
-from tests.system.daemon.puppet import Puppet, ticks
 
 OWNERSHIPS = ["--buffers-uid", "--buffers-pid"]
 SMALL = ("--subbuf-size=4096", "--num-subbuf=2")

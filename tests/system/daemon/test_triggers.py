@@ -1,14 +1,10 @@
 """Event notifiers, their captures and their error counters."""
-import json
 import re
-import select
 import signal
-import subprocess
 
-from tests.support import build
-from tests.support.sessiond import until
-from tests.system.daemon import puppet
-from tests.system.daemon.puppet import Puppet, ticks
+from tests.support import puppet
+from tests.support.puppet import Puppet, ticks
+from tests.support.sessiond import subscribe,  until
 
 
 def add_trigger(sessiond, event, *options, action=("notify",), name="trigger"):
@@ -21,19 +17,6 @@ def errors(sessiond):
     return sum(int(n) for n in re.findall(r"discarded tracer messages: (\d+)", listing))
 
 
-def subscribe(sessiond):
-    """Returns a function that gives the next notification's captures."""
-    process = sessiond.spawn("/usr/bin/python3", build.ROOT / puppet.FOLDER / "subscriber.py",
-                             stdout=subprocess.PIPE, bufsize=0)
-
-    def receive():
-        assert select.select([process.stdout], [], [], 60)[0], "no notification came"
-        return json.loads(process.stdout.readline())
-
-    assert receive() == "ready"
-    return receive
-
-
 def test_captures_arrive_from_a_program_that_exits_at_once(sessiond):
     captured = ["small", "large", "eighth", "text", "colour", "array", "sequence[1]", "secret",
                 "missing", "$ctx.procname"]
@@ -42,7 +25,8 @@ def test_captures_arrive_from_a_program_that_exits_at_once(sessiond):
     for steps, text in [(["others=one"], "one"), (["fork", "others=two"], "two"),
                         (["others=" + "x" * 5000], None)]:
         puppet.run(sessiond, *steps)
-        assert receive() == [-5, 2**64 - 1, 0.125, text, 7, [-1, 2, 300], 2, 42, None, "puppet"]
+        assert receive() == [-5, 2**64 - 1, 0.125, text, {"enum": 7}, [-1, 2, 300], 2, 42, None,
+                             "puppet"]
     assert errors(sessiond) == 0
 
 
@@ -79,7 +63,7 @@ def test_notifications_keep_their_order(sessiond):
 
 
 def test_what_a_stopped_daemon_cannot_take_is_counted_exactly(sessiond):
-    attempted, queue_capacity = 20000, 1365
+    attempted, queue_capacity = 20000, 5461
     add_trigger(sessiond, "app:tick")
     app = Puppet(sessiond.sandbox)
     sessiond.sandbox.pause(sessiond.pid)

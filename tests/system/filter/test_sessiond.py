@@ -1,10 +1,8 @@
 """Filters, flattened structs and captures under Debian's lttng-sessiond."""
-import json
 import struct
-import sys
-from pathlib import Path
 
 from tests.support import trace
+from tests.support.sessiond import subscribe
 from tests.system.filter.cases import CASES, shapes
 
 
@@ -56,6 +54,7 @@ def test_a_trigger_captures_values_of_every_kind(sessiond):
     sessiond.lttng("add-trigger", "--condition=event-rule-matches", "--type=user",
                    "--name=shapes:draw", "--filter=path[0].x == 4 || shape.origin.x == 15",
                    *(f"--capture={name}" for name in captures), "--action=notify")
-    output = sessiond.run(sys.executable, Path(__file__).with_name("subscriber.py"), 2, shapes())
-    rows = [json.loads(line) for line in output.stdout.splitlines()]
+    receive = subscribe(sessiond)
+    sessiond.run(shapes())
+    rows = [receive(), receive()]
     assert dict(zip(captures, map(list, zip(*rows)))) == captures

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import build
-from tests.system.headers.support import compile_here, write_provider
+from tests.support.headers import compile_here, write_provider
 
 STRICT = ("-Wall", "-Wextra", "-Wpedantic", "-Wundef", "-Wshadow", "-Werror")
 STRICTER_C = ("-Wstrict-prototypes", "-Wmissing-prototypes", "-Wmissing-declarations")

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import build
+from tests.support.headers import HERE, own_events
 from tests.support.sessiond import Sessiond, or_skip
-from tests.system.headers.support import HERE, own_events
 
 CXX_EXAMPLE = """
 $CXX $CPPFLAGS -I. -shared -fPIC tracepoint-provider.cpp -o libtp.so $LDFLAGS -llttng-ust

@@ -2,7 +2,7 @@
 import pytest
 
 from tests.support import build, trace
-from tests.system.headers.support import HERE, build_program, own_events, recorded
+from tests.support.headers import HERE, build_program, own_events, recorded
 
 EVERY_FIELD = [
     ("fields:empty", {}),

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import build
-from tests.system.headers.support import compile_here, recorded
+from tests.support.headers import compile_here, recorded
 
 TOOL = build.ROOT / "tools/lttng-gen-tp"
 TEMPLATE = """\

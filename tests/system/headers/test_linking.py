@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support import build, trace
-from tests.system.headers.support import build_program, compile_here, recorded
+from tests.support.headers import build_program, compile_here, recorded
 
 DEFINE = "-DLTTNG_UST_TRACEPOINT_DEFINE"
 DYNAMIC = "-DLTTNG_UST_TRACEPOINT_PROBE_DYNAMIC_LINKAGE"

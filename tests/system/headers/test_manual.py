@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 from tests.support import build
-from tests.system.headers.support import compile_here, recorded
+from tests.support.headers import compile_here, recorded
 
 
 def run_example(names, texts, options=()):

@@ -4,8 +4,7 @@ import re
 import pytest
 
 from tests.support import build, trace
-from tests.support.sessiond import sessiond  # noqa: F401
-from tests.system.headers.support import HERE, build_program, recorded
+from tests.support.headers import HERE, build_program, recorded
 
 
 def point(x, y, label):
@@ -100,7 +99,7 @@ def test_a_struct_compiles_to_the_code_of_its_flat_fields():
             == sizes["lttng_ust_class___app___flat___probe"])
 
 
-def test_the_session_daemon_gets_every_value_flattened(sessiond):  # noqa: F811
+def test_the_session_daemon_gets_every_value_flattened(sessiond):
     path = sessiond.start_session("geo:draw", "geo:deep")
     sessiond.run(geo_program())
     sessiond.lttng("destroy")
@@ -118,7 +117,7 @@ def test_the_session_daemon_gets_every_value_flattened(sessiond):  # noqa: F811
     assert deep == {"in_" * (9 - depth) + "n": depth for depth in range(9)}
 
 
-def test_the_session_daemon_filters_on_members(sessiond):  # noqa: F811
+def test_the_session_daemon_filters_on_members(sessiond):
     path = sessiond.start_session("geo:draw", rule=("--filter", "scene.shape.origin.x == 11"))
     sessiond.run(geo_program())
     sessiond.lttng("destroy")

@@ -2,7 +2,7 @@
 import pytest
 
 from tests.support import build, trace
-from tests.system.headers.support import HERE, build_program, recorded
+from tests.support.headers import HERE, build_program, recorded
 
 LEVEL = "lttng_ust_tracelog:LTTNG_UST_TRACEPOINT_LOGLEVEL_"
 

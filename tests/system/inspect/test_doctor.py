@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.build import CLI, LIB, peer_lib, program
-from tests.system.inspect.programs import HERE, peer_shop, plain, shop
+from tests.support.shop import HERE, peer_shop, plain, shop
 
 
 def diagnose(inside, *arguments, status=0, wrapper=(), library_path=""):

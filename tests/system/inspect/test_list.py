@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.build import CLI, LIB, TRACER_LIBS, program, run, shared_object
-from tests.system.inspect.programs import HERE, peer_shop, plain, shop
+from tests.support.shop import HERE, peer_shop, plain, shop
 
-SALE = "s32 count, string item, char code[2], u8 bytes[], double price (filters only)"
+SALE = "count: s32, item: string, code: string, bytes: u8[], price: double (filters only)"
 
 
 def listed(binary, cli=CLI, **options):
@@ -42,13 +42,13 @@ def test_sdt_sites_and_functions():
 def test_structs_show_their_members():
     sections = listed(program("tests/system/filter/shapes.c"))
     assert sections["Tracepoints"]["shapes:draw"].endswith(
-        "{ string label, s32 x, s32 twice (filters only), double y } path[]")
-    assert sections["Markers"] == {"shapes:note": 's32 n, string name  "n %d name %s"'}
+        "path: {label: string, x: s32, twice: s32 (filters only), y: double}[]")
+    assert sections["Markers"] == {"shapes:note": 'n: s32, name: string  "n %d name %s"'}
 
 
 def test_a_library_and_a_program_that_needs_it():
     library = listed(till())
-    assert library["Markers"] == {"till:ring": r's32 cents  "cents %d\x1b[2J\n"'}
+    assert library["Markers"] == {"till:ring": r'cents: s32  "cents %d\x1b[2J\n"'}
     assert list(library["Tracepoints"]) == ["lttng_ust_tracef:event"]
     assert "till::ring" in library["Functions"]
     user = listed(shop(libs=("-Wl,--no-as-needed", till(), *TRACER_LIBS)))

@@ -8,8 +8,8 @@ import pytest
 
 from tests.support import trace
 from tests.support.build import INCLUDE, TRACER_LIBS, program, run
+from tests.support.reading import cli, strict_json, view, view_json
 from tests.system.marker import formats
-from tests.system.read.support import cli, strict_json, view, view_json
 
 HERE = Path(__file__).parent
 

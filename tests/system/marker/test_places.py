@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import trace
 from tests.support.build import INCLUDE, TRACER_LIBS, program, run
-from tests.system.read.support import cli
+from tests.support.reading import cli
 
 HERE = Path(__file__).parent
 STRICT = ("-Wall", "-Wextra", "-Wpedantic", "-Wundef", "-Wshadow", "-Werror", f"-I{INCLUDE}")

@@ -3,13 +3,12 @@ import subprocess
 from pathlib import Path
 
 from tests.support.build import program
-from tests.support.sessiond import sessiond  # noqa: F401
-from tests.system.read.support import cli, view_json
+from tests.support.reading import cli, view_json
 
 BEHAVIOUR = Path(__file__).parent / "behaviour.c"
 
 
-def test_markers_are_listed_with_their_fields(sessiond):  # noqa: F811
+def test_markers_are_listed_with_their_fields(sessiond):
     process = sessiond.spawn(program(BEHAVIOUR), "stay", stdin=subprocess.PIPE,
                              stdout=subprocess.PIPE)
     assert process.stdout.readline() == b"0\n"
@@ -18,7 +17,7 @@ def test_markers_are_listed_with_their_fields(sessiond):  # noqa: F811
         assert expected in listed
 
 
-def test_markers_are_filtered_and_viewed_through_their_format(sessiond):  # noqa: F811
+def test_markers_are_filtered_and_viewed_through_their_format(sessiond):
     trace = sessiond.start_session("net:*", rule=("--filter", "fd == 4"))
     sessiond.run(program(BEHAVIOUR))
     sessiond.lttng("destroy")

@@ -6,21 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/support/check.h"
+
 #ifdef __clang__
 #define PROBED __attribute__((noinline))
 #else
 #define PROBED __attribute__((noipa))
 #endif
-
-#define CHECK(condition) check(condition, __LINE__, #condition)
-
-static inline void check(int holds, int line, const char *text)
-{
-	if (holds)
-		return;
-	fprintf(stderr, "line %d: %s does not hold\n", line, text);
-	exit(1);
-}
 
 struct scenario {
 	const char *name;

@@ -6,7 +6,6 @@ import pytest
 
 from tests.support import build, trace
 from tests.support.probe import FOLDER, LIBRARY, plain, probed, x86_64_only
-from tests.support.sessiond import sessiond  # noqa: F401
 
 pytestmark = x86_64_only
 
@@ -87,7 +86,7 @@ def test_the_variable_takes_both_kinds_without_a_prefix():
     assert "column 3" in got.stderr and "near matches: places" in got.stderr
 
 
-def test_under_a_session_daemon(sessiond, calls):  # noqa: F811
+def test_under_a_session_daemon(sessiond, calls):
     folder = sessiond.start_session("probe:*")
     result = sessiond.run(calls, "recursion", 9, env={
         "LD_PRELOAD": str(LIBRARY), "LTTNG_UST_PROBES": "descend(long n)@both;libc.so.6:socket"})

@@ -2,8 +2,8 @@
 import signal
 
 from tests.support import trace
+from tests.support.puppet import Puppet, ticks
 from tests.support.sessiond import until
-from tests.system.daemon.puppet import Puppet, ticks
 
 BLOCKING = ["--subbuf-size=4096", "--num-subbuf=2", "--blocking-timeout=inf"]
 CONSENT = {"LTTNG_UST_ALLOW_BLOCKING": "1"}

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import trace
+from tests.support.puppet import PATIENT
 from tests.system.core.test_lifecycle import lifecycle, module
-from tests.system.daemon.puppet import PATIENT
 
 CHECKERS = ["address,undefined", "thread", "valgrind"]
 # A report made on the listener's thread has no standard error to go to.

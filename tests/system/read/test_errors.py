@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.build import CLI, run
-from tests.system.read.support import Trace, cli
+from tests.support.reading import Trace, cli
 
 COMMANDS = (["view"], ["stats", "--slowest", "1"], ["export", "-o", "out.json"], ["list"])
 
@@ -91,7 +91,7 @@ def test_random_damage_ends_in_a_result_or_a_message(rounds):
 
 
 @pytest.mark.parametrize("words, message", [
-    (["view", "--filtre", "n"], "did you mean --filter"),
+    (["view", "--filtre", "n"], "did you mean '--filter'"),
     (["view", "--filter", "n =="], "column 5"),
     (["view", "--filter", "m == 1"], "no event of the trace has the field 'm'"),
     (["view", "--from", "soon"], "is not a time"),
@@ -100,7 +100,7 @@ def test_random_damage_ends_in_a_result_or_a_message(rounds):
     (["view", "--time", "local"], "relative, delta, wall, epoch"),
     (["view", "other"], "one trace"),
     (["stats", "--by", "m"], "n, s"),
-    (["stats", "--by", "n > 1"], "not the name of a field"),
+    (["stats", "--by", "n>1"], "not the name of a field"),
     (["stats", "--slowest", "0"], "from 1 to 1000"),
     (["stats", "--span", "app:job_begin"], "BEGIN,END"),
     (["stats", "--span", "app:job_begin,app:job_ned"], "did you mean 'app:job_end'"),

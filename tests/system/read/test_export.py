@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.system.read.support import EPOCH_NS, Trace, cli, strict_json
+from tests.support.reading import EPOCH_NS, Trace, cli, strict_json
 
 
 def timeline(trace, *words):

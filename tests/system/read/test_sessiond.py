@@ -3,12 +3,11 @@ import pytest
 
 from tests.support import trace
 from tests.support.build import program
-from tests.support.sessiond import sessiond  # noqa: F401
-from tests.system.read.support import cli, stats, strict_json, view_json
+from tests.support.reading import cli, stats, strict_json, view_json
 
 
 @pytest.mark.parametrize("buffers", ["--buffers-uid", "--buffers-pid"])
-def test_sub_traces_and_rotated_chunks_read_as_one(sessiond, buffers):  # noqa: F811
+def test_sub_traces_and_rotated_chunks_read_as_one(sessiond, buffers):
     folder = sessiond.start_session("server:*", channel=(buffers,),
                                     contexts=("vpid", "vtid", "procname"))
     server = program("doc/examples/slow-server/server.c")
@@ -25,7 +24,7 @@ def test_sub_traces_and_rotated_chunks_read_as_one(sessiond, buffers):  # noqa: 
     assert {item["args"]["name"] for item in items if item["ph"] == "M"} == {"server"}
 
 
-def test_a_filter_selects_the_same_events_flattened_or_nested(sessiond):  # noqa: F811
+def test_a_filter_selects_the_same_events_flattened_or_nested(sessiond):
     geo = program("tests/system/headers/geo.c")
     flat = sessiond.start_session("geo:draw")
     sessiond.run(geo)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.system.read.support import Trace, cli, stats
+from tests.support.reading import Trace, cli, stats
 
 
 def jobs(**options):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.build import CLI, run
-from tests.system.read.support import EPOCH_NS, Trace, cli, view, view_json
+from tests.support.reading import EPOCH_NS, Trace, cli, view, view_json
 
 SHAPE = """struct { s32 _x; string _label; } _origin; u32 __path_length;
            struct { s32 _x; } _path[__path_length]; enum : u8 { RED, GREEN } _colour; x32 _mask;"""

@@ -5,8 +5,8 @@ import signal
 import pytest
 
 from tests.support import build, trace
-from tests.system.record.harness import (TINY, attempted, audit, numbers, record, subject,
-                                         summary)
+from tests.support.recorder import (TINY, attempted, audit, numbers, record, subject,
+                                    summary)
 
 VALGRIND = ("valgrind", "-q", "--tool=none")
 MODES = pytest.mark.parametrize("options", [("--blocking",), TINY, (*TINY, "--blocking")],

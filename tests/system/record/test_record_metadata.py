@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.support import build, trace
-from tests.system.record.harness import HERE
+from tests.support.recorder import HERE
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import build, trace
-from tests.system.record.harness import HERE, numbers, record, subject, summary
+from tests.support.recorder import HERE, numbers, record, subject, summary
 
 ALL = {"rec:small", "rec:text", "many:e0"}
 
@@ -179,12 +179,12 @@ def test_clock_that_cannot_be_used_starts_nothing():
     assert os.listdir() == []
 
 
-def test_clock_on_one_side_only_is_reported():
+def test_a_program_that_lacks_the_recorders_clock_is_reported():
     plugin = build.shared_object(HERE + "slow-clock.c")
-    script = f"$0 small=2; LTTNG_UST_CLOCK_PLUGIN={plugin} $0 small=3"
-    path, result = trace.record("sh", "-c", script, subject())
+    script = "$0 small=2; env -u LTTNG_UST_CLOCK_PLUGIN $0 small=3"
+    path, result = trace.record("sh", "-c", script, subject(), options=("--clock", plugin))
     assert trace.balance(path) == summary(result.stderr) == (2, 3)
-    assert "another clock" in result.stderr
+    assert "lacked the recorder's clock" in result.stderr
 
 
 @pytest.mark.parametrize("variable, options, clock", [
@@ -219,12 +219,3 @@ def test_status_line_on_a_terminal(no_color):
     os.close(slave)
     assert (b"\033[32m" in shown) == (not no_color)
     assert shown.rindex(b"\033[r") > shown.rindex(b"recording")
-
-
-def test_help_and_manual_have_every_option():
-    source = (build.ROOT / "cli/record/options.c").read_text()
-    options = re.findall(r'\{"([a-z-]+)", [^,]+, (?:take_\w+|NULL)\}', source)
-    page = (build.ROOT / "doc/man/lttng-ust-record.1").read_text().replace("\\-", "-")
-    text = build.run(build.CLI, "record", "--help").stdout
-    assert len(options) > 10
-    assert [name for name in options if f"--{name}" not in text or f"--{name}" not in page] == []

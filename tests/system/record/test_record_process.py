@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import build, trace
-from tests.system.record.harness import (HERE, finish, numbers, record, running, subject, summary)
+from tests.support.recorder import (HERE, finish, numbers, record, running, subject, summary)
 
 
 def test_exits_with_the_commands_status():

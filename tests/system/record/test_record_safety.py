@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import build, trace
-from tests.system.record.harness import (HERE, TINY, attempted, audit, finish, numbers,
-                                         running, subject, summary, wait_until)
+from tests.support.recorder import (HERE, TINY, attempted, audit, finish, numbers,
+                                    running, subject, summary)
 
 
 def recover(path):
@@ -62,7 +62,7 @@ def test_garbled_buffers_leave_a_trace_that_opens(rounds, mode):
 
 def test_killed_recorder_leaves_what_it_had_flushed():
     with running("small=3", "pause") as recorder:
-        wait_until(lambda: sum(f.stat().st_size for f in Path("trace").glob("channel*")) >= 132)
+        build.until(lambda: sum(f.stat().st_size for f in Path("trace").glob("channel*")) >= 132)
         assert "still being recorded" in recover("trace").stderr
         recorder.kill()
     assert numbers("trace") == [0, 1, 2]
@@ -76,7 +76,7 @@ def test_recorder_killed_while_writing(rounds):
         with running("pause", "threads=300000", "report", options=[
                 "--blocking", "--subbuf-size", "256k", "--num-subbuf", "2"]) as recorder:
             recorder.stdin.close()
-            wait_until(lambda: sum(f.stat().st_size for f in Path("trace").glob("chan*")) > size)
+            build.until(lambda: sum(f.stat().st_size for f in Path("trace").glob("chan*")) > size)
             recorder.kill()
             assert attempted(recorder.stderr.read()) == 8 * 300000
         assert recover("trace").returncode == 0

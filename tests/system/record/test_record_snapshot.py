@@ -4,7 +4,7 @@ import signal
 from pathlib import Path
 
 from tests.support import trace
-from tests.system.record.harness import (audit, finish, numbers, resume, running, subject, summary)
+from tests.support.recorder import (audit, finish, numbers, resume, running, subject, summary)
 
 OPTIONS = ("--snapshot", "--subbuf-size", "4k", "--num-subbuf", "4")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import build, trace
-from tests.system.ring.stage import DAEMONS, balance, decode, program, tracer
+from tests.support.ring import DAEMONS, balance, decode, program, tracer
 
 
 @pytest.mark.parametrize("kind", DAEMONS)

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
+from tests.support.ring import PAYLOAD_BYTES, decode, stream_bytes, tracer
 from tests.support.sessiond import until
-from tests.system.ring.stage import PAYLOAD_BYTES, decode, stream_bytes, tracer
 
 SUBBUF_SIZE = 16384
 SURVIVOR_EVENTS = 300  # more than a packet's worth, so that each round must move the stream on

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import build
-from tests.support.sessiond import sandbox, sessiond, until  # noqa: F401
-from tests.system.ring.stage import DAEMONS, Session, balance, decode, program, tracer
+from tests.support.build import until
+from tests.support.ring import DAEMONS, Session, balance, decode, program, tracer
 
 
 def assert_daemons_still_record(daemons):
@@ -39,7 +39,7 @@ def test_scribbling_neither_crashes_nor_hangs_anyone(kind, mode, rounds):
 
 
 @pytest.mark.parametrize("size", [0, 4096])
-def test_truncating_a_ring_file_spares_the_daemons(sessiond, size):  # noqa: F811
+def test_truncating_a_ring_file_spares_the_daemons(sessiond, size):
     session = Session(sessiond, "discard", 4096, 4, create=[f"--shm-path={Path.cwd()}/shm"])
     with session.actor() as actor:
         actor.do("emit", 10)
@@ -54,7 +54,7 @@ def test_truncating_a_ring_file_spares_the_daemons(sessiond, size):  # noqa: F81
 
 @pytest.mark.parametrize("portable", [0, 1])
 @pytest.mark.parametrize("count", [10, 5000])
-def test_lttng_crash_recovers_the_newest_events(sessiond, portable, count):  # noqa: F811
+def test_lttng_crash_recovers_the_newest_events(sessiond, portable, count):
     session = Session(sessiond, "snapshot", 4096, 4, create=[f"--shm-path={Path.cwd()}/shm"])
     with session.actor() as actor:
         actor.do("emit", 1)
@@ -69,7 +69,7 @@ def test_lttng_crash_recovers_the_newest_events(sessiond, portable, count):  # n
     assert len(numbers) >= min(count, 100)
 
 
-def test_a_full_disk_under_ring_files_is_a_counted_loss(sessiond):  # noqa: F811
+def test_a_full_disk_under_ring_files_is_a_counted_loss(sessiond):
     sessiond.run("sh", "-c", "mkdir /run/small && mount -t tmpfs -o size=8m tmpfs /run/small")
     session = Session(sessiond, "discard", 16 << 20, 2, create=["--shm-path=/run/small"])
     with session.actor() as actor:
@@ -82,7 +82,7 @@ def test_a_full_disk_under_ring_files_is_a_counted_loss(sessiond):  # noqa: F811
     assert balance(*session.finish()) == (7, 100)
 
 
-def test_the_recorder_needs_no_room_in_dev_shm(sandbox):  # noqa: F811
+def test_the_recorder_needs_no_room_in_dev_shm(sandbox):
     script = """mount -o remount,size=4k /dev/shm && head -c 4096 /dev/zero >/dev/shm/full &&
                 echo emit 1000 | "$0" record -o trace -- "$1" """
     sandbox.run("sh", "-c", script, build.CLI, program())

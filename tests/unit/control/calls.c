@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <lttng/ust-ctl-daemon.h>
 #include <lttng/ust-ctl-ring.h>
 #include <lttng/ust-error.h>
 

@@ -3,7 +3,7 @@
 #include <sched.h>
 #include <string.h>
 
-#include "common/wire/queue.h"
+#include "common/trigger/queue.h"
 #include "tests/unit/unit.h"
 
 #define WRITERS 3
@@ -53,9 +53,9 @@ TEST(each_writers_notifications_come_whole_and_in_order)
 
 		while (queue_peek(&queue, pos, &got, &end_pos) != QUEUE_SLOT_READY)
 			queue_await_bell(&queue);
-		number = next[got.head.token >> 32]++;
-		assert_int_equal((uint32_t)got.head.token, number);
-		assert_int_equal(got.head.capture_buf_size, size_of(number));
+		number = next[got.token >> 32]++;
+		assert_int_equal((uint32_t)got.token, number);
+		assert_int_equal(got.capture_size, size_of(number));
 		for (size_t i = 0; i < size_of(number); i++)
 			assert_int_equal(got.captures[i], number % 256);
 		queue_release(&queue, pos, end_pos);
@@ -75,7 +75,7 @@ TEST(an_unfinished_slot_can_be_stepped_over)
 	queue.words[pos % QUEUE_BYTES / sizeof(uint32_t)] &= ~QUEUE_READY;
 	assert_int_equal(queue_peek(&queue, pos, &got, &end_pos), QUEUE_SLOT_UNFINISHED);
 	assert_int_equal(queue_peek(&queue, end_pos, &got, &end_pos), QUEUE_SLOT_READY);
-	assert_int_equal(got.head.token, 2);
+	assert_int_equal(got.token, 2);
 }
 
 TEST(a_full_or_closed_queue_and_an_oversized_notification_are_refused)

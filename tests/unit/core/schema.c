@@ -2,7 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/schema.h"
+#include "common/base/pattern.h"
+#include "common/schema/schema.h"
 #include "tests/unit/unit.h"
 
 static const struct lttng_ust_schema_label labels[] = {{"a \"b\"", 1, 2, 0}};
@@ -101,7 +102,8 @@ TEST(patterns_match_as_fnmatch_does)
 
 		random_text(pattern, "aab**\\", &seed);
 		random_text(name, "aab*", &seed);
-		assert_int_equal(schema_name_matches(pattern, name), !fnmatch(pattern, name, 0));
+		assert_int_equal(pattern_matches_stars(pattern, name, strlen(name)),
+				 !fnmatch(pattern, name, 0));
 	}
 }
 

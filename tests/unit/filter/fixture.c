@@ -65,9 +65,9 @@ static void read_context(const struct context *context, const void *caller,
 {
 	(void)caller;
 	if (context->field.kind == LTTNG_UST_KIND_INTEGER)
-		*value = (struct context_value){CONTEXT_S32, .s = FIXTURE_VPID};
+		*value = (struct context_value){DYNAMIC_S32, .s = FIXTURE_VPID};
 	else if (context->field.kind == LTTNG_UST_KIND_ARRAY)
-		*value = (struct context_value){CONTEXT_STRING, .string = FIXTURE_PROCNAME};
+		*value = (struct context_value){DYNAMIC_STRING, .string = FIXTURE_PROCNAME};
 	else
 		*value = fixture_app_value;
 }

@@ -8,21 +8,15 @@ check_PROGRAMS += \
 check_LIBRARIES = tests/unit/filter/libfixture.a
 tests_unit_filter_libfixture_a_CFLAGS = $(AM_CFLAGS)
 tests_unit_filter_libfixture_a_SOURCES = \
-	common/schema.c \
-	liblttng-ust-ctl/filter/compile.c \
-	liblttng-ust-ctl/filter/filter.c \
-	liblttng-ust-ctl/filter/token.c \
 	liblttng-ust/filter/capture.c \
 	liblttng-ust/filter/link.c \
 	liblttng-ust/filter/run.c \
 	liblttng-ust/filter/source.c \
-	liblttng-ust/payload/flat-schema.c \
-	liblttng-ust/payload/layout.c \
-	liblttng-ust/payload/reshape.c \
+	liblttng-ust/emit/reshape.c \
 	tests/unit/filter/fixture.c \
 	tests/unit/filter/fixture.h
 
-FILTER_UNIT_LIBS = tests/unit/filter/libfixture.a libfilter.la
+FILTER_UNIT_LIBS = tests/unit/filter/libfixture.a libctl.la liblttng-ust-common.la
 tests_unit_filter_test_compile_LDADD = $(FILTER_UNIT_LIBS) $(UNIT_LIBS)
 tests_unit_filter_test_link_LDADD = $(FILTER_UNIT_LIBS) $(UNIT_LIBS)
 tests_unit_filter_test_payload_LDADD = $(FILTER_UNIT_LIBS) $(UNIT_LIBS)

@@ -145,21 +145,21 @@ static void draw_field(struct sample *sample, const struct lttng_ust_schema_fiel
 
 static void draw_contexts(struct sample *sample)
 {
-	static const enum context_type types[] = {CONTEXT_NONE, CONTEXT_S64, CONTEXT_DOUBLE,
-						  CONTEXT_STRING};
+	static const enum dynamic_tag types[] = {DYNAMIC_NONE, DYNAMIC_S64, DYNAMIC_DOUBLE,
+						 DYNAMIC_STRING};
 	const char *const path = "$app.a:b";
 	struct context_value *app = &fixture_app_value;
 
 	add_value(sample, "$ctx.vpid", LTTNG_UST_CTL_FILTER_INTEGER)->value.integer = FIXTURE_VPID;
 	add_text(sample, "$ctx.procname", FIXTURE_PROCNAME);
 	app->type = PICK(types);
-	if (app->type == CONTEXT_S64)
+	if (app->type == DYNAMIC_S64)
 		app->s = add_value(sample, path, LTTNG_UST_CTL_FILTER_INTEGER)->value.integer =
 			random_integer();
-	else if (app->type == CONTEXT_DOUBLE)
+	else if (app->type == DYNAMIC_DOUBLE)
 		app->d = add_value(sample, path, LTTNG_UST_CTL_FILTER_DOUBLE)->value.real =
 			PICK(reals);
-	else if (app->type == CONTEXT_STRING)
+	else if (app->type == DYNAMIC_STRING)
 		app->string = add_text(sample, path, PICK(texts))->text;
 }
 

@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/schema.h"
+#include "common/schema/flatten.h"
+#include "common/schema/schema.h"
+#include "liblttng-ust/emit/failure.h"
+#include "liblttng-ust/emit/reshape.h"
 #include "tests/unit/filter/fixture.h"
 #include "tests/unit/unit.h"
 
@@ -27,11 +30,12 @@ static ptrdiff_t reshape(const struct lttng_ust_schema_event *schema, const char
 			 size_t size, bool has_hidden, bool flatten)
 {
 	struct payload payload = payload_copy(bytes, size);
+	struct lttng_ust_stage stage = {0};
 	unsigned char *end =
-		payload_reshape(schema, &payload, has_hidden, flatten, NULL, fixture_stage);
+		payload_reshape(schema, &payload, has_hidden, flatten, &stage, fixture_stage);
 
 	payload_free(&payload);
-	return end ? end - fixture_stage : -1;
+	return end && !(stage.flags & STAGE_FAILED) ? end - fixture_stage : -1;
 }
 
 static void assert_staged(ptrdiff_t size, const char *expected, size_t expected_size)

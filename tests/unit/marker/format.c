@@ -5,7 +5,7 @@
 
 #include <lttng/ust-ctl-marker.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 #include "common/marker/uri.h"
 #include "tests/unit/unit.h"
 

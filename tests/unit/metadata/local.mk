@@ -1,17 +1,7 @@
 check_PROGRAMS += tests/unit/metadata/test_metadata
-tests_unit_metadata_test_metadata_CFLAGS = $(AM_CFLAGS)
-tests_unit_metadata_test_metadata_LDADD = $(UNIT_LIBS)
-tests_unit_metadata_test_metadata_SOURCES = \
-	$(METADATA_SRC) \
-	common/schema.c \
-	tests/unit/metadata/test_metadata.c
+tests_unit_metadata_test_metadata_LDADD = liblttng-ust-ctl.la $(UNIT_LIBS)
 
 check_PROGRAMS += tests/unit/metadata/test_packet
 tests_unit_metadata_test_packet_CFLAGS = $(AM_CFLAGS)
-tests_unit_metadata_test_packet_LDADD = $(UNIT_LIBS)
-tests_unit_metadata_test_packet_SOURCES = \
-	cli/message.c \
-	cli/record/layout.c \
-	cli/record/packet.c \
-	cli/util.c \
-	tests/unit/metadata/test_packet.c
+tests_unit_metadata_test_packet_LDADD = libctl.la liblttng-ust-common.la $(UNIT_LIBS)
+tests_unit_metadata_test_packet_SOURCES = cli/record/packet.c tests/unit/metadata/test_packet.c

@@ -7,7 +7,7 @@
 
 #include <lttng/ust-ctl-metadata.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 
 #define INT(text, how) \
 	{ \

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cli/record/packet.h"
-#include "cli/util.h"
+#include "common/base/array.h"
 
 #define COMPACT(id, time) \
 	(id) | ((time)&1) << 7, (time) >> 1 & 0xff, (time) >> 9 & 0xff, (time) >> 17
@@ -26,7 +26,7 @@ static struct layout_table table;
 static struct packet_scan scan(const unsigned char *bytes, size_t size, uint64_t begin,
 			       uint64_t end)
 {
-	unsigned char *copy = must(malloc(size ?: 1));
+	unsigned char *copy = malloc(size ?: 1);
 	const struct packet_scan result =
 		packet_scan(&table, memcpy(copy, bytes, size), size, begin, end);
 
@@ -50,12 +50,12 @@ static int declare(void **state __attribute__((unused)))
 		.kind = LTTNG_UST_KIND_SEQUENCE, .length_size = 8, .size = 8};
 	static const struct lttng_ust_schema_field dynamic = {.kind = LTTNG_UST_KIND_DYNAMIC};
 
-	table.layouts[BYTE] = layout_create(
+	table.layouts[BYTE] = steps_create(
 		NULL, 0, &(struct lttng_ust_schema_event){.fields = byte, .field_count = 2});
 	table.layouts[FAR] = table.layouts[BYTE];
-	table.layouts[NESTED] = layout_create(
+	table.layouts[NESTED] = steps_create(
 		&dynamic, 1, &(struct lttng_ust_schema_event){.fields = nested, .field_count = 3});
-	table.layouts[WIDE] = layout_create(&wide, 1, &(struct lttng_ust_schema_event){0});
+	table.layouts[WIDE] = steps_create(&wide, 1, &(struct lttng_ust_schema_event){0});
 	return 0;
 }
 

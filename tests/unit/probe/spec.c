@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "liblttng-ust-userspace-probe/lookup/match.h"
+#include "binary/match.h"
 #include "tests/unit/unit.h"
 
 static struct probe_problem problem;
@@ -130,11 +130,13 @@ TEST(functions_match_by_either_name)
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		struct probe_spec spec = parse(PROBE_FUNCTION, cases[i][0]);
-		char *name =
-			probe_match_function(&spec, &(struct probe_function){.name = cases[i][1]});
+		struct probe_function function = {.name = cases[i][1]};
+		struct probe_binary binary = {.functions = &function, .function_count = 1};
+		struct probe_matches found = {0};
 
-		assert_string_equal(name ? name : "", cases[i][2]);
-		free(name);
+		assert_true(probe_matches_find(&found, &spec, "a", &binary));
+		assert_string_equal(found.count ? found.items[0].name : "", cases[i][2]);
+		probe_matches_fini(&found);
 		probe_spec_fini(&spec);
 	}
 }
@@ -152,7 +154,7 @@ TEST(near_matches_come_best_first)
 	probe_near_search(&near, &spec, "a", &binary);
 	probe_near_search(&near, &spec, "b", &binary);
 	probe_near_explain(&near, &spec, &problem);
-	assert_string_equal(strrchr(problem.text, ':'), ": handles, handel, handle_request_slowly");
+	assert_string_equal(strrchr(problem.text, ':'), ": handel, handles, handle_request_slowly");
 	probe_spec_fini(&spec);
 }
 

@@ -38,7 +38,7 @@ TEST(the_inline_path_takes_all_but_a_packets_first_and_last_events)
 	assert_false(ring_try_write(rig.writer, ring_no_rseq(), rig.clock, 8, body, 4));
 	for (int i = 0; i < 1000; i++)
 		count += ring_try_write(rig.writer, ring_thread_rseq(), rig.clock, 8, body, 4);
-	assert_in_range(count, 490, (RIG_SUBBUF_SIZE - RING_PACKET_HEADER_SIZE) / 8);
+	assert_in_range(count, 490, (RIG_SUBBUF_SIZE - CTF_PACKET_HEADER_SIZE) / 8);
 	rig_stop();
 }
 
@@ -229,12 +229,12 @@ TEST(any_cpu_number_reaches_a_ring_and_errno_is_kept)
 
 TEST(a_blocked_writer_gives_up_at_its_timeout)
 {
-	uint64_t start_ns = ring_monotonic_ns();
+	uint64_t start_ns = monotonic_ns();
 
 	rig_start((struct rig_options){.blocking_timeout_us = 20000});
 	rig_flush(true);
 	rig_write(PATH_RSEQ, 0, RIG_SMALL);
-	assert_true(ring_monotonic_ns() - start_ns >= 20000000);
+	assert_true(monotonic_ns() - start_ns >= 20000000);
 	assert_int_equal(rig_settle(), 1);
 	rig_stop();
 }
@@ -273,7 +273,7 @@ TEST(a_writer_refuses_a_file_that_is_not_a_ring_of_its_channel)
 	struct ring_config config = {.subbuf_shift = 13};
 	struct ring_writer *writer;
 	struct ring other;
-	int fd = ring_memfd_create("test");
+	int fd = sealed_file_create("test");
 
 	rig_start((struct rig_options){0});
 	assert_int_equal(ring_writer_create(0, false, &writer), -EINVAL);

@@ -10,9 +10,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/ring/counter.h"
+#include "common/trigger/counter.h"
 #include "common/ring/writer.h"
-#include "liblttng-ust-ctl/consumer/consumer.h"
+#include "liblttng-ust-ctl/abi-2.13/handles.h"
 
 #define SUBBUF_SIZE 4096
 #define PATIENCE_MS 60000
@@ -20,8 +20,8 @@
 
 typedef struct lttng_ust_ctl_consumer_channel_attr channel_attr;
 
-static consumer_channel *channel;
-static consumer_stream *stream;
+static abi_channel *channel;
+static abi_stream *stream;
 static struct ring_writer *writer;
 
 static void open_channel(channel_attr attr, int fd)
@@ -37,7 +37,7 @@ static void open_channel(channel_attr attr, int fd)
 	if (attr.type == LTTNG_UST_ABI_CHAN_METADATA)
 		return;
 	OK(ring_writer_create(1, true, &writer));
-	OK(ring_writer_map(writer, 0, consumer_stream_ring_fd(stream)));
+	OK(ring_writer_map(writer, 0, stream_of(stream)->ring_fd));
 }
 
 static void close_channel(void)
@@ -69,7 +69,7 @@ static int poll_stream(int timeout_ms)
 	return poll_one(lttng_ust_ctl_stream_get_wait_fd(stream), timeout_ms);
 }
 
-static uint64_t get(int (*getter)(consumer_stream *, uint64_t *))
+static uint64_t get(int (*getter)(abi_stream *, uint64_t *))
 {
 	uint64_t value;
 
@@ -77,7 +77,7 @@ static uint64_t get(int (*getter)(consumer_stream *, uint64_t *))
 	return value;
 }
 
-static unsigned long get_long(int (*getter)(consumer_stream *, unsigned long *))
+static unsigned long get_long(int (*getter)(abi_stream *, unsigned long *))
 {
 	unsigned long value;
 
@@ -94,7 +94,7 @@ static const char *held_bytes(void)
 
 TEST(the_getters_agree_with_the_header)
 {
-	struct ring_packet_header header;
+	struct ctf_packet_header header;
 	struct lttng_ust_ctl_stream_totals totals;
 	struct lttng_ust_ctl_packet packet;
 
@@ -106,7 +106,7 @@ TEST(the_getters_agree_with_the_header)
 		OK(lttng_ust_ctl_get_next_subbuf(stream));
 		OK(lttng_ust_ctl_put_subbuf(stream));
 		OK(lttng_ust_ctl_get_next_subbuf(stream));
-		memcpy(&header, held_bytes(), RING_PACKET_HEADER_SIZE);
+		memcpy(&header, held_bytes(), CTF_PACKET_HEADER_SIZE);
 		assert_int_equal(header.uuid[0], 9);
 		assert_int_equal(header.seq, seq);
 		assert_int_equal(header.lost_total, seq == 3 ? 2 : 0);
@@ -167,7 +167,7 @@ TEST(the_timers_flush_and_wake)
 	open_channel((channel_attr){.read_timer_interval = 1000}, -1);
 	write_events(4);
 	assert_int_equal(poll_stream(PATIENCE_MS), POLLIN);
-	assert_int_equal(stream->reader.ring.control->bell, 0);
+	assert_int_equal(stream_of(stream)->reader.ring.control->bell, 0);
 	close_channel();
 }
 
@@ -278,7 +278,7 @@ TEST(a_counter_sums_its_parts)
 	for (int cpu = 0; cpu < 2; cpu++) {
 		struct counter_part part;
 
-		OK(counter_map(&part, daemon_counter_fd(counter, cpu)));
+		OK(counter_map(&part, daemon_counter_fd(counter_of(counter), cpu)));
 		counter_increment(&part, idx);
 		counter_increment(&part, UINT64_MAX);
 		counter_unmap(&part);

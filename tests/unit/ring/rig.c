@@ -34,9 +34,14 @@ static uint64_t read_fake_clock(void)
 	return __atomic_add_fetch(&rig.shared->time, rig.shared->tick, __ATOMIC_RELAXED);
 }
 
+static uint64_t read_real_clock(void)
+{
+	return (uint64_t)monotonic_ns();
+}
+
 static const struct clock_source fake_clock = {.kind = CLOCK_KIND_PLUGIN, .read = read_fake_clock};
 static const struct clock_source real_clock = {
-	.kind = CLOCK_KIND_MONOTONIC, .gettime = clock_gettime, .read = ring_monotonic_ns};
+	.kind = CLOCK_KIND_MONOTONIC, .gettime = clock_gettime, .read = read_real_clock};
 
 static void choose_cpus(void)
 {
@@ -61,7 +66,7 @@ void rig_start(struct rig_options options)
 		.blocking_timeout_us = options.blocking_timeout_us,
 	};
 
-	rig = (struct rig){.options = options, .id = RING_COMPACT_FIRST_ID};
+	rig = (struct rig){.options = options, .id = CTF_COMPACT_FIRST_ID};
 	rig_hook = NULL;
 	rig.clock = options.real_clock ? &real_clock : &fake_clock;
 	rig.shared = mmap(NULL, sizeof(*rig.shared), PROT_READ | PROT_WRITE,
@@ -74,7 +79,7 @@ void rig_start(struct rig_options options)
 	for (uint32_t idx = 0; idx < rig.stream_count; idx++) {
 		struct rig_stream *stream = &rig.streams[idx];
 
-		stream->fd = ring_memfd_create("test");
+		stream->fd = sealed_file_create("test");
 		assert_int_equal(
 			ring_reader_init(&stream->reader, &config, idx, stream->fd, rig.clock), 0);
 		assert_int_equal(ring_writer_map(rig.writer, idx, stream->fd), 0);
@@ -195,11 +200,11 @@ static void check_event(struct rig_stream *stream, const unsigned char **cursor)
 
 static void check_packet(struct rig_stream *stream, const struct ring_packet *packet)
 {
-	const unsigned char *cursor = packet->bytes + RING_PACKET_HEADER_SIZE;
-	struct ring_packet_header header = {0};
+	const unsigned char *cursor = packet->bytes + CTF_PACKET_HEADER_SIZE;
+	struct ctf_packet_header header = {0};
 	uint64_t event_count = 0;
 
-	memcpy(&header, packet->bytes, RING_PACKET_HEADER_SIZE);
+	memcpy(&header, packet->bytes, CTF_PACKET_HEADER_SIZE);
 	assert_int_equal(header.magic, 0xc1fc1fc1);
 	assert_int_equal(header.content_bits, packet->size * 8);
 	assert_true(header.seq >= stream->next_seq);
@@ -212,7 +217,7 @@ static void check_packet(struct rig_stream *stream, const struct ring_packet *pa
 	assert_int_equal(event_count, packet->event_count);
 	assert_true(header.end_time >= stream->time);
 	rig.skipped_packets += header.seq - stream->next_seq;
-	rig.event_bytes += packet->size - RING_PACKET_HEADER_SIZE;
+	rig.event_bytes += packet->size - CTF_PACKET_HEADER_SIZE;
 	rig.packet_count++;
 	stream->time = header.end_time;
 	stream->next_seq = header.seq + 1;

@@ -58,7 +58,7 @@ static void set_alarm(long period_us)
 static uint64_t run(struct rig_options options, unsigned int portable_count)
 {
 	struct worker workers[THREAD_COUNT];
-	uint64_t start_ns = ring_monotonic_ns();
+	uint64_t start_ns = monotonic_ns();
 	uint64_t lost;
 
 	options.all_cpus = options.real_clock = true;
@@ -72,7 +72,7 @@ static uint64_t run(struct rig_options options, unsigned int portable_count)
 	}
 	set_alarm(SIGNAL_PERIOD_US);
 	for (unsigned int turn = 0; __atomic_load_n(&running, __ATOMIC_SEQ_CST); turn++) {
-		if (ring_monotonic_ns() - start_ns > SIGNALS_FOR_NS)
+		if (monotonic_ns() - start_ns > SIGNALS_FOR_NS)
 			set_alarm(0);
 		if (turn % 4 == 0)
 			rig_flush(false);

@@ -1,0 +1,62 @@
+/* What can be probed in an ELF file. Addresses are those of the file, before loading. */
+#ifndef BINARY_BINARY_H
+#define BINARY_BINARY_H
+
+#include <libelf.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "common/base/compiler.h"
+#include "binary/problem.h"
+
+struct probe_function {
+	const char *name; /* as the linker knows it */
+	uint64_t address;
+	uint64_t size;
+	bool indirect; /* an IFUNC: the address is its resolver's */
+};
+
+struct probe_sdt_site {
+	const char *provider;
+	const char *name;
+	const char *operands;
+	uint64_t address;
+	uint64_t semaphore; /* or 0 */
+};
+
+struct probe_binary {
+	Elf *elf;
+	struct probe_function *functions; /* sorted by name, then by address */
+	size_t function_count;
+	struct probe_sdt_site *sites;
+	size_t site_count;
+	const char *soname; /* or NULL */
+	uint64_t entry;
+	bool is_go;
+};
+
+/* Keeps no descriptor. Returns 0, -ENOEXEC for a damaged or foreign file, or another -errno. */
+int probe_binary_open(const char *path, struct probe_binary **binary,
+		      struct probe_problem *problem) MUST_CHECK;
+void probe_binary_close(struct probe_binary *binary);
+
+/* The same for a file that is open. `path` names it in messages. */
+int probe_binary_read(int fd, const char *path, struct probe_binary **binary,
+		      struct probe_problem *problem) MUST_CHECK;
+
+/* Find an entry of the dynamic section. The second is for those that name a text, or gives NULL. */
+bool probe_binary_dynamic(const struct probe_binary *binary, int64_t tag, uint64_t *value);
+const char *probe_binary_dynamic_text(const struct probe_binary *binary, int64_t tag);
+
+/*
+ * Finds a variable for an operand of the site at `site`. Returns 0, -ENOENT, or -ENOTUNIQ when
+ * the name alone cannot tell which one is meant.
+ */
+int probe_binary_find_symbol(const struct probe_binary *binary, const char *name, uint64_t site,
+			     uint64_t *address) MUST_CHECK;
+
+/* A C++ symbol's qualified name without parameters, to be freed. NULL for any other symbol. */
+char *probe_demangle(const char *symbol);
+
+#endif

@@ -1,0 +1,30 @@
+/* A distribution of durations in bounded memory: exact while they are few, then within 0.4%. */
+#ifndef CLI_ANALYSIS_DURATIONS_H
+#define CLI_ANALYSIS_DURATIONS_H
+
+#include <stdint.h>
+
+#define DURATION_OCTAVES 64
+
+/* Starts as zeros. */
+struct durations {
+	uint64_t count;
+	uint64_t total_ns;
+	int64_t min_ns;
+	int64_t max_ns;
+	int64_t *samples;
+	uint64_t **octaves; /* replaces the samples; each is allocated when first used */
+};
+
+/* The duration is not negative. */
+void durations_add(struct durations *durations, int64_t duration_ns);
+
+/* The least duration that at least this many thousandths of them do not exceed. 0 for none. */
+int64_t durations_percentile_ns(struct durations *durations, unsigned int thousandths);
+
+/* Count N is of the durations from 2^N up to 2^(N+1), with zero in the first. */
+void durations_by_octave(const struct durations *durations, uint64_t counts[DURATION_OCTAVES]);
+
+void durations_fini(struct durations *durations);
+
+#endif

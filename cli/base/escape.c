@@ -1,0 +1,101 @@
+/* Keeping a trace's strings mere text, wherever they go. */
+#include "cli/base/text.h"
+
+/* The length of the UTF-8 character at `bytes`, or 0 if there is none. */
+static size_t decode(const unsigned char *bytes, size_t available, uint32_t *code)
+{
+	static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+	size_t length = *bytes < 0xe0 ? 2 : *bytes < 0xf0 ? 3 : 4;
+
+	*code = *bytes;
+	if (*bytes < 0x80)
+		return 1;
+	if (*bytes < 0xc0 || *bytes > 0xf4 || length > available)
+		return 0;
+	*code &= 0x7f >> length;
+	for (size_t i = 1; i < length; i++) {
+		if ((bytes[i] & 0xc0) != 0x80)
+			return 0;
+		*code = *code << 6 | (bytes[i] & 0x3f);
+	}
+	if (*code < least[length] || *code > 0x10ffff || (*code >= 0xd800 && *code <= 0xdfff))
+		return 0;
+	return length;
+}
+
+/* Besides the two classic sets: line separators, and what reverses the direction of text. */
+static bool is_control(uint32_t code)
+{
+	return code < ' ' || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+	       (code >= 0x2066 && code <= 0x2069);
+}
+
+static void add_control(struct text *text, uint32_t code, enum escaping how)
+{
+	if (code == '\n' || code == '\t' || code == '\r')
+		text_add(text, code == '\n' ? "\\n" : code == '\t' ? "\\t" : "\\r");
+	else if (code < 0x80 && how != ESCAPE_JSON)
+		text_printf(text, "\\x%02x", code);
+	else
+		text_printf(text, "\\u%04x", code);
+}
+
+/* Returns the bytes that it took. */
+static size_t add_special(struct text *text, const char *bytes, size_t available, enum escaping how)
+{
+	uint32_t code;
+	size_t length = decode((const unsigned char *)bytes, available, &code);
+
+	if (!length) {
+		if (how == ESCAPE_JSON)
+			text_add(text, "\\ufffd");
+		else
+			text_printf(text, "\\x%02x", (unsigned char)*bytes);
+		return 1;
+	}
+	if (is_control(code)) {
+		add_control(text, code, how);
+		return length;
+	}
+	if (how == ESCAPE_CSV && code == '"')
+		text_add(text, "\"");
+	else if ((how == ESCAPE_QUOTED || how == ESCAPE_JSON) && code < 0x80)
+		text_add(text, "\\");
+	text_add_bytes(text, bytes, length);
+	return length;
+}
+
+/* Some spreadsheets trim a cell before they look at it. */
+static bool looks_like_formula(const char *bytes, size_t count)
+{
+	for (; count && *bytes == ' '; count--)
+		bytes++;
+	return count && *bytes && strchr("=+-@", *bytes);
+}
+
+void text_add_escaped_bytes(struct text *text, const char *bytes, size_t count, enum escaping how)
+{
+	if (how != ESCAPE_BARE)
+		text_add(text, "\"");
+	if (how == ESCAPE_CSV && looks_like_formula(bytes, count))
+		text_add(text, "'");
+	while (count) {
+		size_t taken = 0;
+
+		while (taken < count && bytes[taken] >= ' ' && bytes[taken] <= '~' &&
+		       bytes[taken] != '"' && bytes[taken] != '\\')
+			taken++;
+		text_add_bytes(text, bytes, taken);
+		if (taken < count)
+			taken += add_special(text, bytes + taken, count - taken, how);
+		bytes += taken;
+		count -= taken;
+	}
+	if (how != ESCAPE_BARE)
+		text_add(text, "\"");
+}
+
+void text_add_escaped(struct text *text, const char *string, enum escaping how)
+{
+	text_add_escaped_bytes(text, string, strlen(string), how);
+}

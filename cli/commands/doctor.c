@@ -1,0 +1,300 @@
+/* lttng-ust doctor: what stands between this machine, or a program, and a trace. */
+#include <errno.h>
+#include <gnu/libc-version.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <lttng/ust-clock.h>
+
+#include "cli/base/message.h"
+#include "cli/base/options.h"
+#include "cli/commands/commands.h"
+#include "cli/loader/libraries.h"
+#include "cli/loader/loader.h"
+#include "cli/loader/print.h"
+
+enum grade {
+	GRADE_OK,
+	GRADE_NOTE,    /* tracing works, but not in every way or not at full speed */
+	GRADE_PROBLEM, /* events would be missed */
+	GRADE_ADVICE,  /* what to do about the finding before it */
+};
+
+enum maker {
+	MAKER_UNKNOWN,
+	MAKER_US,
+	MAKER_OTHER,
+};
+
+struct doctor {
+	char *folder;      /* of our libraries */
+	enum maker tracer; /* of the library that the program would load */
+	bool has_program;
+	bool has_problem;
+};
+
+__attribute__((format(printf, 3, 4))) static void say(struct doctor *doctor, enum grade grade,
+						      const char *format, ...)
+{
+	static const char *const labels[] = {"ok       ", "note     ", "PROBLEM  ", "         -> "};
+	char line[3 * PATH_MAX];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(line, sizeof(line), format, arguments);
+	va_end(arguments);
+	print_escaped(labels[grade], line);
+	doctor->has_problem |= grade == GRADE_PROBLEM;
+}
+
+/* Each of our libraries has a function that LTTng-UST's lacks. */
+static enum maker maker_of(const char *path, const char *our_function)
+{
+	enum maker maker = MAKER_OTHER;
+	struct probe_problem problem;
+	struct probe_binary *library;
+
+	if (probe_binary_open(path, &library, &problem))
+		return MAKER_UNKNOWN;
+	for (size_t i = 0; i < library->function_count; i++) {
+		if (!strcmp(library->functions[i].name, our_function))
+			maker = MAKER_US;
+	}
+	probe_binary_close(library);
+	return maker;
+}
+
+static void advise_library_path(struct doctor *doctor)
+{
+	say(doctor, GRADE_ADVICE,
+	    "`lttng-ust record` makes it load this tracer; elsewhere, set LD_LIBRARY_PATH=%s",
+	    doctor->folder);
+}
+
+static void check_companion(struct doctor *doctor, const char *list, const char *library,
+			    const char *our_function)
+{
+	struct path path;
+
+	if (loader_list_find(list, library, &path) && path.text[0] &&
+	    maker_of(path.text, our_function) != doctor->tracer) {
+		say(doctor, GRADE_PROBLEM, "it would mix that with %s, from another tracer",
+		    path.text);
+		advise_library_path(doctor);
+	}
+}
+
+static void check_libraries(struct doctor *doctor, const char *who, const char *list)
+{
+	struct path path = {""};
+
+	if (!loader_list_find(list, TRACER_LIBRARY, &path) && doctor->has_program) {
+		say(doctor, GRADE_NOTE, "%s is not linked with a tracer", who);
+		say(doctor, GRADE_ADVICE,
+		    "preload its provider if it has one, or use `lttng-ust record --probe`; "
+		    "`lttng-ust list` shows what it offers");
+		return;
+	}
+	if (!path.text[0]) {
+		say(doctor, doctor->has_program ? GRADE_PROBLEM : GRADE_NOTE,
+		    "%s would find no " TRACER_LIBRARY, who);
+		advise_library_path(doctor);
+		return;
+	}
+	doctor->tracer = maker_of(path.text, "lttng_ust_provider_register");
+	if (doctor->tracer == MAKER_US) {
+		say(doctor, GRADE_OK, "%s would load this tracer: %s", who, path.text);
+	} else {
+		say(doctor, GRADE_NOTE, "%s would load LTTng-UST's tracer: %s", who, path.text);
+		advise_library_path(doctor);
+	}
+	check_companion(doctor, list, COMMON_LIBRARY, "lttng_ust_clock_source");
+}
+
+static void check_privileges(struct doctor *doctor, const char *program)
+{
+	struct stat status;
+
+	if (stat(program, &status) || !((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
+					(status.st_mode & S_ISGID && status.st_gid != getgid())))
+		return;
+	say(doctor, GRADE_PROBLEM, "it is setuid or setgid, so it ignores the recorder");
+	say(doctor, GRADE_ADVICE, "run it as its owner, or trace it with root's session daemon");
+}
+
+/* False if it is no program at all. */
+static bool check_program(struct doctor *doctor, const char *name)
+{
+	struct path path;
+	struct probe_binary *binary = open_program(name, &path);
+
+	if (!binary)
+		return false;
+	if (binary_needs_libraries(binary)) {
+		char *list = loader_list(path.text, "");
+
+		check_libraries(doctor, name, list);
+		free(list);
+	} else {
+		say(doctor, GRADE_PROBLEM, "%s is linked statically, so it can load no tracer",
+		    name);
+		say(doctor, GRADE_ADVICE, "link it without -static");
+	}
+	probe_binary_close(binary);
+	check_privileges(doctor, path.text);
+	return true;
+}
+
+/* The C library stands for a program with no search path of its own. */
+static void check_default_tracer(struct doctor *doctor)
+{
+	const struct path libc = path_of_object(gnu_get_libc_version());
+	char *list = loader_list(libc.text, TRACER_LIBRARY);
+
+	check_libraries(doctor, "a program", list);
+	free(list);
+}
+
+/* The first line of a file that holds `part`, without its newline. */
+static bool find_line(const char *file, const char *part, struct path *line)
+{
+	FILE *stream = fopen(file, "re");
+	bool found = false;
+
+	while (stream && !found && fgets(line->text, sizeof(line->text), stream))
+		found = strstr(line->text, part);
+	if (found)
+		line->text[strcspn(line->text, "\n")] = '\0';
+	if (stream)
+		fclose(stream);
+	return found;
+}
+
+/* 0 unless the folder's PID file names a session daemon that is alive. */
+static long find_daemon(const char *home, const char *folder)
+{
+	struct path file, line;
+	long pid;
+
+	if (snprintf(file.text, sizeof(file.text), "%s%s/lttng-sessiond.pid", home, folder) >=
+		    PATH_MAX ||
+	    !find_line(file.text, "", &line))
+		return 0;
+	pid = strtol(line.text, NULL, 10);
+	snprintf(file.text, sizeof(file.text), "/proc/%ld/comm", pid);
+	return find_line(file.text, "lttng-sessiond", &line) ? pid : 0;
+}
+
+static void check_daemon(struct doctor *doctor, const char *whose, long pid)
+{
+	const char *library = NULL;
+	struct path maps, line;
+	enum maker maker;
+
+	snprintf(maps.text, sizeof(maps.text), "/proc/%ld/maps", pid);
+	if (find_line(maps.text, "/liblttng-ust-ctl.so", &line))
+		library = strchr(line.text, '/');
+	maker = library ? maker_of(library, "lttng_ust_ctl_recv_hello") : MAKER_UNKNOWN;
+	if (maker == MAKER_UNKNOWN) {
+		say(doctor, GRADE_NOTE, "%s session daemon runs (PID %ld), on %s", whose, pid,
+		    library ? library : "a library that this user cannot see");
+		say(doctor, GRADE_ADVICE, library ? "restart it" : "run this command as its user");
+		return;
+	}
+	say(doctor, maker == MAKER_US ? GRADE_OK : GRADE_NOTE,
+	    "%s session daemon runs (PID %ld), on %s library: %s", whose, pid,
+	    maker == MAKER_US ? "this tracer's" : "LTTng-UST's", library);
+	if (doctor->tracer != MAKER_UNKNOWN && doctor->tracer != maker)
+		say(doctor, doctor->has_program ? GRADE_PROBLEM : GRADE_NOTE,
+		    "that daemon cannot trace a program that loads the other tracer");
+	if (maker != MAKER_US)
+		say(doctor, GRADE_ADVICE,
+		    "restart it with LD_LIBRARY_PATH=%s, or use `lttng-ust record`, which needs "
+		    "none",
+		    doctor->folder);
+	else if (doctor->tracer == MAKER_OTHER)
+		say(doctor, GRADE_ADVICE, "start programs with LD_LIBRARY_PATH=%s", doctor->folder);
+}
+
+static void check_daemons(struct doctor *doctor)
+{
+	const char *home = getenv("LTTNG_HOME") ? getenv("LTTNG_HOME") : getenv("HOME");
+	const long system_pid = find_daemon("", "/var/run/lttng");
+	const long user_pid = home ? find_daemon(home, "/.lttng") : 0;
+
+	if (system_pid)
+		check_daemon(doctor, "root's", system_pid);
+	if (user_pid)
+		check_daemon(doctor, "your", user_pid);
+	if (!system_pid && !user_pid)
+		say(doctor, GRADE_OK, "no session daemon runs; `lttng-ust record` needs none");
+}
+
+static void check_rseq(struct doctor *doctor)
+{
+#ifdef __x86_64__
+	/* A kernel that has the call objects to these arguments. */
+	if (syscall(SYS_rseq, NULL, 0, 0, 0) < 0 && errno == EINVAL) {
+		say(doctor, GRADE_OK, "rseq is usable: events take the fast path");
+		return;
+	}
+	say(doctor, GRADE_NOTE, "rseq is not usable (%m): events take the slower, portable path");
+	say(doctor, GRADE_ADVICE,
+	    "use Linux 4.18 or later, outside any emulator, and let seccomp allow rseq(2)");
+#else
+	say(doctor, GRADE_NOTE, "rseq is used only on x86-64: events take the portable path");
+#endif
+}
+
+static void check_tsc(struct doctor *doctor)
+{
+	const char *problem = lttng_ust_trace_clock_tsc_problem();
+
+	if (!problem) {
+		say(doctor, GRADE_OK, "the TSC is usable: `--clock tsc` makes events cheaper");
+		return;
+	}
+	say(doctor, GRADE_NOTE, "the TSC is not usable: %s", problem);
+	say(doctor, GRADE_ADVICE, "keep the default clock, which always works");
+}
+
+int command_doctor(int argc, char **argv)
+{
+	static const struct command_line line = {
+		.synopsis =
+			"doctor [BINARY]\n"
+			"Says which tracer BINARY would load, whether a session daemon runs and "
+			"on\n"
+			"which library, whether rseq and the TSC are usable, and what to do about\n"
+			"each problem. BINARY is not run.",
+		.examples = "  lttng-ust doctor\n"
+			    "  lttng-ust doctor ./server\n",
+		.statuses = "0 if all is well, 1 if there is a problem, 2 for bad usage.",
+	};
+	int status;
+	char **programs = options_parse(&line, argc, argv, &status);
+	const char *program = programs ? programs[0] : NULL;
+	struct doctor doctor = {.has_program = program};
+
+	if (program && programs[1])
+		cli_message("doctor takes at most one binary");
+	if (!programs || (program && programs[1]))
+		return status;
+	doctor.folder = libraries_folder();
+	if (!program)
+		check_default_tracer(&doctor);
+	if (!program || check_program(&doctor, program)) {
+		check_daemons(&doctor);
+		check_rseq(&doctor);
+		check_tsc(&doctor);
+	} else {
+		doctor.has_problem = true;
+	}
+	free(doctor.folder);
+	return doctor.has_problem ? CLI_FAILED : CLI_OK;
+}

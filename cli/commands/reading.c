@@ -1,0 +1,100 @@
+#include "cli/commands/reading.h"
+
+#include "cli/base/message.h"
+
+struct query query;
+
+static bool take_event(const char *text)
+{
+	return words_add_patterns(&query.selection.included, text);
+}
+
+static bool take_exclusion(const char *text)
+{
+	return words_add_patterns(&query.selection.excluded, text);
+}
+
+static bool take_filter(const char *text)
+{
+	query.selection.filter = expression_compile("--filter", text);
+	return query.selection.filter;
+}
+
+static bool take_pids(const char *text)
+{
+	return selection_add_pids(&query.selection, text);
+}
+
+static bool take_span(const char *text)
+{
+	words_add(&query.span_rules, strdup(text));
+	return true;
+}
+
+static bool take_color(const char *text)
+{
+	const int choice = options_choose("--color", text, "auto, always, never");
+
+	query.colour = choice;
+	return choice >= 0;
+}
+
+const struct option_row naming_options[] = {
+	{"event", "PATTERN", "only these events: app:send, 'app:s*', app", 'e', .adds_up = true,
+	 .take = take_event},
+	{"exclude", "PATTERN", "not these events", 'x', .adds_up = true, .take = take_exclusion},
+	{0},
+};
+
+const struct option_row selecting_options[] = {
+	{"filter", "EXPR", "only events for which EXPR holds; join several with &&",
+	 .take = take_filter},
+	{"from", "TIME", "start at 1.5, 200ms or 14:03:07.25", .text = &query.selection.from},
+	{"to", "TIME", "end at that time", .text = &query.selection.to},
+	{"pid", "PID,...", "only these processes", .adds_up = true, .take = take_pids},
+	{"span", "BEGIN,END[,KEY]", "pair two events, by thread or by a field", .adds_up = true,
+	 .take = take_span},
+	{0},
+};
+
+const struct option_row printing_options[] = {
+	{"json", NULL, "print JSON", .flag = &query.as_json},
+	{"color", "WHEN", "auto (the default), always or never", .take = take_color},
+	{0},
+};
+
+int reading_main(const struct command_line *line, int (*run)(struct query *options), int argc,
+		 char **argv)
+{
+	int status;
+	char **traces = options_parse(line, argc, argv, &status);
+
+	if (traces && traces[0] && !traces[1]) {
+		query.trace = traces[0];
+		status = run(&query);
+	} else if (traces) {
+		cli_message("%s takes one trace, but was given %td; see `lttng-ust %s --help`",
+			    argv[0], argv + argc - traces, argv[0]);
+	}
+	selection_fini(&query.selection);
+	words_fini(&query.span_rules);
+	while (query.by_count)
+		field_ref_fini(&query.by[--query.by_count]);
+	free(query.by);
+	return status;
+}
+
+int reading_open(struct query *options, struct reader **reader)
+{
+	bool valid;
+
+	*reader = reader_open(options->trace);
+	if (!*reader)
+		return CLI_FAILED;
+	valid = selection_bind(&options->selection, *reader);
+	for (size_t i = 0; valid && i < options->by_count; i++)
+		valid = field_ref_check(&options->by[i], reader_catalog(*reader));
+	if (!valid)
+		reader_close(*reader);
+	return valid ? CLI_OK : CLI_USAGE;
+}

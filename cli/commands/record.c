@@ -1,0 +1,120 @@
+/* lttng-ust record: a private session daemon and consumer, for one command. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "cli/base/figure.h"
+#include "cli/base/message.h"
+#include "cli/commands/commands.h"
+#include "cli/loader/libraries.h"
+#include "cli/record/launch.h"
+#include "cli/record/session.h"
+#include "cli/record/status.h"
+#include "cli/record/summary.h"
+#include "cli/record/trace.h"
+
+struct recording {
+	const struct options *options;
+	struct launch launch;
+	struct trace_clock clock;
+	struct trace trace;
+	struct session session;
+};
+
+static bool prepare_environment(struct recording *recording)
+{
+	const struct options *options = recording->options;
+	char *folder = libraries_folder();
+	const bool ready =
+		launch_prepare(&recording->launch, options->snapshot) &&
+		clock_adopt(&recording->clock, options->clock, options->probes.count > 0, folder) &&
+		libraries_arrange(options->command[0], folder, &options->preloads,
+				  options->probes.count);
+
+	free(folder);
+	return ready;
+}
+
+static void take_snapshot(struct recording *recording)
+{
+	const uint64_t before = buffers_totals(recording->session.service.buffers).events;
+	uint64_t count;
+
+	buffers_snapshot(recording->session.service.buffers);
+	count = buffers_totals(recording->session.service.buffers).events - before;
+	if (!recording->options->quiet)
+		cli_message("snapshot: %s event%s written to %s", grouped(count).text,
+			    plural(count), recording->trace.path);
+}
+
+static void follow_command(struct recording *recording)
+{
+	const const struct options *options = recording->options;
+	enum launch_news news;
+	struct status status;
+
+	status_init(&status, options);
+	do {
+		status_update(&status, recording->session.service.buffers, &recording->trace.sink);
+		news = launch_wait(&recording->launch, status.is_enabled ? STATUS_PERIOD_MS : -1);
+		if (news != LAUNCH_NO_NEWS)
+			status_hide(&status);
+		if (news == LAUNCH_SIGUSR1 || (news == LAUNCH_LEFT_OTHERS && options->snapshot))
+			take_snapshot(recording);
+		if (news == LAUNCH_LEFT_OTHERS && !options->quiet)
+			cli_message(
+				"%s has ended; waiting for the processes that it started (Ctrl-C "
+				"ends the wait)",
+				options->command[0]);
+		if (news == LAUNCH_SUSPEND)
+			launch_suspend();
+	} while (news != LAUNCH_ALL_ENDED && news != LAUNCH_WAIT_ABANDONED);
+	if (news == LAUNCH_WAIT_ABANDONED)
+		cli_message("no longer waiting; the remaining processes run on unrecorded");
+}
+
+static int conclude(const struct recording *recording, const struct totals *totals)
+{
+	const int wait_status = recording->launch.wait_status;
+
+	if (WIFSIGNALED(wait_status) && !recording->options->quiet)
+		cli_message("%s was ended by signal %d (%s)", recording->options->command[0],
+			    WTERMSIG(wait_status), strsignal(WTERMSIG(wait_status)));
+	summary_print(&recording->session.service, totals);
+	return launch_exit_status(&recording->launch)
+		       ?: (recording->trace.sink.write_error ? RECORD_FAILED : 0);
+}
+
+/* Returns the exit status. Unless the command starts, it leaves no trace behind. */
+static int run(struct recording *recording)
+{
+	const struct options *options = recording->options;
+	struct session *session = &recording->session;
+	int failure = RECORD_FAILED;
+	struct totals totals;
+
+	if (!prepare_environment(recording) ||
+	    !trace_create(&recording->trace, options->output, options->command[0]))
+		return RECORD_FAILED;
+	if (session_start(session, options, &recording->clock, &recording->trace.sink,
+			  launch_admits)) {
+		failure = launch_start(&recording->launch, options->command,
+				       server_addresses(session->server), session->service.token);
+		if (!failure)
+			follow_command(recording);
+		totals = session_finish(session);
+	}
+	if (failure)
+		trace_remove(&recording->trace);
+	return failure ?: conclude(recording, &totals);
+}
+
+int command_record(int argc, char **argv)
+{
+	static struct recording recording; /* much of it lives as long as the process */
+	int status;
+
+	out_of_memory_status = RECORD_FAILED;
+	recording.options = record_options_parse(argc, argv, &status);
+	return recording.options ? run(&recording) : status;
+}

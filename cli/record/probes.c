@@ -1,0 +1,201 @@
+#include "cli/record/probes.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/base/map.h"
+#include "cli/base/message.h"
+#include "cli/base/allocate.h"
+
+#define MAX_PROBLEMS 100000
+
+/* An object that a process has loaded. Its key is its path, then its file's identity. */
+struct object {
+	struct buffer answer;
+};
+
+struct probes {
+	const struct probe_request *request;
+	pthread_mutex_t lock; /* guards what follows */
+	bool was_asked;
+	bool *was_found; /* for each specification */
+	struct map objects;
+	struct map problems; /* the keys are the texts */
+};
+
+/* The command may change its folder, so a relative path is fixed now. */
+static int anchor_path(struct probe_spec *spec, struct probe_problem *problem)
+{
+	char *folder = getcwd(NULL, 0), *text;
+	enum probe_kind kind = spec->kind;
+	int error;
+
+	if (!folder ||
+	    asprintf(&text, "%s/%s", folder, spec->text + strspn(spec->text, " \t")) < 0) {
+		free(folder);
+		return probe_fail(problem, -ENOENT, "cannot name the current folder");
+	}
+	probe_spec_fini(spec);
+	error = probe_spec_parse(spec, kind, text, problem);
+	free(text);
+	free(folder);
+	return error;
+}
+
+static int check_path(struct probe_spec *spec, struct probe_problem *problem)
+{
+	struct probe_binary *binary;
+	int error;
+
+	if (!spec->binary || !strchr(spec->binary, '/') || strpbrk(spec->binary, "*?["))
+		return 0;
+	error = probe_binary_open(spec->binary, &binary, problem);
+	probe_binary_close(binary);
+	return error || spec->binary[0] == '/' ? error : anchor_path(spec, problem);
+}
+
+int probe_request_add(struct probe_request *request, enum probe_kind kind, const char *text,
+		      struct probe_problem *problem)
+{
+	struct probe_spec *spec;
+	int error;
+
+	if (!ARRAY_GROW(request->specs, request->count))
+		return probe_out_of_memory(problem);
+	spec = &request->specs[request->count];
+	error = probe_spec_parse(spec, kind, text, problem);
+	if (!error)
+		error = check_path(spec, problem);
+	if (error)
+		probe_spec_fini(spec);
+	else
+		request->count++;
+	return error;
+}
+
+struct probes *probes_create(const struct probe_request *request)
+{
+	struct probes *probes = must(malloc(sizeof(*probes)));
+
+	*probes = (struct probes){.request = request,
+				  .lock = PTHREAD_MUTEX_INITIALIZER,
+				  .was_found = must(calloc(request->count + 1, sizeof(bool))),
+				  .objects.record_size = sizeof(struct object)};
+	return probes;
+}
+
+static void answer_specs(const struct probe_request *request, struct buffer *answer)
+{
+	wire_put_u32(answer, request->allow_traps);
+	for (size_t i = 0; i < request->count; i++) {
+		wire_put_u32(answer, request->specs[i].kind);
+		wire_put_text(answer, request->specs[i].text);
+	}
+}
+
+static int look_up(struct probes *probes, const char *path, int fd, struct buffer *answer)
+{
+	struct probe_problem problem;
+	struct probe_binary *binary;
+	const int error = probe_binary_read(fd, path, &binary, &problem);
+
+	for (size_t i = 0; !error && i < probes->request->count; i++) {
+		struct probe_matches matches = {0};
+
+		answer->failed |=
+			!probe_matches_find(&matches, &probes->request->specs[i], path, binary);
+		probes->was_found[i] |= matches.count > 0;
+		probe_put_matches(answer, &matches);
+		probe_matches_fini(&matches);
+	}
+	probe_binary_close(binary);
+	return error;
+}
+
+/* A build starts thousands of programs that load the same libraries, so answers are kept. */
+static int answer_matches(struct probes *probes, const char *path, int fd, struct buffer *answer)
+{
+	struct buffer key = {0};
+	struct object *object;
+	struct stat file;
+	int error = 0;
+
+	if (fstat(fd, &file))
+		return -errno;
+	wire_put_text(&key, path);
+	wire_put(&key,
+		 (uint64_t[]){file.st_dev, file.st_ino, file.st_ctim.tv_sec, file.st_ctim.tv_nsec},
+		 4 * sizeof(uint64_t));
+	object = map_find(&probes->objects, must(key.failed ? NULL : key.data), key.size);
+	if (!object) {
+		object = map_add(&probes->objects, key.data, key.size);
+		error = look_up(probes, path, fd, &object->answer);
+		object->answer.failed |= error != 0;
+	}
+	buffer_fini(&key);
+	if (object->answer.failed)
+		return error ?: -ENOEXEC;
+	buffer_add(answer, object->answer.data, object->answer.size);
+	return 0;
+}
+
+int probes_answer(struct probes *probes, const struct buffer *question, int passed_fd,
+		  struct buffer *answer)
+{
+	struct wire_cursor cursor = wire_cursor_over(question);
+	const enum probe_question which = wire_get_u32(&cursor);
+	const char *text = wire_get_text(&cursor, PATH_MAX);
+	int error = 0;
+
+	if (!wire_cursor_is_done(&cursor))
+		return -EPROTO;
+	pthread_mutex_lock(&probes->lock);
+	probes->was_asked = true;
+	if (which == PROBE_ASK_SPECS)
+		answer_specs(probes->request, answer);
+	else if (which == PROBE_ASK_MATCHES)
+		error = answer_matches(probes, text, passed_fd, answer);
+	else if (probes->problems.count < MAX_PROBLEMS &&
+		 !map_find(&probes->problems, text, strlen(text)))
+		map_add(&probes->problems, text, strlen(text));
+	pthread_mutex_unlock(&probes->lock);
+	return answer->failed ? -ENOMEM : error;
+}
+
+static void explain_absence(const struct probes *probes, const struct probe_spec *spec)
+{
+	struct probe_problem problem;
+	struct probe_near near = {0};
+	struct probe_binary *binary;
+
+	if (!probes->was_asked) {
+		cli_message("probe '%.200s': not found, because no process loaded the probe "
+			    "library; static and set-user-ID programs cannot be probed",
+			    spec->text);
+		return;
+	}
+	for (size_t i = 0; i < probes->objects.count; i++) {
+		const char *path = map_key(&probes->objects, probes->objects.records[i]);
+
+		if (probe_binary_open(path, &binary, &problem))
+			continue;
+		probe_near_search(&near, spec, path, binary);
+		probe_binary_close(binary);
+	}
+	probe_near_explain(&near, spec, &problem);
+	cli_message("%s", problem.text);
+}
+
+void probes_report(const struct probes *probes)
+{
+	for (size_t i = 0; i < probes->problems.count; i++)
+		cli_message("%s", map_key(&probes->problems, probes->problems.records[i]));
+	for (size_t i = 0; i < probes->request->count; i++) {
+		if (!probes->was_found[i])
+			explain_absence(probes, &probes->request->specs[i]);
+	}
+}

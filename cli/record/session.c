@@ -1,0 +1,28 @@
+#include "cli/record/session.h"
+
+bool session_start(struct session *session, const struct options *options,
+		   const struct trace_clock *clock, struct sink *sink, admission *admits)
+{
+	struct service *service = &session->service;
+	struct stream_setup setup = {.sink = sink, .latest_time = clock->latest_time};
+
+	*service = (struct service){.options = options,
+				    .inventory = &session->inventory,
+				    .probes = probes_create(&options->probes)};
+	if (!inventory_init(&session->inventory, options, sink, clock))
+		return false;
+	setup.layouts = session->inventory.layouts;
+	service->buffers = buffers_create(options, &setup);
+	if (!service->buffers)
+		return false;
+	session->server = server_start(service, admits);
+	if (!session->server)
+		buffers_finish(service->buffers);
+	return session->server;
+}
+
+struct totals session_finish(struct session *session)
+{
+	server_stop(session->server);
+	return buffers_finish(session->service.buffers);
+}

@@ -1,0 +1,41 @@
+/* Where a recording goes: its metadata, and packets that have been checked. */
+#ifndef CLI_RECORD_SINK_H
+#define CLI_RECORD_SINK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Events of one CPU, from `begin` to `end`. It may have none, and still report losses. */
+struct packet {
+	uint32_t cpu;
+	uint64_t begin;
+	uint64_t end;
+	const unsigned char *events;
+	size_t size;
+	uint64_t lost_total;  /* events, on this CPU so far */
+	uint64_t overwritten; /* packets, between the one before and this */
+};
+
+struct sink;
+
+/* The first two return false if what they were given is lost. */
+struct sink_ops {
+	/* All the metadata so far. It comes before any packet that needs it. */
+	bool (*declare)(struct sink *sink, const char *text, size_t size);
+	/* Calls for different CPUs may run at once. */
+	bool (*write)(struct sink *sink, const struct packet *packet);
+	/* No more packets of this CPU will come. */
+	void (*finish)(struct sink *sink, uint32_t cpu);
+};
+
+/* A sink of any kind starts with this. */
+struct sink {
+	const struct sink_ops *ops;
+	const char *name;        /* for messages */
+	unsigned char uuid[16];  /* of the trace */
+	_Atomic uint64_t size;   /* of what it has taken, in bytes */
+	_Atomic int write_error; /* the first errno of a failed write */
+};
+
+#endif

@@ -1,0 +1,244 @@
+/* The Chrome trace format: spans as slices, and other events as instants. */
+#include <inttypes.h>
+
+#include "cli/base/status.h"
+#include "cli/report/export.h"
+#include "cli/trace/render.h"
+#include "cli/analysis/span.h"
+
+struct timeline {
+	struct pairing pairing;
+	struct output *output;
+	struct text *out;
+	int64_t origin_ns;
+	bool is_selected; /* the current event */
+	uint64_t item_count;
+	struct map used_threads; /* of pointers */
+	struct text scratch;
+};
+
+/* Viewers keep process 0 for the idle task. */
+static int64_t pid_of(const struct process *process)
+{
+	return process->pid == ID_UNKNOWN ? 1 : process->pid;
+}
+
+/* A pthread_id stands in where there is no vtid, but viewers take 32 bits. */
+static int64_t tid_of(const struct thread *thread)
+{
+	if (thread->tid == ID_UNKNOWN)
+		return pid_of(thread->process);
+	return thread->tid < 0 || thread->tid > INT32_MAX ? INT32_MAX - (int64_t)thread->idx
+							  : thread->tid;
+}
+
+static void open_item(struct timeline *timeline, const char *phase, const char *name)
+{
+	text_add(timeline->out, timeline->item_count++ ? ",\n{\"ph\":\"" : "\n{\"ph\":\"");
+	text_add(timeline->out, phase);
+	text_add(timeline->out, "\",\"name\":");
+	text_add_escaped(timeline->out, name, ESCAPE_JSON);
+}
+
+static void add_ids(struct timeline *timeline, const struct thread *thread)
+{
+	text_add(timeline->out, ",\"pid\":");
+	text_add_signed(timeline->out, pid_of(thread->process));
+	text_add(timeline->out, ",\"tid\":");
+	text_add_signed(timeline->out, tid_of(thread));
+}
+
+/* In microseconds from the origin: a double would lose the nanoseconds since the Epoch. */
+static void add_time(struct timeline *timeline, int64_t time_ns)
+{
+	text_add(timeline->out, ",\"ts\":");
+	text_add_fixed(timeline->out, elapsed_ns(timeline->origin_ns, time_ns), 3);
+}
+
+static void open_thread_item(struct timeline *timeline, const char *phase, const char *name,
+			     const struct thread *thread, int64_t time_ns)
+{
+	struct map *used = &timeline->used_threads;
+
+	if (!map_find(used, &thread->idx, sizeof(thread->idx)))
+		*(const struct thread **)map_add(used, &thread->idx, sizeof(thread->idx)) = thread;
+	open_item(timeline, phase, name);
+	add_ids(timeline, thread);
+	add_time(timeline, time_ns);
+}
+
+static const char *members_of(struct timeline *timeline, const struct record *record)
+{
+	timeline->scratch.length = 0;
+	render_json_members(&timeline->scratch, record->payload);
+	return text_string(&timeline->scratch);
+}
+
+/* No field can be named "(end)". */
+static void close_item(struct timeline *timeline, const char *members, const char *end_members)
+{
+	text_add(timeline->out, ",\"args\":{");
+	text_add(timeline->out, members);
+	if (*end_members) {
+		text_add(timeline->out, *members ? ",\"(end)\":{" : "\"(end)\":{");
+		text_add(timeline->out, end_members);
+		text_add(timeline->out, "}");
+	}
+	text_add(timeline->out, "}}");
+	output_pass(timeline->output);
+}
+
+static void add_instant(struct timeline *timeline, const char *name, const struct thread *thread,
+			int64_t time_ns, const char *members)
+{
+	open_thread_item(timeline, "i", name, thread, time_ns);
+	text_add(timeline->out, ",\"s\":\"t\"");
+	close_item(timeline, members, "");
+}
+
+static void add_event(struct timeline *timeline, const struct record *record)
+{
+	if (timeline->is_selected)
+		add_instant(timeline, record->type->name, record->thread, record->time_ns,
+			    members_of(timeline, record));
+}
+
+static void add_async(struct timeline *timeline, const char *phase, const struct span *span,
+		      int64_t time_ns, uint64_t id)
+{
+	open_thread_item(timeline, phase, span->kind->name, span->thread, time_ns);
+	text_printf(timeline->out, ",\"cat\":\"span\",\"id2\":{\"local\":\"0x%" PRIx64 "\"}", id);
+}
+
+static struct timeline *timeline_of(struct pairing *pairing)
+{
+	return CONTAINER_OF(pairing, struct timeline, pairing);
+}
+
+static void on_begun(struct pairing *pairing, struct span *span, const struct record *begin)
+{
+	span->is_selected = timeline_of(pairing)->is_selected;
+	span->note = must(strdup(members_of(timeline_of(pairing), begin)));
+}
+
+/* Slices on a thread's track must nest, so a span that does not gets a track of its own. */
+static void on_ended(struct pairing *pairing, struct span *span, const struct record *end)
+{
+	struct timeline *timeline = timeline_of(pairing);
+	uint64_t id = timeline->item_count;
+
+	if (!span->is_selected && !timeline->is_selected)
+		return;
+	if (span->is_nested) {
+		open_thread_item(timeline, "X", span->kind->name, span->thread, span->begin_ns);
+		text_add(timeline->out, ",\"dur\":");
+		text_add_fixed(timeline->out, span_duration_ns(span, end->time_ns), 3);
+		close_item(timeline, span->note, members_of(timeline, end));
+		return;
+	}
+	add_async(timeline, "b", span, span->begin_ns, id);
+	close_item(timeline, span->note, members_of(timeline, end));
+	add_async(timeline, "e", span, end->time_ns, id);
+	close_item(timeline, "", "");
+}
+
+static void on_never_ended(struct pairing *pairing, struct span *span)
+{
+	if (span->is_selected)
+		add_instant(timeline_of(pairing), span->kind->begin_name, span->thread,
+			    span->begin_ns, span->note);
+}
+
+static void on_never_begun(struct pairing *pairing, const struct span_kind *kind,
+			   const struct record *end)
+{
+	(void)kind;
+	add_event(timeline_of(pairing), end);
+}
+
+static void add_loss(struct timeline *timeline, const struct record *record)
+{
+	open_item(timeline, "i", LOSS_NAME);
+	add_time(timeline, record->time_ns);
+	text_add(timeline->out, ",\"pid\":0,\"tid\":0,\"s\":\"g\",\"args\":");
+	render_json_loss(timeline->out, record);
+	text_add(timeline->out, "}");
+}
+
+/* A name that the trace only implies comes with the ID, since many then share it. */
+static void add_name(struct timeline *timeline, const char *kind, const struct thread *thread,
+		     const char *name, int64_t id)
+{
+	struct text *label = &timeline->scratch;
+
+	label->length = 0;
+	text_add(label, name);
+	if (id != ID_UNKNOWN)
+		text_printf(label, " %" PRId64, id);
+	open_item(timeline, "M", kind);
+	add_ids(timeline, thread);
+	text_add(timeline->out, ",\"args\":{\"name\":");
+	text_add_escaped(timeline->out, text_string(label), ESCAPE_JSON);
+	text_add(timeline->out, "}}");
+	output_pass(timeline->output);
+}
+
+static void add_names(struct timeline *timeline)
+{
+	struct map named = {0};
+
+	for (size_t i = 0; i < timeline->used_threads.count; i++) {
+		const struct thread *thread = *(struct thread **)timeline->used_threads.records[i];
+		const struct process *process = thread->process;
+
+		if (!map_find(&named, &process->pid, sizeof(process->pid))) {
+			map_add(&named, &process->pid, sizeof(process->pid));
+			add_name(timeline, "process_name", thread,
+				 *process->name ? process->name : "process",
+				 *process->name ? ID_UNKNOWN : process->pid);
+		}
+		add_name(timeline, "thread_name", thread,
+			 *thread_name(thread) ? thread_name(thread) : "thread",
+			 *thread->name ? ID_UNKNOWN : thread->tid);
+	}
+	map_fini(&named);
+}
+
+static void write_all(struct timeline *timeline, const struct selection *selection,
+		      struct reader *reader)
+{
+	text_printf(timeline->out,
+		    "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"origin_ns\":\"%" PRId64
+		    "\"},\"traceEvents\":[",
+		    timeline->origin_ns);
+	for (const struct record *record;
+	     output_pass(timeline->output) && (record = reader_next(reader));) {
+		timeline->is_selected = selection_accepts(selection, record);
+		if (!record->type && timeline->is_selected)
+			add_loss(timeline, record);
+		if (record->type && !pairing_feed(&timeline->pairing, record))
+			add_event(timeline, record);
+	}
+	pairing_finish(&timeline->pairing);
+	add_names(timeline);
+	text_add(timeline->out, "\n]}\n");
+}
+
+int export_timeline(const struct query *options, struct reader *reader, struct output *output)
+{
+	static const struct span_handlers handlers = {on_begun, on_ended, on_never_ended,
+						      on_never_begun};
+	struct timeline timeline = {.output = output,
+				    .out = &output->text,
+				    .origin_ns = reader_origin_ns(reader),
+				    .used_threads = {.record_size = sizeof(struct thread *)}};
+	bool valid = pairing_init(&timeline.pairing, &handlers, reader_catalog(reader),
+				  &options->span_rules, &options->selection);
+
+	if (valid)
+		write_all(&timeline, &options->selection, reader);
+	pairing_fini(&timeline.pairing);
+	map_fini(&timeline.used_threads);
+	text_fini(&timeline.scratch);
+	return valid ? CLI_OK : CLI_USAGE;
+}

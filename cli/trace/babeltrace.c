@@ -1,0 +1,657 @@
+/*
+ * One ctf.fs source for each trace, and a sink of ours with a port for each stream. The stock muxer
+ * is left out: it gives up on all streams when one is damaged.
+ */
+#include "cli/trace/babeltrace.h"
+
+#include <babeltrace2/babeltrace.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/base/map.h"
+#include "cli/base/message.h"
+#include "cli/trace/guard.h"
+
+struct port {
+	const bt_port_output *output;
+	bt_self_component_port_input *input;
+	bt_message_iterator *iterator; /* NULL once the stream has ended */
+	bt_message_array_const messages;
+	uint64_t count;
+	uint64_t next_idx;
+	const bt_message *current;
+	char *damage;
+};
+
+struct graph {
+	struct source source;
+	struct map known; /* by the address of a class: its event type, or NULL for a stream's */
+	const char *path;
+	const bt_plugin *plugin;
+	const bt_component_class_source *source_class;
+	bt_graph *handle;
+	struct port *ports;
+	struct port *hungry; /* the one that the sink is to refill */
+};
+
+/* Releases the error, and gives its deepest cause without the addresses that follow. */
+static char *cause_of(const bt_error *error)
+{
+	const char *text = "libbabeltrace2 gives no cause";
+	char *cause;
+
+	if (error && bt_error_get_cause_count(error))
+		text = bt_error_cause_get_message(bt_error_borrow_cause_by_index(error, 0));
+	cause = format("%.*s", (int)strcspn(text, ":.\n"), text);
+	if (error)
+		bt_error_release(error);
+	return cause;
+}
+
+static char *take_cause(void)
+{
+	return cause_of(bt_current_thread_take_error());
+}
+
+static void set_damage(struct port *port, char *cause)
+{
+	if (port->damage)
+		free(cause);
+	else
+		port->damage = cause;
+}
+
+static bt_component_class_initialize_method_status
+sink_initialize(bt_self_component_sink *sink, bt_self_component_sink_configuration *configuration,
+		const bt_value *parameters, void *data)
+{
+	struct graph *graph = data;
+
+	(void)configuration;
+	(void)parameters;
+	bt_self_component_set_data(bt_self_component_sink_as_self_component(sink), graph);
+	for (size_t i = 0; i < graph->source.stream_count; i++) {
+		char name[24];
+
+		snprintf(name, sizeof(name), "%zu", i);
+		if (bt_self_component_sink_add_input_port(sink, name, NULL, &graph->ports[i].input))
+			return BT_COMPONENT_CLASS_INITIALIZE_METHOD_STATUS_MEMORY_ERROR;
+	}
+	return BT_COMPONENT_CLASS_INITIALIZE_METHOD_STATUS_OK;
+}
+
+static struct graph *graph_of(bt_self_component_sink *sink)
+{
+	return bt_self_component_get_data(bt_self_component_sink_as_self_component(sink));
+}
+
+static bt_component_class_sink_graph_is_configured_method_status
+sink_start(bt_self_component_sink *sink)
+{
+	struct graph *graph = graph_of(sink);
+
+	for (size_t i = 0; i < graph->source.stream_count; i++) {
+		struct port *port = &graph->ports[i];
+
+		if (bt_message_iterator_create_from_sink_component(sink, port->input,
+								   &port->iterator)) {
+			port->iterator = NULL;
+			port->damage = take_cause();
+		}
+	}
+	return BT_COMPONENT_CLASS_SINK_GRAPH_IS_CONFIGURED_METHOD_STATUS_OK;
+}
+
+static void end_port(struct port *port)
+{
+	BT_MESSAGE_PUT_REF_AND_RESET(port->current);
+	while (port->next_idx < port->count)
+		bt_message_put_ref(port->messages[port->next_idx++]);
+	BT_MESSAGE_ITERATOR_PUT_REF_AND_RESET(port->iterator);
+}
+
+static bt_component_class_sink_consume_method_status sink_consume(bt_self_component_sink *sink)
+{
+	struct port *port = graph_of(sink)->hungry;
+	bt_message_iterator_next_status status;
+	const bt_error *error;
+
+	if (!port)
+		return BT_COMPONENT_CLASS_SINK_CONSUME_METHOD_STATUS_OK;
+	port->next_idx = 0;
+	status = bt_message_iterator_next(port->iterator, &port->messages, &port->count);
+	/* The decoder sometimes leaves an error behind while it reports success. */
+	error = bt_current_thread_take_error();
+	if (error || status < 0)
+		set_damage(port, cause_of(error));
+	if (status != BT_MESSAGE_ITERATOR_NEXT_STATUS_OK) {
+		port->count = 0;
+		end_port(port);
+	}
+	return BT_COMPONENT_CLASS_SINK_CONSUME_METHOD_STATUS_OK;
+}
+
+/* Pieces of one trace, such as rotated chunks, share a group. NULL if the metadata is bad. */
+static char *group_of(const struct graph *graph, const char *folder)
+{
+	bt_value *parameters = must(bt_value_map_create());
+	const bt_value *answer = NULL, *group = NULL;
+	bt_query_executor *executor;
+	char *name = NULL;
+
+	bt_value_map_insert_string_entry(parameters, "input", folder);
+	bt_value_map_insert_string_entry(parameters, "type", "directory");
+	executor = must(bt_query_executor_create(
+		bt_component_class_source_as_component_class_const(graph->source_class),
+		"babeltrace.support-info", parameters));
+	if (bt_query_executor_query(executor, &answer) == BT_QUERY_EXECUTOR_QUERY_STATUS_OK) {
+		if (bt_value_is_map(answer))
+			group = bt_value_map_borrow_entry_value_const(answer, "group");
+		name = must(strdup(group ? bt_value_string_get(group) : folder));
+		bt_value_put_ref(answer);
+	}
+	bt_current_thread_clear_error();
+	bt_query_executor_put_ref(executor);
+	bt_value_put_ref(parameters);
+	return name;
+}
+
+static void report_refusal(const struct graph *graph, const char *folder)
+{
+	char *cause = take_cause();
+	char *group = group_of(graph, folder);
+
+	if (!group || strstr(cause, "etadata"))
+		cli_message("%s/metadata is damaged or cut short, or is not CTF 1.8", folder);
+	else
+		cli_message("the trace in %s is damaged: %s. If its recorder was cut short, run "
+			    "`lttng-ust recover %s`",
+			    folder, cause, graph->path);
+	free(group);
+	free(cause);
+}
+
+static bool add_source(struct graph *graph, const bt_value *parameters, const char *folder)
+{
+	const bt_component_source *source;
+	size_t count;
+
+	if (bt_graph_add_source_component(graph->handle, graph->source_class, folder, parameters,
+					  BT_LOGGING_LEVEL_NONE, &source)) {
+		report_refusal(graph, folder);
+		return false;
+	}
+	count = bt_component_source_get_output_port_count(source);
+	for (size_t i = 0; i < count; i++)
+		APPEND(graph->ports, graph->source.stream_count,
+		       (struct port){.output =
+					     bt_component_source_borrow_output_port_by_index_const(
+						     source, i)});
+	return true;
+}
+
+static bool add_sources(struct graph *graph, const struct words *folders)
+{
+	struct words groups = {0};
+	bool added = true;
+
+	for (size_t i = 0; i < folders->count; i++) {
+		char *group = folders->count > 1 ? group_of(graph, folders->items[i]) : NULL;
+
+		words_add(&groups, group ? group : must(strdup(folders->items[i])));
+	}
+	for (size_t i = 0; i < groups.count && added; i++) {
+		bt_value *parameters, *inputs;
+
+		if (words_have(&(struct words){groups.items, i}, groups.items[i]))
+			continue;
+		parameters = must(bt_value_map_create());
+		added = !bt_value_map_insert_empty_array_entry(parameters, "inputs", &inputs);
+		for (size_t j = i; j < groups.count && added; j++) {
+			if (!strcmp(groups.items[i], groups.items[j]))
+				bt_value_array_append_string_element(inputs, folders->items[j]);
+		}
+		added = added && add_source(graph, parameters, folders->items[i]);
+		bt_value_put_ref(parameters);
+	}
+	words_fini(&groups);
+	return added;
+}
+
+static bool add_sink(struct graph *graph)
+{
+	bt_component_class_sink *class = must(bt_component_class_sink_create("pull", sink_consume));
+	const bt_component_sink *sink;
+	bool failed;
+
+	bt_component_class_sink_set_initialize_method(class, sink_initialize);
+	bt_component_class_sink_set_graph_is_configured_method(class, sink_start);
+	failed = bt_graph_add_sink_component_with_initialize_method_data(
+		graph->handle, class, "", NULL, graph, BT_LOGGING_LEVEL_NONE, &sink);
+	bt_component_class_sink_put_ref(class);
+	for (size_t i = 0; i < graph->source.stream_count && !failed; i++)
+		failed = bt_graph_connect_ports(
+			graph->handle, graph->ports[i].output,
+			bt_component_sink_borrow_input_port_by_index_const(sink, i), NULL);
+	if (failed || bt_graph_run_once(graph->handle)) {
+		char *cause = take_cause();
+
+		cli_message("cannot start to read %s: %s", graph->path, cause);
+		free(cause);
+		return false;
+	}
+	return true;
+}
+
+/* NULL at the stream's end. A damaged stream ends early, and the others go on. */
+static const bt_message *next_message(struct graph *graph, struct port *port)
+{
+
+	BT_MESSAGE_PUT_REF_AND_RESET(port->current);
+	if (port->next_idx == port->count && port->iterator) {
+		graph->hungry = port;
+		guard_is_armed = true;
+		if (bt_graph_run_once(graph->handle))
+			set_damage(port, take_cause());
+		guard_is_armed = false;
+	}
+	if (port->next_idx < port->count)
+		port->current = port->messages[port->next_idx++];
+	return port->current;
+}
+
+static const bt_field *field_of(struct value value)
+{
+	return (const bt_field *)value.field;
+}
+
+static const struct field *get_child(struct value value, uint64_t idx)
+{
+	const bt_field *field = field_of(value);
+
+	if (value.shape->kind == SHAPE_STRUCT)
+		field = bt_field_structure_borrow_member_field_by_index_const(field, idx);
+	else if (value.shape->kind == SHAPE_VARIANT)
+		field = bt_field_variant_borrow_selected_option_field_const(field);
+	else
+		field = bt_field_array_borrow_element_field_by_index_const(field, idx);
+	return (const struct field *)field;
+}
+
+static uint64_t get_length(struct value value)
+{
+	return (value.shape->kind == SHAPE_STRING ? bt_field_string_get_length
+						  : bt_field_array_get_length)(field_of(value));
+}
+
+static size_t get_option(struct value value)
+{
+	return bt_field_variant_get_selected_option_index(field_of(value));
+}
+
+/* libbabeltrace2 2.0.4 leaves an earlier value in an empty string, so those never get here. */
+static const char *get_string(struct value value)
+{
+	return bt_field_string_get_value(field_of(value));
+}
+
+static int64_t get_integer(struct value value)
+{
+	if (value.shape->kind == SHAPE_SIGNED)
+		return bt_field_integer_signed_get_value(field_of(value));
+	return (int64_t)bt_field_integer_unsigned_get_value(field_of(value));
+}
+
+static double get_real(struct value value)
+{
+	if (value.shape->kind == SHAPE_FLOAT)
+		return bt_field_real_single_precision_get_value(field_of(value));
+	return bt_field_real_double_precision_get_value(field_of(value));
+}
+
+static const char *get_label(struct value value)
+{
+	bt_field_class_enumeration_mapping_label_array labels = NULL;
+	uint64_t count = 0;
+
+	if (value.shape->kind == SHAPE_SIGNED)
+		bt_field_enumeration_signed_get_mapping_labels(field_of(value), &labels, &count);
+	else
+		bt_field_enumeration_unsigned_get_mapping_labels(field_of(value), &labels, &count);
+	return count ? labels[0] : NULL;
+}
+
+static const struct value_ops value_ops = {get_child, get_length, get_option, get_integer,
+					   get_real,  get_string, get_label};
+
+/* NULL gives a struct with no members. */
+static void init_shape(struct shape *shape, const bt_field_class *class);
+
+static void init_struct(struct shape *shape, const bt_field_class *class)
+{
+	shape_add_children(shape, SHAPE_STRUCT,
+			   class ? bt_field_class_structure_get_member_count(class) : 0);
+	for (size_t i = 0; i < shape->child_count; i++) {
+		const bt_field_class_structure_member *member =
+			bt_field_class_structure_borrow_member_by_index_const(class, i);
+		struct shape *child = &shape->children[i];
+
+		init_shape(child, bt_field_class_structure_member_borrow_field_class_const(member));
+		child->name = bt_field_class_structure_member_get_name(member);
+	}
+	shape_complete(shape);
+}
+
+static void init_array(struct shape *shape, const bt_field_class *class, bool is_static)
+{
+	shape_add_children(shape, is_static ? SHAPE_ARRAY : SHAPE_SEQUENCE, 1);
+	init_shape(shape->children, bt_field_class_array_borrow_element_field_class_const(class));
+	if (is_static)
+		shape->length = bt_field_class_array_static_get_length(class);
+	shape_complete(shape);
+}
+
+static void init_variant(struct shape *shape, const bt_field_class *class)
+{
+	shape_add_children(shape, SHAPE_VARIANT, bt_field_class_variant_get_option_count(class));
+	for (size_t i = 0; i < shape->child_count; i++) {
+		const bt_field_class_variant_option *option =
+			bt_field_class_variant_borrow_option_by_index_const(class, i);
+
+		init_shape(&shape->children[i],
+			   bt_field_class_variant_option_borrow_field_class_const(option));
+		shape->children[i].name = bt_field_class_variant_option_get_name(option);
+	}
+}
+
+static void init_integer(struct shape *shape, const bt_field_class *class, bt_field_class_type type)
+{
+	shape->kind = bt_field_class_type_is(type, BT_FIELD_CLASS_TYPE_SIGNED_INTEGER)
+			      ? SHAPE_SIGNED
+			      : SHAPE_UNSIGNED;
+	shape->is_enum = bt_field_class_type_is(type, BT_FIELD_CLASS_TYPE_ENUMERATION);
+	shape->is_hex = bt_field_class_integer_get_preferred_display_base(class) ==
+			BT_FIELD_CLASS_INTEGER_PREFERRED_DISPLAY_BASE_HEXADECIMAL;
+	shape->bits = bt_field_class_integer_get_field_value_range(class);
+	shape->size = (shape->bits + 7) / 8;
+}
+
+static void init_shape(struct shape *shape, const bt_field_class *class)
+{
+	bt_field_class_type type =
+		class ? bt_field_class_get_type(class) : BT_FIELD_CLASS_TYPE_STRUCTURE;
+
+	*shape = (struct shape){.kind = SHAPE_OTHER, .size = SHAPE_SIZE_VARIES};
+	if (bt_field_class_type_is(type, BT_FIELD_CLASS_TYPE_INTEGER))
+		init_integer(shape, class, type);
+	else if (type == BT_FIELD_CLASS_TYPE_SINGLE_PRECISION_REAL)
+		*shape = (struct shape){.kind = SHAPE_FLOAT, .size = 4};
+	else if (type == BT_FIELD_CLASS_TYPE_DOUBLE_PRECISION_REAL)
+		*shape = (struct shape){.kind = SHAPE_DOUBLE, .size = 8};
+	else if (type == BT_FIELD_CLASS_TYPE_STRING)
+		shape->kind = SHAPE_STRING;
+	else if (type == BT_FIELD_CLASS_TYPE_STRUCTURE)
+		init_struct(shape, class);
+	else if (bt_field_class_type_is(type, BT_FIELD_CLASS_TYPE_ARRAY))
+		init_array(shape, class, type == BT_FIELD_CLASS_TYPE_STATIC_ARRAY);
+	else if (bt_field_class_type_is(type, BT_FIELD_CLASS_TYPE_VARIANT))
+		init_variant(shape, class);
+	shape->ops = &value_ops;
+}
+
+/* The last part of the command's first word. */
+static char *program_of(const bt_trace *trace)
+{
+	const bt_value *name =
+		bt_trace_borrow_environment_entry_value_by_name_const(trace, "procname");
+	const char *command, *slash;
+	size_t length;
+
+	if (name && bt_value_is_string(name))
+		return must(strdup(bt_value_string_get(name)));
+	name = bt_trace_borrow_environment_entry_value_by_name_const(trace, "command");
+	if (!name || !bt_value_is_string(name))
+		return NULL;
+	command = bt_value_string_get(name);
+	length = strcspn(command, " ");
+	slash = memrchr(command, '/', length);
+	return must(slash ? strndup(slash + 1, command + length - slash - 1)
+			  : strndup(command, length));
+}
+
+static void add_channel(struct graph *graph, const bt_trace *trace, const bt_stream_class *class)
+{
+	const bt_value *pid = bt_trace_borrow_environment_entry_value_by_name_const(trace, "vpid");
+	struct channel_type model = {.pid = pid && bt_value_is_signed_integer(pid)
+						    ? bt_value_integer_signed_get(pid)
+						    : ID_UNKNOWN,
+				     .program = program_of(trace)};
+	const struct channel_type *channel;
+
+	/* The shapes borrow its names. */
+	bt_stream_class_get_ref(class);
+	map_add(&graph->known, &class, sizeof(class));
+	init_shape(&model.context,
+		   bt_stream_class_borrow_event_common_context_field_class_const(class));
+	channel = catalog_add_channel(&graph->source.catalog, model);
+	for (uint64_t i = 0; i < bt_stream_class_get_event_class_count(class); i++) {
+		const bt_event_class *event =
+			bt_stream_class_borrow_event_class_by_index_const(class, i);
+		struct event_type type = {.channel = channel,
+					  .id = bt_event_class_get_id(event),
+					  .name = bt_event_class_get_name(event) ?: "(unnamed)"};
+
+		init_shape(&type.payload, bt_event_class_borrow_payload_field_class_const(event));
+		*(const struct event_type **)map_add(&graph->known, &event, sizeof(event)) =
+			catalog_add_type(&graph->source.catalog, type,
+					 bt_event_class_get_emf_uri(event));
+	}
+}
+
+/* Ends a stream whose messages make no sense. */
+static enum source_step reject(struct port *port, const char *cause)
+{
+	bt_current_thread_clear_error();
+	set_damage(port, must(strdup(cause)));
+	end_port(port);
+	return SOURCE_END;
+}
+
+static enum source_step begin_stream(struct graph *graph, struct port *port)
+{
+	const bt_stream *stream = bt_message_stream_beginning_borrow_stream_const(port->current);
+	const bt_trace *trace = bt_stream_borrow_trace_const(stream);
+	const bt_trace_class *classes = bt_trace_borrow_class_const(trace);
+
+	for (uint64_t i = 0; i < bt_trace_class_get_stream_class_count(classes); i++) {
+		const bt_stream_class *class =
+			bt_trace_class_borrow_stream_class_by_index_const(classes, i);
+
+		if (!map_find(&graph->known, &class, sizeof(class)))
+			add_channel(graph, trace, class);
+	}
+	if (!bt_stream_class_borrow_default_clock_class_const(bt_stream_borrow_class_const(stream)))
+		return reject(port, "it has no clock");
+	return SOURCE_NEW_TYPE;
+}
+
+static int64_t cpu_of(const bt_packet *packet)
+{
+	const bt_field *context = bt_packet_borrow_context_field_const(packet);
+	const bt_field *cpu =
+		context ? bt_field_structure_borrow_member_field_by_name_const(context, "cpu_id")
+			: NULL;
+
+	if (!cpu || bt_field_get_class_type(cpu) != BT_FIELD_CLASS_TYPE_UNSIGNED_INTEGER)
+		return ID_UNKNOWN;
+	return (int64_t)bt_field_integer_unsigned_get_value(cpu);
+}
+
+/* NULL if the loss has no times. */
+static const bt_clock_snapshot *loss_snapshot(const bt_message *message, bool at_end)
+{
+	const bt_stream_class *class;
+
+	if (bt_message_get_type(message) == BT_MESSAGE_TYPE_DISCARDED_EVENTS) {
+		class = bt_stream_borrow_class_const(
+			bt_message_discarded_events_borrow_stream_const(message));
+		if (!bt_stream_class_discarded_events_have_default_clock_snapshots(class))
+			return NULL;
+		if (at_end)
+			return bt_message_discarded_events_borrow_end_default_clock_snapshot_const(
+				message);
+		return bt_message_discarded_events_borrow_beginning_default_clock_snapshot_const(
+			message);
+	}
+	class = bt_stream_borrow_class_const(
+		bt_message_discarded_packets_borrow_stream_const(message));
+	if (!bt_stream_class_discarded_packets_have_default_clock_snapshots(class))
+		return NULL;
+	if (at_end)
+		return bt_message_discarded_packets_borrow_end_default_clock_snapshot_const(
+			message);
+	return bt_message_discarded_packets_borrow_beginning_default_clock_snapshot_const(message);
+}
+
+static void read_loss(const bt_message *message, struct record *record)
+{
+	const bt_clock_snapshot *end = loss_snapshot(message, true);
+
+	record->type = NULL;
+	record->loss.of_packets = bt_message_get_type(message) == BT_MESSAGE_TYPE_DISCARDED_PACKETS;
+	if (!(record->loss.of_packets
+		      ? bt_message_discarded_packets_get_count(message, &record->loss.count)
+		      : bt_message_discarded_events_get_count(message, &record->loss.count)))
+		record->loss.count = 0;
+	if (!end || bt_clock_snapshot_get_ns_from_origin(end, &record->loss.end_ns)) {
+		bt_current_thread_clear_error();
+		record->loss.end_ns = record->time_ns;
+	}
+}
+
+static void read_event(const struct graph *graph, const bt_message *message, struct record *record)
+{
+	const bt_event *event = bt_message_event_borrow_event_const(message);
+	const bt_event_class *class = bt_event_borrow_class_const(event);
+	const struct event_type *type =
+		*(const struct event_type **)map_find(&graph->known, &class, sizeof(class));
+
+	record->type = type;
+	record->payload = (struct value){
+		&type->payload, (const struct field *)bt_event_borrow_payload_field_const(event)};
+	record->context = (struct value){
+		&type->channel->context,
+		(const struct field *)bt_event_borrow_common_context_field_const(event)};
+}
+
+static enum source_step read_record(const struct graph *graph, struct port *port, bool is_event,
+				    struct record *record)
+{
+	const bt_clock_snapshot *time =
+		is_event ? bt_message_event_borrow_default_clock_snapshot_const(port->current)
+			 : loss_snapshot(port->current, false);
+
+	if (time && bt_clock_snapshot_get_ns_from_origin(time, &record->time_ns))
+		return reject(port, "a time stamp is out of range");
+	if (is_event)
+		read_event(graph, port->current, record);
+	else
+		read_loss(port->current, record);
+	return SOURCE_RECORD;
+}
+
+static enum source_step next(struct source *source, size_t stream_idx, struct record *record)
+{
+	struct graph *graph = CONTAINER_OF(source, struct graph, source);
+	struct port *port = &graph->ports[stream_idx];
+
+	for (const bt_message *message; (message = next_message(graph, port));) {
+		switch (bt_message_get_type(message)) {
+		case BT_MESSAGE_TYPE_EVENT:
+			return read_record(graph, port, true, record);
+		case BT_MESSAGE_TYPE_DISCARDED_EVENTS:
+		case BT_MESSAGE_TYPE_DISCARDED_PACKETS:
+			return read_record(graph, port, false, record);
+		case BT_MESSAGE_TYPE_PACKET_BEGINNING:
+			record->cpu =
+				cpu_of(bt_message_packet_beginning_borrow_packet_const(message));
+			break;
+		case BT_MESSAGE_TYPE_STREAM_BEGINNING:
+			return begin_stream(graph, port);
+		default:
+			break;
+		}
+	}
+	return SOURCE_END;
+}
+
+static bool report_damage(const struct source *source)
+{
+	const struct graph *graph = CONTAINER_OF(source, const struct graph, source);
+	bool whole = true;
+
+	for (size_t i = 0; i < graph->source.stream_count; i++) {
+		const struct port *port = &graph->ports[i];
+		const char *name = bt_port_get_name(bt_port_output_as_port_const(port->output));
+		const char *last_part = strrchr(name, '|');
+
+		if (!port->damage)
+			continue;
+		cli_message("%s is damaged, and its stream%s may be incomplete: %s", graph->path,
+			    last_part ? last_part + 1 : "", port->damage);
+		whole = false;
+	}
+	return whole;
+}
+static void close_source(struct source *source)
+{
+	struct graph *graph = CONTAINER_OF(source, struct graph, source);
+
+	for (size_t i = 0; i < source->stream_count; i++) {
+		end_port(&graph->ports[i]);
+		free(graph->ports[i].damage);
+	}
+	for (size_t i = 0; i < graph->known.count; i++) {
+		const bt_stream_class *class;
+
+		memcpy(&class, map_key(&graph->known, graph->known.records[i]), sizeof(class));
+		if (!*(const struct event_type **)graph->known.records[i])
+			bt_stream_class_put_ref(class);
+	}
+	map_fini(&graph->known);
+	catalog_fini(&source->catalog);
+	bt_graph_put_ref(graph->handle);
+	bt_plugin_put_ref(graph->plugin);
+	free(graph->ports);
+	free(graph);
+}
+
+static const struct source_ops ops = {next, report_damage, close_source};
+
+struct source *babeltrace_open(const char *path, const struct words *folders)
+{
+	struct graph *graph = must(calloc(1, sizeof(*graph)));
+	bool opened = false;
+
+	guard_install();
+	bt_logging_set_global_level(BT_LOGGING_LEVEL_NONE);
+	graph->source.ops = &ops;
+	graph->known.record_size = sizeof(const struct event_type *);
+	graph->path = path;
+	graph->handle = must(bt_graph_create(0));
+	if (bt_plugin_find("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &graph->plugin) ==
+	    BT_PLUGIN_FIND_STATUS_OK)
+		graph->source_class =
+			bt_plugin_borrow_source_component_class_by_name_const(graph->plugin, "fs");
+	guard_is_armed = true;
+	if (!graph->source_class)
+		cli_message("libbabeltrace2 has no CTF plugin; install babeltrace2");
+	else
+		opened = add_sources(graph, folders) &&
+			 (!graph->source.stream_count || add_sink(graph));
+	guard_is_armed = false;
+	if (!opened)
+		close_source(&graph->source);
+	return opened ? &graph->source : NULL;
+}

@@ -1,0 +1,101 @@
+#include "cli/trace/catalog.h"
+
+#include <string.h>
+
+#include <lttng/ust-ctl-metadata.h>
+
+#include "cli/base/words.h"
+#include "common/schema/bookkeeping.h"
+
+static bool fits(const struct lttng_ust_schema_field *field, const struct shape *shape)
+{
+	switch (field->kind) {
+	case LTTNG_UST_KIND_INTEGER:
+		return shape_is_integer(shape);
+	case LTTNG_UST_KIND_FLOAT:
+		return shape->kind == SHAPE_DOUBLE;
+	case LTTNG_UST_KIND_STRING:
+		return shape->kind == SHAPE_STRING;
+	default:
+		return shape->kind == SHAPE_ARRAY && shape->length <= 16 &&
+		       shape_is_integer(shape->children);
+	}
+}
+
+/* Whoever wrote the trace chose the format and the fields, and may have made them disagree. */
+static struct lttng_ust_ctl_marker_format *fitting_format(const struct event_type *type,
+							  const char *uri)
+{
+	const struct lttng_ust_schema_field *fields;
+	struct lttng_ust_ctl_marker_format *parsed;
+	const char *reason;
+	uint32_t count;
+	bool fitting;
+
+	if (lttng_ust_ctl_marker_format_from_uri(uri, &parsed, &reason))
+		return NULL;
+	fields = lttng_ust_ctl_marker_format_fields(parsed, &count);
+	fitting = count == type->payload.child_count;
+	for (uint32_t i = 0; i < count && fitting; i++)
+		fitting = fits(&fields[i], &type->payload.children[i]);
+	if (!fitting)
+		lttng_ust_ctl_marker_format_destroy(parsed);
+	return fitting ? parsed : NULL;
+}
+
+const struct event_type *catalog_add_type(struct catalog *catalog, struct event_type model,
+					  const char *model_uri)
+{
+	struct event_type *type = must(malloc(sizeof(*type)));
+
+	*type = model;
+	type->idx = catalog->count;
+	type->is_reserved = after_prefix(type->name, LTTNG_UST_CTL_METADATA_STATIC_PREFIX);
+	type->format = fitting_format(type, model_uri);
+	type->names_process = !strcmp(type->name, STATEDUMP_PREFIX "procname") &&
+			      shape_member(&type->payload, "procname") == 0 &&
+			      type->payload.children->kind == SHAPE_STRING;
+	APPEND(catalog->types, catalog->count, type);
+	return type;
+}
+
+static int context_member(const struct shape *context, const char *name, bool is_string)
+{
+	int idx = shape_member(context, name);
+
+	if (idx < 0)
+		return -1;
+	if (is_string)
+		return context->children[idx].kind == SHAPE_STRING ? idx : -1;
+	return shape_is_integer(&context->children[idx]) ? idx : -1;
+}
+
+const struct channel_type *catalog_add_channel(struct catalog *catalog, struct channel_type model)
+{
+	struct channel_type *channel = must(malloc(sizeof(*channel)));
+
+	*channel = model;
+	channel->pid_idx = context_member(&channel->context, "vpid", false);
+	channel->tid_idx = context_member(&channel->context, "vtid", false);
+	if (channel->tid_idx < 0)
+		channel->tid_idx = context_member(&channel->context, "pthread_id", false);
+	channel->procname_idx = context_member(&channel->context, "procname", true);
+	APPEND(catalog->channels, catalog->channel_count, channel);
+	return channel;
+}
+
+void catalog_fini(struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->count; i++) {
+		lttng_ust_ctl_marker_format_destroy(catalog->types[i]->format);
+		shape_fini(&catalog->types[i]->payload);
+		free(catalog->types[i]);
+	}
+	for (size_t i = 0; i < catalog->channel_count; i++) {
+		shape_fini(&catalog->channels[i]->context);
+		free(catalog->channels[i]->program);
+		free(catalog->channels[i]);
+	}
+	free(catalog->types);
+	free(catalog->channels);
+}

@@ -1,0 +1,57 @@
+/* The event types that a source has declared so far. */
+#ifndef CLI_TRACE_CATALOG_H
+#define CLI_TRACE_CATALOG_H
+
+#include <lttng/ust-ctl-marker.h>
+
+#include "cli/trace/shape.h"
+
+#define ID_UNKNOWN (-1)
+
+/* What the events of one channel of one trace share. */
+struct channel_type {
+	struct shape context;
+	/* From the trace's environment. */
+	int64_t pid;   /* or ID_UNKNOWN */
+	char *program; /* or NULL */
+	/* Members of the context, or -1. The catalog finds them. */
+	int pid_idx;
+	int tid_idx;
+	int procname_idx;
+};
+
+struct event_type {
+	const struct channel_type *channel;
+	uint64_t id;
+	const char *name;
+	struct shape payload;
+	/* The catalog works these out. */
+	size_t idx;
+	struct lttng_ust_ctl_marker_format *format; /* NULL unless it is valid and fits */
+	bool is_reserved;                           /* it only holds one of the static IDs */
+	bool names_process;                         /* the state dump's `procname` */
+};
+
+/* Starts as zeros. A type keeps its address and its place. */
+struct catalog {
+	struct event_type **types;
+	size_t count;
+	struct channel_type **channels;
+	size_t channel_count;
+	bool may_grow; /* while the events are being read */
+};
+
+/* These keep a copy, which takes over the shape and the program's name. */
+const struct channel_type *catalog_add_channel(struct catalog *catalog, struct channel_type model);
+const struct event_type *catalog_add_type(struct catalog *catalog, struct event_type model,
+					  const char *model_uri);
+
+/* Whether a name that the catalog lacks is known to be a mistake. */
+static inline bool catalog_is_complete(const struct catalog *catalog)
+{
+	return catalog->count && !catalog->may_grow;
+}
+
+void catalog_fini(struct catalog *catalog);
+
+#endif

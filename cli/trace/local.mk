@@ -1,0 +1,10 @@
+libcli_a_SOURCES += \
+	cli/trace/babeltrace.c \
+	cli/trace/catalog.c \
+	cli/trace/discover.c \
+	cli/trace/guard.c \
+	cli/trace/reader.c \
+	cli/trace/render.c \
+	cli/trace/shape.c \
+	cli/trace/thread.c \
+	cli/trace/type-text.c

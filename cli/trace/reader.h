@@ -1,0 +1,46 @@
+/* The events and losses of all a source's streams, in time order. */
+#ifndef CLI_TRACE_READER_H
+#define CLI_TRACE_READER_H
+
+#include "cli/trace/source.h"
+
+struct reader;
+
+/* Takes over the source. `name` is for messages. */
+struct reader *reader_create(struct source *source, const char *name);
+
+/* For all the traces under a folder. On failure it says why and returns NULL. */
+struct reader *reader_open(const char *path);
+
+/* Accepts NULL. */
+void reader_close(struct reader *reader);
+
+/* It only grows. */
+const struct catalog *reader_catalog(const struct reader *reader);
+
+/* Those seen so far. */
+const struct threads *reader_threads(const struct reader *reader);
+
+/* The time of the first record, from which relative times count. */
+int64_t reader_origin_ns(const struct reader *reader);
+
+/* From now on, a long read shows how far it is, if standard error is a terminal. */
+void reader_show_progress(struct reader *reader);
+void reader_hide_progress(struct reader *reader);
+
+/* Sets `*record` with SOURCE_RECORD. A new type is announced before its first event. */
+enum source_step reader_step(struct reader *reader, const struct record **record);
+
+/* Waits for the next record. NULL at the end. */
+const struct record *reader_next(struct reader *reader);
+
+/* Removes the progress line, and says if the trace was empty or damaged. False for damage. */
+bool reader_finish(struct reader *reader);
+
+/* A difference that cannot overflow, whatever times a damaged trace holds. */
+static inline int64_t elapsed_ns(int64_t from_ns, int64_t to_ns)
+{
+	return (int64_t)((uint64_t)to_ns - (uint64_t)from_ns);
+}
+
+#endif

@@ -1,0 +1,78 @@
+/* Reading an ELF object that the loader has mapped. */
+#ifndef COMMON_BASE_LOADED_H
+#define COMMON_BASE_LOADED_H
+
+#include <link.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "common/base/compiler.h"
+
+/* Whether one of the object's segments, with all these PF_* flags, holds all these bytes. */
+static inline bool loaded_holds(const struct dl_phdr_info *object, uintptr_t address, size_t size,
+				unsigned int flags)
+{
+	for (size_t i = 0; i < object->dlpi_phnum; i++) {
+		const Elf64_Phdr *segment = &object->dlpi_phdr[i];
+
+		if (segment->p_type == PT_LOAD && (segment->p_flags & flags) == flags &&
+		    size <= segment->p_memsz &&
+		    address - object->dlpi_addr - segment->p_vaddr <= segment->p_memsz - size)
+			return true;
+	}
+	return false;
+}
+
+/* Start with only `object` set. */
+struct note_walk {
+	const struct dl_phdr_info *object;
+	size_t segment_idx;
+	size_t off;
+	/* The note that note_next() has reached. */
+	uint32_t type;
+	const char *content;
+	size_t size;
+};
+
+static inline bool note_next_in(struct note_walk *walk, const Elf64_Phdr *segment,
+				const char *owner)
+{
+	const char *notes = (const char *)(walk->object->dlpi_addr + segment->p_vaddr);
+	const size_t alignment = segment->p_align == 8 ? 8 : 4;
+	Elf64_Nhdr note;
+
+	/* Tools that edit programs can leave a note's header pointing at nothing. */
+	if (segment->p_type != PT_NOTE ||
+	    !loaded_holds(walk->object, (uintptr_t)notes, segment->p_filesz, PF_R))
+		return false;
+	while (walk->off + sizeof(note) <= segment->p_filesz) {
+		const size_t owner_off = walk->off + sizeof(note);
+		size_t content_off;
+
+		memcpy(&note, notes + walk->off, sizeof(note));
+		content_off = round_up(owner_off + note.n_namesz, alignment);
+		if (content_off + note.n_descsz > segment->p_filesz)
+			break;
+		walk->off = round_up(content_off + note.n_descsz, alignment);
+		walk->type = note.n_type;
+		walk->content = notes + content_off;
+		walk->size = note.n_descsz;
+		if (note.n_namesz == strlen(owner) + 1 &&
+		    !memcmp(notes + owner_off, owner, note.n_namesz))
+			return true;
+	}
+	return false;
+}
+
+/* Moves to the object's next note of this owner. False at the end. */
+static inline bool note_next(struct note_walk *walk, const char *owner)
+{
+	for (; walk->segment_idx < walk->object->dlpi_phnum; walk->segment_idx++, walk->off = 0) {
+		if (note_next_in(walk, &walk->object->dlpi_phdr[walk->segment_idx], owner))
+			return true;
+	}
+	return false;
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* The events that describe a process's memory map, not what the program does. */
+#ifndef COMMON_SCHEMA_BOOKKEEPING_H
+#define COMMON_SCHEMA_BOOKKEEPING_H
+
+#include <stdbool.h>
+#include <string.h>
+
+#define STATEDUMP_PREFIX "lttng_ust_statedump:"
+#define LIBRARIES_PREFIX "lttng_ust_lib:"
+
+static inline bool event_is_statedump(const char *name)
+{
+	return !strncmp(name, STATEDUMP_PREFIX, strlen(STATEDUMP_PREFIX));
+}
+
+static inline bool event_is_bookkeeping(const char *name)
+{
+	return event_is_statedump(name) ||
+	       !strncmp(name, LIBRARIES_PREFIX, strlen(LIBRARIES_PREFIX));
+}
+
+#endif

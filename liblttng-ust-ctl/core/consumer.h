@@ -1,0 +1,156 @@
+/* Channels and streams, on the side that reads them. Results are 0 or a negative errno. */
+#ifndef LIBLTTNG_UST_CTL_CORE_CONSUMER_H
+#define LIBLTTNG_UST_CTL_CORE_CONSUMER_H
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <urcu/list.h>
+
+#include "common/ring/reader.h"
+
+typedef struct consumer_channel consumer_channel;
+typedef struct consumer_stream consumer_stream;
+
+struct channel_settings {
+	bool is_metadata;
+	bool overwrites;
+	uint64_t subbuf_size; /* both are powers of two */
+	uint64_t subbuf_count;
+	unsigned int switch_timer_us; /* 0 for no timer */
+	unsigned int read_timer_us;
+	int64_t blocking_timeout_us; /* 0: never block; negative: for ever */
+	uint32_t stream_id;
+	unsigned char uuid[16];
+	const struct clock_source *clock;
+};
+
+/* Running totals, in events unless the name says otherwise. */
+struct stream_totals {
+	uint64_t recorded;
+	uint64_t lost[RING_LOSS_COUNT];
+	uint64_t damaged_packets;
+};
+
+/* A closed end is -1. */
+struct wake_pipe {
+	int wait_fd;
+	int wakeup_fd;
+};
+
+struct positions {
+	uint64_t consumed_seq;
+	uint64_t produced_seq;
+	uint64_t open_fill;
+};
+
+/* Runs under the stream's lock, and is abandoned if the ring's file raises SIGBUS. */
+typedef int stream_action(consumer_stream *stream, uint64_t argument);
+
+/* What differs between data and metadata. */
+struct stream_kind {
+	stream_action *sample;   /* updates `current` */
+	stream_action *get;      /* sets `held` to the packet with this sequence number */
+	stream_action *get_next; /* sets `held` to the oldest packet */
+	stream_action *consume;  /* frees the packet that was held */
+	stream_action *flush;    /* the argument: whether it is final */
+	stream_action *clear;
+};
+
+extern const struct stream_kind data_stream_kind;
+extern const struct stream_kind metadata_stream_kind;
+
+struct metadata_queue {
+	struct cds_list_head packets; /* oldest first */
+	uint64_t consumed_seq;
+	uint64_t produced_seq;
+};
+
+/* Lives as long as its channel. Creating and destroying it only opens and closes its pipe. */
+struct consumer_stream {
+	consumer_channel *channel;
+	uint32_t idx;
+	int ring_fd;
+	pthread_mutex_t lock; /* against the channel's thread; guards all that follows */
+	bool created;
+	struct wake_pipe pipe;
+	uint64_t announced_seq;
+	const struct ring_packet *held;
+	struct positions current;
+	struct positions saved;
+	struct stream_totals totals;
+	bool damage_reported;
+	struct ring_reader reader;
+	struct metadata_queue metadata;
+};
+
+struct consumer_channel {
+	struct channel_settings settings;
+	const struct stream_kind *kind;
+	struct wake_pipe pipe;
+	pthread_t watcher;
+	sem_t watcher_ready;
+	uint32_t bell_seen; /* the thread's own */
+	bool watched;
+	bool stopping;
+	uint32_t stream_count;
+	consumer_stream streams[];
+};
+
+int consumer_default_stream_count(void);
+
+/* `fds` is NULL, or offers a file for each stream. */
+int consumer_channel_create(const struct channel_settings *settings, const int *fds,
+			    uint32_t stream_count, consumer_channel **channel) MUST_CHECK;
+void consumer_channel_destroy(consumer_channel *channel);
+
+/* Takes as much as one packet holds, and returns how much that is. */
+ssize_t consumer_write_metadata(consumer_channel *channel, const char *text, size_t length);
+
+/* NULL on failure. */
+consumer_stream *consumer_stream_create(consumer_channel *channel, int idx);
+void consumer_stream_destroy(consumer_stream *stream);
+int consumer_close_wait_fd(consumer_stream *stream);
+int consumer_close_wakeup_fd(consumer_stream *stream);
+
+/* These set `held` to the oldest packet, or to a given one. Only the first pair frees it. */
+int consumer_get_next(consumer_stream *stream);
+int consumer_put_next(consumer_stream *stream);
+int consumer_get_at(consumer_stream *stream, uint64_t seq);
+int consumer_put(consumer_stream *stream);
+
+/* These set `saved`. The first leaves the open packet out, and gives -EAGAIN for no packet. */
+int consumer_snapshot(consumer_stream *stream);
+int consumer_sample_positions(consumer_stream *stream);
+
+int consumer_flush(consumer_stream *stream, int producer_active);
+int consumer_clear(consumer_stream *stream);
+
+/* No later packet of the stream will hold an earlier time. */
+int consumer_now(consumer_stream *stream, uint64_t *time);
+int consumer_totals(consumer_stream *stream, struct stream_totals *totals);
+
+/* From a SIGBUS handler. Returns unless the fault is in a ring that this thread is reading. */
+void consumer_on_sigbus(void *address);
+
+/* The rest is for the files of this folder, and the ABIs. */
+
+/* pipe.c */
+int wake_pipe_open(struct wake_pipe *pipe) MUST_CHECK;
+void wake_pipe_signal(const struct wake_pipe *pipe);
+void wake_pipe_close(struct wake_pipe *pipe);
+int wake_pipe_close_end(int *fd);
+
+/* guard.c: runs an action under the stream's lock. -EIO if the ring's file was truncated. */
+int stream_run(consumer_stream *stream, stream_action *action, uint64_t argument);
+
+/* stream.c: an action that writes the wake-up byte if a packet has closed since the last. */
+stream_action stream_announce;
+
+/* watcher.c */
+int watcher_start(consumer_channel *channel) MUST_CHECK;
+void watcher_stop(consumer_channel *channel);
+
+/* metadata.c */
+void metadata_queue_fini(struct metadata_queue *queue);
+
+#endif

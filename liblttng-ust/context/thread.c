@@ -1,0 +1,95 @@
+#include "liblttng-ust/context/thread.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <lttng/ust-fork.h>
+#include <lttng/ust-thread.h>
+
+#include "common/base/process.h"
+#include "common/ring/writer.h"
+#include "liblttng-ust-common/rcu.h"
+
+#define STALE UINT64_MAX
+
+/* Children inherit it, so a new generation differs from every cache that they inherit. */
+static uint64_t last_generation;
+static uint64_t generation_without_page;
+
+uint64_t *process_generation = &generation_without_page;
+__thread struct thread this_thread = {.fast_generation = STALE, .generation = STALE};
+
+/* Before Linux 4.14, and in qemu-user, only the fork handler makes caches stale. */
+void thread_init(void)
+{
+	process_generation = lttng_ust_private_map_wiped(sizeof(uint64_t)) ?: process_generation;
+}
+
+void thread_invalidate_all(void)
+{
+	__atomic_store_n(process_generation, 0, __ATOMIC_SEQ_CST);
+}
+
+static uint64_t current_generation(void)
+{
+	uint64_t generation = __atomic_load_n(process_generation, __ATOMIC_ACQUIRE), fresh;
+
+	if (generation)
+		return generation;
+	fresh = __atomic_add_fetch(&last_generation, 1, __ATOMIC_RELAXED);
+	if (__atomic_compare_exchange_n(process_generation, &generation, fresh, false,
+					__ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+		return fresh;
+	return generation;
+}
+
+/* A signal handler that interrupts this does all of it again, and stores the same values. */
+void thread_refresh(void)
+{
+	struct thread *thread = &this_thread;
+	uint64_t generation = current_generation();
+	int saved_errno = errno;
+
+	lttng_ust_urcu_register();
+	thread->reader = lttng_ust_urcu_reader;
+	thread->identity.vpid = (int32_t)syscall(SYS_getpid);
+	thread->identity.vtid = (int32_t)syscall(SYS_gettid);
+	thread->identity.pthread_id = (unsigned long)pthread_self();
+	syscall(SYS_prctl, PR_GET_NAME, thread->identity.procname, 0, 0, 0);
+	thread->lazy_valid = 0;
+	if (thread->shared_vm_depth) {
+		/* This may be the child, whose CPU the kernel does not write into the area. */
+		thread->rseq = ring_no_rseq();
+	} else {
+		if (!thread->own_rseq)
+			thread->own_rseq = ring_thread_rseq();
+		thread->rseq = thread->own_rseq;
+		__atomic_signal_fence(__ATOMIC_SEQ_CST);
+		thread->generation = generation;
+		if (lttng_ust_urcu_has_sys_membarrier)
+			thread->fast_generation = generation;
+	}
+	errno = saved_errno;
+}
+
+void lttng_ust_init_thread(void)
+{
+	thread_ensure();
+}
+
+void lttng_ust_shared_vm_begin(void)
+{
+	this_thread.shared_vm_depth++;
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+	this_thread.generation = STALE;
+	this_thread.fast_generation = STALE;
+}
+
+void lttng_ust_shared_vm_end(void)
+{
+	if (this_thread.shared_vm_depth)
+		this_thread.shared_vm_depth--;
+}

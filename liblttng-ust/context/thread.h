@@ -1,0 +1,65 @@
+/*
+ * What each thread caches so that an event needs no system call.
+ *
+ * The cache is valid while its generation equals the process's. That one lives on a page which
+ * the kernel zeroes in every child, however it was made, and no cache ever holds zero.
+ */
+#ifndef LIBLTTNG_UST_CONTEXT_THREAD_H
+#define LIBLTTNG_UST_CONTEXT_THREAD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "common/base/compiler.h"
+#include "common/schema/contexts.h"
+
+#define THREAD_LAZY_VALUES 14
+
+/* These contexts as a trace holds them, in the order that channels most often ask for. */
+struct thread_identity {
+	int32_t vpid;
+	int32_t vtid;
+	unsigned long pthread_id;
+	char procname[CONTEXT_PROCNAME_SIZE];
+};
+
+struct thread {
+	/* As `generation`, but only where the fast path may run. */
+	uint64_t fast_generation;
+	uint64_t generation;
+	struct rcu_reader *reader;
+	struct rseq *rseq;
+	/* Copied by wide loads that end inside it, so at least 32 bytes come before it. */
+	struct thread_identity identity;
+	uint8_t shared_vm_depth;
+	uint16_t lazy_valid; /* a bit for each of `lazy` */
+	uint32_t lazy[THREAD_LAZY_VALUES];
+	struct rseq *own_rseq;
+	const struct session *dumping; /* the session whose state dump this thread is writing */
+};
+
+#pragma GCC visibility push(hidden)
+extern __thread struct thread this_thread;
+extern uint64_t *process_generation;
+#pragma GCC visibility pop
+
+void thread_init(void);
+
+/* Makes every thread's cache stale. */
+void thread_invalidate_all(void);
+
+/* Async-signal-safe. */
+void thread_refresh(void);
+
+static ALWAYS_INLINE bool thread_is_fast(void)
+{
+	return this_thread.fast_generation == __atomic_load_n(process_generation, __ATOMIC_RELAXED);
+}
+
+static inline void thread_ensure(void)
+{
+	if (this_thread.generation != __atomic_load_n(process_generation, __ATOMIC_RELAXED))
+		thread_refresh();
+}
+
+#endif

@@ -1,0 +1,7 @@
+liblttng_ust_la_SOURCES += \
+	liblttng-ust/emit/commit.c \
+	liblttng-ust/emit/deliver.c \
+	liblttng-ust/emit/notify.c \
+	liblttng-ust/emit/reshape.c \
+	liblttng-ust/emit/spill.c \
+	liblttng-ust/emit/stage.c

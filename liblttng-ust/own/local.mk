@@ -1,0 +1,2 @@
+liblttng_ust_la_SOURCES += \
+	liblttng-ust/own/thread.c

@@ -1,1 +1,0 @@
-from tests.support.sessiond import sandbox, sessiond  # noqa: F401

@@ -1,1 +1,0 @@
-from tests.support.sessiond import sessiond  # noqa: F401
