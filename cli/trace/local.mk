@@ -6,5 +6,6 @@ libcli_a_SOURCES += \
 	cli/trace/reader.c \
 	cli/trace/render.c \
 	cli/trace/shape.c \
+	cli/trace/state.c \
 	cli/trace/thread.c \
 	cli/trace/type-text.c

@@ -60,6 +60,9 @@ enum ring_loss {
 	RING_LOSS_MALFORMED,      /* its payload is shorter than its schema says */
 	RING_LOSS_NESTED,         /* it happened within too many others */
 	RING_LOSS_NO_RETURN_SLOT, /* a probed call's return could not be caught */
+	RING_LOSS_UNANSWERED,     /* the daemon was too slow to give the event an ID */
+	RING_LOSS_NO_DESCRIPTOR,  /* the process had no descriptor with which to ask for one */
+	RING_LOSS_UNREACHABLE,    /* it could not connect to ask for one */
 	RING_LOSS_COUNT,
 };
 
@@ -109,7 +112,8 @@ struct ring_control {
 	uint32_t room;               /* futex: the reader freed a slot */
 	uint32_t bell;               /* futex, ring 0 only: a packet of the channel closed */
 	uint32_t reader;             /* robust futex, ring 0 only: dies with the reader */
-	uint32_t unused_cold[9];
+	uint32_t declared;           /* ring 0 only: the daemon has described the channel */
+	uint32_t unused_cold[8];
 };
 
 /* Twice as many as slots, so that preparing a packet spares the one that it will overwrite. */

@@ -72,6 +72,8 @@ void ring_writer_set_header(struct ring_writer *writer, enum ring_header header)
 {
 	writer->header = header;
 	writer->compact_id_count = header == RING_HEADER_RECORDER ? CTF_COMPACT_ID_COUNT : 0;
+	if (writer->rings[0].control)
+		__atomic_store_n(&writer->rings[0].control->declared, 1, __ATOMIC_SEQ_CST);
 }
 
 uint64_t ring_writer_clock(const struct ring_writer *writer)

@@ -1,0 +1,83 @@
+/*
+ * The file has a word on each line, and only grows. Its first line takes the block that the others
+ * need, so they can still be added when the disk is full.
+ */
+#include "cli/trace/state.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/base/allocate.h"
+
+#define STATE_FILE ".state"
+#define FINISHED "finished"
+
+const char *const trace_side_files[] = {STATE_FILE, ".index", ".*.cut", ".*.cut.[0-9]*", NULL};
+
+/* In the order of the bits. */
+static const struct {
+	const char *word, *text;
+} states[] = {
+	{"started", "its recorder has not finished it"},
+	{"cut", "`recover` has cut out damaged parts"},
+	{"capped", "a size cap has removed older events"},
+	{"short-of-disk", "the recorder could not write all of it"},
+	{"missed", "some processes or kinds of event went unrecorded"},
+};
+
+_Static_assert(1 << ARRAY_SIZE(states) == TRACE_STATE_END, "each state has a row");
+
+unsigned int trace_state_read(const char *folder)
+{
+	char *path = format("%s/" STATE_FILE, folder);
+	FILE *file = fopen(path, "re");
+	unsigned int mask = 0;
+	char word[32];
+
+	free(path);
+	if (!file)
+		return 0;
+	/* The first word goes without saying, since a crash may leave the file empty. */
+	mask = TRACE_UNFINISHED;
+	while (fscanf(file, "%31s", word) == 1) {
+		for (size_t i = 0; i < ARRAY_SIZE(states); i++)
+			mask |= (unsigned int)!strcmp(word, states[i].word) << i;
+		if (!strcmp(word, FINISHED))
+			mask &= ~TRACE_UNFINISHED;
+	}
+	fclose(file);
+	return mask;
+}
+
+const char *trace_state_text(enum trace_state state)
+{
+	return states[__builtin_ctz(state)].text;
+}
+
+static bool add_line(int folder_fd, const char *word)
+{
+	const int fd = openat(folder_fd, STATE_FILE,
+			      O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0600);
+	bool is_written;
+
+	if (fd < 0)
+		return false;
+	is_written = dprintf(fd, "%s\n", word) > 0;
+	return !close(fd) && is_written;
+}
+
+bool trace_state_add(int folder_fd, enum trace_state state)
+{
+	/* A trace from an older recorder, or from a session daemon, was never known to be open. */
+	if (state != TRACE_UNFINISHED && faccessat(folder_fd, STATE_FILE, F_OK, 0) &&
+	    !trace_state_finish(folder_fd))
+		return false;
+	return add_line(folder_fd, states[__builtin_ctz(state)].word);
+}
+
+bool trace_state_finish(int folder_fd)
+{
+	return add_line(folder_fd, FINISHED);
+}
