@@ -33,6 +33,7 @@ include binary/local.mk
 include liblttng-ust-userspace-probe/local.mk
 include cli/local.mk
 endif
+include packaging/local.mk
 include doc/local.mk
 include tests/local.mk
 

@@ -47,6 +47,8 @@ AS_IF([test "$enable_tools" = yes], [
 AC_CONFIG_FILES([
 	Makefile
 	lttng-ust.pc:liblttng-ust/lttng-ust.pc.in
+	lttng-ust-fast.pc:packaging/lttng-ust-fast.pc.in
+	LTTngUSTFastConfigVersion.cmake:packaging/LTTngUSTFastConfigVersion.cmake.in
 	lttng-ust-ctl.pc:liblttng-ust-ctl/lttng-ust-ctl.pc.in
 	lttng-ust-userspace-probe.pc:liblttng-ust-userspace-probe/lttng-ust-userspace-probe.pc.in
 ])

@@ -115,9 +115,11 @@ static void site_publish(struct site *site, struct probe_list *list, int state)
 /* A thread may be about to call `direct` at any time, so it is written only once. */
 static bool site_try_direct(const struct site *site, const struct attachment *only)
 {
-	struct lttng_ust_tracepoint *state = site->state;
+	struct lttng_ust_direct_tracepoint *state =
+		(struct lttng_ust_direct_tracepoint *)site->state;
 
-	if (state->struct_size < sizeof(*state) || !home_outlives(only->home, site->module->home))
+	if (site->state->struct_size < sizeof(*state) ||
+	    !home_outlives(only->home, site->module->home))
 		return false;
 	if (!state->direct.func)
 		state->direct = only->probe;

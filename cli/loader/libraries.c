@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <lttng/marker/abi.h>
+
 #include "cli/base/message.h"
 #include "cli/loader/loader.h"
 
@@ -85,6 +87,15 @@ static bool add_preload(struct words *preloads, const char *folder, const char *
 	return exists;
 }
 
+/* Markers from the copied header open the tracer themselves, so no other program gets it. */
+static void offer_tracer_to_markers(const char *folder)
+{
+	char *path = format("%s/" TRACER_LIBRARY, folder);
+
+	setenv(LTTNG_UST__MARKERS_VARIABLE, path, 1);
+	free(path);
+}
+
 bool libraries_arrange(const char *program, const char *folder, const struct words *helpers,
 		       bool with_probes)
 {
@@ -99,6 +110,7 @@ bool libraries_arrange(const char *program, const char *folder, const struct wor
 		return false;
 	}
 	prepend("LD_LIBRARY_PATH", folder);
+	offer_tracer_to_markers(folder);
 	for (size_t i = 0; i < helpers->count; i++)
 		found &= add_preload(&preloads, folder, helpers->items[i]);
 	/* Only a preload comes before that search. */

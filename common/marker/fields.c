@@ -16,6 +16,15 @@ static bool is_word_character(char c)
 	       (c >= 'A' && c <= 'Z');
 }
 
+size_t marker_word_length(const char *text)
+{
+	size_t length = 0;
+
+	while (is_word_character(text[length]))
+		length++;
+	return *text >= '0' && *text <= '9' ? 0 : length;
+}
+
 static const char *skip_back(const char *start, const char *end, const char *characters)
 {
 	while (end > start && strchr(characters, end[-1]))
@@ -85,6 +94,11 @@ static struct lttng_ust_schema_field value_type(const struct marker_conversion *
 						       .size = 1,
 						       .flags = LTTNG_UST_FLAG_HEX,
 						       .count = MARKER_LONG_DOUBLE_SIZE};
+	case MARKER_BYTES:
+		return (struct lttng_ust_schema_field){.kind = LTTNG_UST_KIND_SEQUENCE,
+						       .size = 1,
+						       .length_size = sizeof(uint32_t),
+						       .flags = LTTNG_UST_FLAG_HEX};
 	case MARKER_STRING:
 	case MARKER_WIDE_STRING:
 		return (struct lttng_ust_schema_field){.kind = LTTNG_UST_KIND_STRING};

@@ -180,6 +180,22 @@ static struct marker_step choose_step(struct parser *parser, char letter,
 	return integer_step(sizeof(int));
 }
 
+/* As in Linux's printk, %*ph and %16ph stand for so many bytes. To printf they are %p and an h. */
+static void read_bytes_suffix(struct parser *parser, struct marker_conversion *conversion)
+{
+	if (conversion->letter != 'p' || conversion->flags || conversion->width == MARKER_ABSENT ||
+	    conversion->precision != MARKER_ABSENT || *parser->at != 'h' ||
+	    marker_word_length(parser->at) != 1)
+		return;
+	parser->at++;
+	conversion->value.source = MARKER_BYTES;
+	conversion->value.limit = conversion->width;
+	conversion->value.length_arg_idx = conversion->width_arg_idx;
+	/* The length is part of the value's field. */
+	parser->format->field_count -= conversion->width == MARKER_STAR;
+	conversion->width = MARKER_ABSENT;
+}
+
 static void read_conversion(struct parser *parser, struct marker_conversion *conversion)
 {
 	const struct length *length;
@@ -203,6 +219,7 @@ static void read_conversion(struct parser *parser, struct marker_conversion *con
 	if (conversion->letter)
 		parser->at++;
 	parser->format->field_count++;
+	read_bytes_suffix(parser, conversion);
 }
 
 static const char *read_conversions(struct marker_format *format)

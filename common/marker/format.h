@@ -33,6 +33,7 @@ enum marker_source {
 	MARKER_LONG_DOUBLE,
 	MARKER_STRING,
 	MARKER_WIDE_STRING,
+	MARKER_BYTES, /* a pointer, after an int if the length is a star */
 	MARKER_ERRNO,
 };
 
@@ -42,6 +43,7 @@ struct marker_step {
 	uint8_t size;   /* of an integer's field */
 	uint16_t arg_idx;
 	int32_t limit; /* a string's precision; with MARKER_STAR, the field before holds it */
+	uint16_t length_arg_idx; /* for bytes, whose `limit` is their number or MARKER_STAR */
 };
 
 /* Its fields are, in order: a starred width, a starred precision, the value. %% has none. */
@@ -73,6 +75,9 @@ struct marker_format {
 int marker_format_init(struct marker_format *format, const char *text,
 		       const char **reason) MUST_CHECK;
 void marker_format_fini(struct marker_format *format);
+
+/* The length of the identifier that a text begins with. */
+size_t marker_word_length(const char *text);
 
 /* Derives the fields and the steps from the conversions. Returns 0 or -ENOMEM. */
 int marker_format_lay_out(struct marker_format *format) MUST_CHECK;

@@ -4,6 +4,9 @@
 
 #include "common/base/compiler.h"
 
+/* A counter has this URI instead, and one field: the number that readers draw as a graph. */
+#define MARKER_COUNTER_URI "counter:"
+
 /* For free(). NULL without memory. */
 char *marker_uri_encode(const char *text) MUST_CHECK;
 

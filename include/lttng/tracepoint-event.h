@@ -6,8 +6,9 @@
 
 #include <lttng/tracepoint.h>
 
-#if defined(LTTNG_UST_TRACEPOINT_CREATE_PROBES) || \
-	(LTTNG_UST_COMPAT_API(0) && defined(TRACEPOINT_CREATE_PROBES))
+#if !defined(LTTNG_UST_DISABLE) && \
+	(defined(LTTNG_UST_TRACEPOINT_CREATE_PROBES) || \
+	 (LTTNG_UST_COMPAT_API(0) && defined(TRACEPOINT_CREATE_PROBES)))
 
 /* A header with the short names may follow one with the long names, whose macros linger. */
 #if LTTNG_UST_COMPAT_API(0) && defined(TRACEPOINT_INCLUDE) && \

@@ -25,7 +25,7 @@ enum lttng_ust_tracepoint_state {
 	LTTNG_UST_TRACEPOINT_DIRECT = 2
 };
 
-/* Programs built on LTTng-UST 2.13 have this struct without its last member. */
+/* As LTTng-UST has it. */
 struct lttng_ust_tracepoint {
 	uint32_t struct_size;
 	const char *provider_name;
@@ -34,6 +34,11 @@ struct lttng_ust_tracepoint {
 	struct lttng_ust_tracepoint_probe *probes;
 	int *tracepoint_provider_ref; /* makes the linker ask for the provider; or NULL */
 	const char *signature;
+};
+
+/* What our macros define in its place. `struct_size` tells the two apart. */
+struct lttng_ust_direct_tracepoint {
+	struct lttng_ust_tracepoint site;
 	struct lttng_ust_tracepoint_probe direct; /* set once, before the state says so */
 };
 

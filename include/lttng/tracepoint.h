@@ -18,15 +18,14 @@
 #include <string.h>
 #include <sys/types.h>
 #include <unistd.h>
-#if defined(__has_include)
-#if __has_include(<urcu/system.h>)
-#include <urcu/system.h>
-#endif
-#endif
 
 #include <lttng/tp/lttng-ust-layout.h>
 #include <lttng/tp/lttng-ust-loglevels.h>
+#ifdef LTTNG_UST_DISABLE
+#include <lttng/tp/lttng-ust-off.h>
+#else
 #include <lttng/tp/lttng-ust-site.h>
+#endif
 #include <lttng/ust-config.h>
 #include <lttng/ust-endian.h>
 
@@ -41,9 +40,10 @@
 	} while (0)
 
 #define lttng_ust_do_tracepoint(provider, ...) \
-	LTTNG_UST__CALLER(provider, LTTNG_UST__FIRST(__VA_ARGS__, ~))(LTTNG_UST__REST(__VA_ARGS__))
+	LTTNG_UST__IF_BUILT_IN(LTTNG_UST__CALLER(provider, LTTNG_UST__FIRST(__VA_ARGS__, ~))( \
+		LTTNG_UST__REST(__VA_ARGS__)))
 
-#ifdef LTTNG_UST_HAVE_SDT_INTEGRATION
+#if defined(LTTNG_UST_HAVE_SDT_INTEGRATION) && !defined(LTTNG_UST_DISABLE)
 #ifndef SDT_USE_VARIADIC
 #define SDT_USE_VARIADIC
 #endif
@@ -54,9 +54,7 @@
 #endif
 
 #define lttng_ust_tracepoint_enabled(provider, name) \
-	__builtin_expect(__atomic_load_n(&lttng_ust_tracepoint_##provider##___##name.state, \
-					 __ATOMIC_RELAXED) != 0, \
-			 0)
+	LTTNG_UST__IS_ON(lttng_ust_tracepoint_##provider##___##name)
 
 #define LTTNG_UST__ENABLED(provider, name) lttng_ust_tracepoint_enabled(provider, name)
 #define LTTNG_UST__CALLER(provider, name) LTTNG_UST__ID(lttng_ust_tracepoint_cb_, provider, name)
@@ -83,10 +81,15 @@
 #define LTTNG_UST__DECLARE_THE_CLASS(provider, name, args, fields)
 #define LTTNG_UST__DECLARE_THE_INSTANCE(class_provider, class_name, provider, name, args) \
 	LTTNG_UST__SITE(provider, name, args)
-#define LTTNG_UST__DECLARE_THE_STRUCT(provider, name, args, fields) \
-	LTTNG_UST__DEFINE_STRUCT(provider, name, LTTNG_UST__PAIRS(args), fields, args)
 #define LTTNG_UST__DECLARE_THE_LEVEL(provider, name, level)
 #define LTTNG_UST__DECLARE_THE_URI(provider, name, uri)
+
+#ifdef LTTNG_UST_DISABLE
+#define LTTNG_UST__DECLARE_THE_STRUCT LTTNG_UST__NOTHING
+#define LTTNG_UST__DECLARE_THE_ENUM LTTNG_UST__NOTHING
+#else
+#define LTTNG_UST__DECLARE_THE_STRUCT(provider, name, args, fields) \
+	LTTNG_UST__DEFINE_STRUCT(provider, name, LTTNG_UST__PAIRS(args), fields, args)
 
 /* Structs refer to it in every file. Its provider fills it in, since only there must it compile. */
 #define LTTNG_UST__DECLARE_THE_ENUM(provider, name, labels) \
@@ -94,6 +97,7 @@
 		LTTNG_UST__HIDDEN; \
 	struct lttng_ust_schema_enum LTTNG_UST__ID(lttng_ust_enum___, provider, name) \
 		LTTNG_UST__ONE_PER_MODULE;
+#endif
 
 #if LTTNG_UST_COMPAT_API(0)
 #define tracepoint lttng_ust_tracepoint
@@ -126,8 +130,10 @@ LTTNG_UST__PUBLIC int lttng_ust_tracepoint_provider_unregister(const char *provi
 /* For programs whose threads still trace while the process exits. */
 static __inline__ lttng_ust_notrace void tracepoint_disable_destructors(void)
 {
+#ifndef LTTNG_UST_DISABLE
 	if (lttng_ust__module.enter)
 		lttng_ust__module.disable_destructors();
+#endif
 }
 
 #ifdef __cplusplus

@@ -7,6 +7,9 @@
 /* Keeps a function out of -finstrument-functions. */
 #define lttng_ust_notrace __attribute__((__no_instrument_function__))
 
+#define LTTNG_UST__HIDDEN __attribute__((__visibility__("hidden")))
+#define LTTNG_UST__PUBLIC __attribute__((__visibility__("default")))
+
 #define LTTNG_UST__NOTHING(...)
 #define LTTNG_UST__EMPTY
 #define LTTNG_UST__PASTE(left, right) left##right

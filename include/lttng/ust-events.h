@@ -7,10 +7,19 @@
 #ifndef LTTNG_UST_EVENTS_H
 #define LTTNG_UST_EVENTS_H
 
+/* Code written for LTTng-UST counts on getting all of these. */
+#include <errno.h>
 #include <float.h>
 #include <limits.h>
+#include <pthread.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#if defined(__has_include)
+#if __has_include(<urcu/ref.h>)
+#include <urcu/ref.h>
+#endif
+#endif
 
 #include <lttng/ust-abi.h>
 #include <lttng/ust-endian.h>

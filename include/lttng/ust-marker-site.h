@@ -1,5 +1,5 @@
 /*
- * What the macros of lttng/marker.h compile to.
+ * What markers call in the tracer.
  *
  * Contract: exported symbols, and layouts compiled into applications. They never change.
  */
@@ -11,6 +11,13 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+struct lttng_ust__markers;
+
+/* Registers the markers of a module, whose layout is in lttng/marker/abi.h. Keeps errno. */
+LTTNG_UST_API void lttng_ust_markers_load(struct lttng_ust__markers *markers);
+
+/* The rest serves programs that were built on release 0.1.0. */
 
 struct lttng_ust_marker_plan;
 

@@ -7,8 +7,10 @@
 #ifndef LTTNG_UST_RINGBUFFER_CONTEXT_H
 #define LTTNG_UST_RINGBUFFER_CONTEXT_H
 
+#include <errno.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include <lttng/ust-tracer.h>
 

@@ -7,6 +7,8 @@
 
 #include <setjmp.h>
 
+#include <lttng/tp/lttng-ust-urcu.h>
+
 struct lttng_ust_sigbus_state {
 	void *unused[3];
 	jmp_buf unused_jump;

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <lttng/tp/lttng-ust-urcu.h>
 #include <lttng/ust-compiler.h>
 
 #define LTTNG_UST__QUOTE(...) #__VA_ARGS__

@@ -1,6 +1,12 @@
-/* The LTTng-UST release whose interface these headers offer. */
+/* This tracer's release, and the LTTng-UST release whose interface it offers. */
 #ifndef LTTNG_UST_VERSION_H
 #define LTTNG_UST_VERSION_H
+
+/* LTTng-UST's own headers define none of these. */
+#define LTTNG_UST_FAST_VERSION "0.1.0"
+#define LTTNG_UST_FAST_MAJOR_VERSION 0
+#define LTTNG_UST_FAST_MINOR_VERSION 1
+#define LTTNG_UST_FAST_PATCHLEVEL_VERSION 0
 
 #define LTTNG_UST_VERSION "2.13.5"
 #define LTTNG_UST_MAJOR_VERSION 2

@@ -142,6 +142,17 @@ static void put_integer(struct sink *sink, const struct style *style, uint8_t si
 			    (unsigned long long)value);
 }
 
+static void put_bytes(struct sink *sink, const unsigned char *bytes, size_t count)
+{
+	static const char digits[] = "0123456789abcdef";
+
+	for (size_t i = 0; i < count; i++) {
+		const char text[] = {' ', digits[bytes[i] >> 4], digits[bytes[i] & 15]};
+
+		put(sink, text + !i, sizeof(text) - !i);
+	}
+}
+
 static void put_value(struct sink *sink, struct style *style, const struct marker_step *step,
 		      const union lttng_ust_value *value)
 {
@@ -161,6 +172,8 @@ static void put_value(struct sink *sink, struct style *style, const struct marke
 	} else if (step->source == MARKER_LONG_DOUBLE) {
 		put_printed(sink, style, "L", style->width, style->precision,
 			    read_long_double(value->elements.data, value->elements.count));
+	} else if (step->source == MARKER_BYTES) {
+		put_bytes(sink, value->elements.data, value->elements.count);
 	} else if (step->source == MARKER_ERRNO) {
 		errno = (int)value->s;
 		put_printed(sink, style, "", style->width, style->precision);

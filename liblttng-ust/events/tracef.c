@@ -16,23 +16,6 @@
 
 #define STACK_MESSAGE_SIZE 512
 
-/*
- * struct lttng_ust_tracepoint as LTTng-UST 2.13 has it. The loader copies these sites into the
- * executable, and one that was linked against LTTng-UST has room for no more.
- */
-struct short_site {
-	uint32_t struct_size;
-	const char *provider_name;
-	const char *event_name;
-	int state;
-	struct lttng_ust_tracepoint_probe *probes;
-	int *tracepoint_provider_ref;
-	const char *signature;
-};
-
-_Static_assert(sizeof(struct short_site) == offsetof(struct lttng_ust_tracepoint, direct),
-	       "a short site lacks only the last member");
-
 struct origin {
 	const char *file; /* this and the next two for tracelog only */
 	int line;
@@ -126,8 +109,8 @@ format_message(char buffer[STACK_MESSAGE_SIZE], int *length, const char *format,
 	return *length < 0 ? NULL : message;
 }
 
-static __attribute__((format(printf, 4, 0))) void emit(const struct short_site *site, call_fn *call,
-						       const struct origin *origin,
+static __attribute__((format(printf, 4, 0))) void emit(const struct lttng_ust_tracepoint *site,
+						       call_fn *call, const struct origin *origin,
 						       const char *format, va_list arguments)
 {
 	const struct lttng_ust_tracepoint_probe *probe;
@@ -148,11 +131,11 @@ static __attribute__((format(printf, 4, 0))) void emit(const struct short_site *
 #define SITE(provider, name) lttng_ust_tracepoint_lttng_ust_##provider##___##name
 
 #define DEFINE_EVENT(provider, event, level, count) \
-	EXPORT struct short_site SITE(provider, \
-				      event) = {.struct_size = sizeof(struct short_site), \
-						.provider_name = "lttng_ust_" #provider, \
-						.event_name = #event, \
-						.signature = provider##_signature}; \
+	EXPORT struct lttng_ust_tracepoint SITE(provider, event) = { \
+		.struct_size = sizeof(struct lttng_ust_tracepoint), \
+		.provider_name = "lttng_ust_" #provider, \
+		.event_name = #event, \
+		.signature = provider##_signature}; \
 	static struct lttng_ust_event provider##_##event = { \
 		.schema = {.name = "lttng_ust_" #provider ":" #event, \
 			   .fields = fields + ARRAY_SIZE(fields) - (count), \

@@ -10,6 +10,7 @@
 #include "liblttng-ust/control/recorder.h"
 #include "liblttng-ust/emit/stage.h"
 #include "liblttng-ust/events/compat/provider.h"
+#include "liblttng-ust/events/marker/module.h"
 #include "liblttng-ust/events/statedump/statedump.h"
 #include "liblttng-ust/own/work.h"
 #include "liblttng-ust/process/fork.h"
@@ -64,6 +65,7 @@ __attribute__((constructor)) static void tracer_start(void)
 	has_recorder = recorders_start();
 	if (lttng_ust_probes_start)
 		lttng_ust_probes_start();
+	markers_discover();
 	if (!has_recorder)
 		listener_start();
 	errno = saved_errno;

@@ -23,7 +23,8 @@ static void apply(const struct marker_format *format, const uint8_t *data, size_
 		memcpy(&values[i].u, bytes[i], sizeof(values[i].u));
 		if (format->fields[i].kind == LTTNG_UST_KIND_STRING) {
 			values[i].string = format->text;
-		} else if (format->fields[i].kind == LTTNG_UST_KIND_ARRAY) {
+		} else if (format->fields[i].kind == LTTNG_UST_KIND_ARRAY ||
+			   format->fields[i].kind == LTTNG_UST_KIND_SEQUENCE) {
 			values[i].elements.data = bytes[i];
 			values[i].elements.count = long_double_sizes[bytes[i][0] % 4];
 		}

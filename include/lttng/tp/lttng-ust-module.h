@@ -14,8 +14,6 @@
 #include <lttng/tracepoint-types.h>
 #include <lttng/ust-tracer.h>
 
-#define LTTNG_UST__HIDDEN __attribute__((__visibility__("hidden")))
-#define LTTNG_UST__PUBLIC __attribute__((__visibility__("default")))
 #define LTTNG_UST__ONE_PER_MODULE __attribute__((__weak__, __visibility__("hidden")))
 
 /*

@@ -44,6 +44,18 @@ lttng_ust__next_probe(struct lttng_ust__walk *lttng_ust__at,
 	return 0;
 }
 
+/* The `asm` hides from the compiler that the site's declared type ends before that member. */
+LTTNG_UST__INLINE const struct lttng_ust_tracepoint_probe *
+lttng_ust__direct_probe(const struct lttng_ust_tracepoint *lttng_ust__site)
+{
+	__asm__("" : "+r"(lttng_ust__site));
+	return &((const struct lttng_ust_direct_tracepoint *)lttng_ust__site)->direct;
+}
+
+#define LTTNG_UST__IS_ON(site) \
+	__builtin_expect(__atomic_load_n(&(site).state, __ATOMIC_RELAXED) != 0, 0)
+#define LTTNG_UST__IF_BUILT_IN(call) call
+
 /* clang-format off */
 
 #define LTTNG_UST__SITE(provider, name, ...) \
@@ -82,25 +94,33 @@ lttng_ust__next_probe(struct lttng_ust__walk *lttng_ust__at,
 		void *lttng_ust__data = LTTNG_UST__NULL; \
 		if (__builtin_expect(__atomic_load_n(&site.state, __ATOMIC_ACQUIRE) == \
 				     LTTNG_UST_TRACEPOINT_DIRECT, 1)) { \
-			lttng_ust__function = (site##___probe)site.direct.func; \
-			lttng_ust__data = site.direct.data; \
+			const struct lttng_ust_tracepoint_probe *lttng_ust__only = \
+				lttng_ust__direct_probe(&site); \
+			lttng_ust__function = (site##___probe)lttng_ust__only->func; \
+			lttng_ust__data = lttng_ust__only->data; \
 		} \
 		__asm__("" : "+r"(lttng_ust__function)); \
 		lttng_ust__function(lttng_ust__data LTTNG_UST__UNWRAP arguments); \
 		__asm__ __volatile__(""); \
 	}
 
-/* Weak, so that more than one file may define LTTNG_UST_TRACEPOINT_DEFINE. */
+/*
+ * The site is an alias, so that it has LTTng-UST's type and the larger size. Both are weak, so that
+ * more than one file may define LTTNG_UST_TRACEPOINT_DEFINE.
+ */
 #define LTTNG_UST__DEFINE_SITE(site, provider, name, signature) \
 	_Pragma("GCC diagnostic push") \
 	_Pragma("GCC diagnostic ignored \"-Wredundant-decls\"") \
 	extern int lttng_ust_tracepoint_provider_##provider LTTNG_UST__PROVIDER_VISIBILITY; \
-	_Pragma("GCC diagnostic pop") \
-	struct lttng_ust_tracepoint site \
-		__attribute__((__weak__, __aligned__(sizeof(void *)))) = { \
-		sizeof(struct lttng_ust_tracepoint), #provider, name, 0, LTTNG_UST__NULL, \
-		LTTNG_UST__REQUIRE(lttng_ust_tracepoint_provider_##provider), signature, \
+	extern struct lttng_ust_direct_tracepoint site##___whole __asm__(#site "___whole") \
+		LTTNG_UST__ONE_PER_MODULE; \
+	__attribute__((__aligned__(sizeof(void *)))) struct lttng_ust_direct_tracepoint site##___whole = { \
+		{sizeof(struct lttng_ust_direct_tracepoint), #provider, name, 0, LTTNG_UST__NULL, \
+		 LTTNG_UST__REQUIRE(lttng_ust_tracepoint_provider_##provider), signature}, \
 		{LTTNG_UST__NULL, LTTNG_UST__NULL}}; \
+	extern struct lttng_ust_tracepoint site \
+		__attribute__((__weak__, __alias__(#site "___whole"))); \
+	_Pragma("GCC diagnostic pop") \
 	static struct lttng_ust_tracepoint *site##___entry LTTNG_UST__KEEP \
 		__attribute__((__section__("lttng_ust_tracepoints_ptrs"))) = &site;
 

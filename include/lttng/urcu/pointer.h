@@ -6,6 +6,8 @@
 #ifndef LTTNG_UST_URCU_POINTER_H
 #define LTTNG_UST_URCU_POINTER_H
 
+#include <lttng/tp/lttng-ust-urcu.h>
+
 /* `place` is the address of the shared pointer. The exchanges give its former value. */
 #define lttng_ust_rcu_dereference(pointer) __atomic_load_n(&(pointer), __ATOMIC_CONSUME)
 #define lttng_ust_rcu_set_pointer(place, value) __atomic_store_n(place, value, __ATOMIC_RELEASE)

@@ -6,6 +6,9 @@
 #ifndef LTTNG_UST_URCU_URCU_UST_H
 #define LTTNG_UST_URCU_URCU_UST_H
 
+#include <pthread.h>
+#include <stdlib.h>
+
 #include <lttng/urcu/pointer.h>
 
 #ifdef __cplusplus

@@ -8,8 +8,9 @@
 #include <lttng/ust-stage.h>
 
 #include "common/marker/utf8.h"
-#include "liblttng-ust/events/marker/plan.h"
 #include "liblttng-ust/context/scalar.h"
+#include "liblttng-ust/events/marker/module.h"
+#include "liblttng-ust/events/marker/plan.h"
 
 union argument {
 	int64_t integer;
@@ -17,6 +18,8 @@ union argument {
 	long double long_real;
 	const char *string;
 	const wchar_t *wide;
+	const void *bytes;
+	const struct lttng_ust__marker_text *text;
 };
 
 static ALWAYS_INLINE unsigned char *put_bytes(unsigned char *cursor, const void *bytes, size_t size)
@@ -59,6 +62,24 @@ static unsigned char *put_wide_string(struct lttng_ust_stage *stage, unsigned ch
 	return cursor + 1;
 }
 
+/* A C++ string, which need not end with a NUL. */
+static unsigned char *put_text(struct lttng_ust_stage *stage, unsigned char *cursor,
+			       const struct lttng_ust__marker_text *text, int limit)
+{
+	const size_t size = limit >= 0 && (size_t)limit < text->size ? (size_t)limit : text->size;
+
+	return lttng_ust_stage_string_n(stage, cursor, size ? text->data : "", size);
+}
+
+static unsigned char *put_sequence(struct lttng_ust_stage *stage, unsigned char *cursor,
+				   const void *bytes, int length)
+{
+	const uint32_t count = bytes && length > 0 ? (uint32_t)length : 0;
+
+	return lttng_ust_stage_elements(stage, put_bytes(cursor, &count, sizeof(count)), bytes,
+					count, 1);
+}
+
 static void fetch(enum marker_source source, va_list *args, union argument *argument)
 {
 	switch (source) {
@@ -80,16 +101,28 @@ static void fetch(enum marker_source source, va_list *args, union argument *argu
 	case MARKER_WIDE_STRING:
 		argument->wide = va_arg(*args, const wchar_t *);
 		break;
+	case MARKER_BYTES:
+		argument->bytes = va_arg(*args, const void *);
+		break;
 	case MARKER_ERRNO:
 		argument->integer = errno;
 		break;
 	}
 }
 
-/* Serves any plan. `numbered` holds the arguments of a format that numbers them. */
+/* Even a format with more conversions than there are arguments must not read past the letters. */
+static bool is_text(const char *kinds, size_t arg_idx)
+{
+	return strnlen(kinds, arg_idx) == arg_idx && kinds[arg_idx] == 't';
+}
+
+/*
+ * Serves any plan. `numbered` holds the arguments of a format that numbers them. `kinds` has a
+ * letter for each argument, or none.
+ */
 static unsigned char *put_any(const struct marker_format *format, va_list *args,
-			      const union argument *numbered, struct lttng_ust_stage *stage,
-			      unsigned char *cursor)
+			      const union argument *numbered, const char *kinds,
+			      struct lttng_ust_stage *stage, unsigned char *cursor)
 {
 	int last_int = 0;
 
@@ -98,13 +131,20 @@ static unsigned char *put_any(const struct marker_format *format, va_list *args,
 		int limit = step->limit == MARKER_STAR ? last_int : step->limit;
 		union argument argument = {0};
 
+		if (step->source == MARKER_BYTES && step->limit == MARKER_STAR)
+			limit = numbered ? (int)numbered[step->length_arg_idx].integer
+					 : va_arg(*args, int);
 		if (numbered && step->source != MARKER_ERRNO)
 			argument = numbered[step->arg_idx];
 		else
 			fetch(step->source, args, &argument);
 		cursor = lttng_ust_stage_reserve(stage, cursor, sizeof(argument));
-		if (step->source == MARKER_STRING) {
+		if (step->source == MARKER_STRING && is_text(kinds, step->arg_idx)) {
+			cursor = put_text(stage, cursor, argument.text, limit);
+		} else if (step->source == MARKER_STRING) {
 			cursor = put_string(stage, cursor, argument.string, limit);
+		} else if (step->source == MARKER_BYTES) {
+			cursor = put_sequence(stage, cursor, argument.bytes, limit);
 		} else if (step->source == MARKER_WIDE_STRING) {
 			cursor = put_wide_string(stage, cursor, argument.wide, limit);
 		} else if (step->source == MARKER_DOUBLE) {
@@ -121,13 +161,14 @@ static unsigned char *put_any(const struct marker_format *format, va_list *args,
 
 /* Apart, so that other markers do not pay for its stack. */
 static NOINLINE unsigned char *put_numbered(const struct marker_format *format, va_list *args,
-					    struct lttng_ust_stage *stage, unsigned char *cursor)
+					    const char *kinds, struct lttng_ust_stage *stage,
+					    unsigned char *cursor)
 {
 	union argument numbered[MARKER_MAX_NUMBERED_ARGS];
 
 	for (uint32_t i = 0; i < format->numbered_count; i++)
 		fetch(format->numbered[i], args, &numbered[i]);
-	return put_any(format, args, numbered, stage, cursor);
+	return put_any(format, args, numbered, kinds, stage, cursor);
 }
 
 static ALWAYS_INLINE unsigned char *put_plain(const struct marker_format *format, va_list *args,
@@ -161,8 +202,8 @@ static NOINLINE unsigned char *put_listed(const struct lttng_ust_marker_plan *pl
 	if (likely(plan->plain))
 		return put_plain(&plan->format, args, stage, cursor);
 	if (plan->format.numbered_count)
-		return put_numbered(&plan->format, args, stage, cursor);
-	return put_any(&plan->format, args, NULL, stage, cursor);
+		return put_numbered(&plan->format, args, "", stage, cursor);
+	return put_any(&plan->format, args, NULL, "", stage, cursor);
 }
 
 static ALWAYS_INLINE unsigned char *put_arguments(const struct lttng_ust_marker_plan *plan,
@@ -202,6 +243,24 @@ void lttng_ust_marker_emit(const struct lttng_ust_marker_site *site, const char 
 		return;
 	va_start(args, format);
 	cursor = put_arguments(plan, &args, &stage, cursor);
+	va_end(args);
+	lttng_ust_stage_commit(&stage, cursor, &site->event, __builtin_return_address(0));
+}
+
+void marker_emit_texts(const struct lttng_ust__marker *marker, const char *kinds, ...)
+{
+	const struct lttng_ust_marker_site *site = (const struct lttng_ust_marker_site *)marker;
+	const struct lttng_ust_marker_plan *plan = site->plan;
+	struct lttng_ust_stage stage;
+	unsigned char *cursor = lttng_ust_stage_begin(&stage, 0);
+	va_list args;
+
+	if (unlikely(!plan))
+		return;
+	va_start(args, kinds);
+	cursor = plan->format.numbered_count
+			 ? put_numbered(&plan->format, &args, kinds, &stage, cursor)
+			 : put_any(&plan->format, &args, NULL, kinds, &stage, cursor);
 	va_end(args);
 	lttng_ust_stage_commit(&stage, cursor, &site->event, __builtin_return_address(0));
 }

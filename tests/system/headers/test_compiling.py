@@ -156,3 +156,35 @@ def test_in_c_an_instance_takes_the_arguments_of_its_class():
                    "TRACEPOINT_EVENT_INSTANCE(app, base, send, TP_ARGS(long, n))")
     assert ("error: conflicting types for 'lttng_ust_arguments_of_class___app___base'"
             in compile_here("-fsyntax-only", "app.c", check=False).stderr)
+
+
+@pytest.mark.parametrize("cc, standard", [("gcc", "c99"), ("clang++", "c++11")])
+def test_compiled_out_tracepoints_need_no_library_and_are_still_checked(cc, standard):
+    Path("all.c").write_text(EVERYTHING)
+    flags = (*dialect(cc, standard), *STRICT, *CREATE, "-DLTTNG_UST_DISABLE", "all.c")
+    compile_here(*flags, "-s", cc=cc)
+    assert b"lttng" not in Path("a.out").read_bytes()
+    assert build.run("./a.out", check=False).returncode == 1
+    for right, wrong in [("jump, &p", "jump, 1.5"), ("geo, draw", "geo, drew"),
+                         ('tracef("alone"', 'tracef("%d"')]:
+        Path("all.c").write_text(EVERYTHING.replace(right, wrong))
+        assert compile_here(*flags, "-fsyntax-only", cc=cc, check=False).returncode
+
+
+@pytest.mark.parametrize("header, used", [
+    ("ust-events.h", "PTHREAD_MUTEX_NORMAL + EEXIST + true + sizeof(struct urcu_ref)"),
+    ("tracepoint.h", "uatomic_read(&n) + CMM_LOAD_SHARED(n)"), ("ust-tracer.h", "caa_likely(n)"),
+    ("ust-ringbuffer-context.h", 'strlen("") + CAA_CACHE_LINE_SIZE + EINVAL'),
+    ("ust-ctl.h", "sizeof(struct cds_list_head)"), ("urcu/pointer.h", "uatomic_read(&n)")])
+def test_a_header_brings_along_what_the_peers_does(header, used):
+    Path("own.c").write_text(f"#include <lttng/{header}>\nlong f(long n) {{ return {used}; }}\n")
+    for include in (build.peer_include(), build.INCLUDE):
+        compile_here("-Wall", "-Werror", "-c", "own.c", include=include)
+
+
+def test_a_site_has_the_peers_type():
+    Path("own.c").write_text("""#include "link_tp.h"
+        struct lttng_ust_tracepoint own = {sizeof(own), "a", "b", 0, NULL, NULL, ""};
+        struct lttng_ust_tracepoint *made = &lttng_ust_tracepoint_link___step;""")
+    for include in (build.peer_include(), build.INCLUDE):
+        compile_here("-Wall", "-Wextra", "-Werror", CREATE[0], "-c", "own.c", include=include)

@@ -64,6 +64,6 @@ def test_no_dialect_draws_a_warning(cc):
 @pytest.mark.parametrize("include", ["-I", "-isystem"])
 def test_the_compiler_checks_the_arguments(cc, include):
     source = Path("wrong.cpp" if "+" in cc else "wrong.c")
-    source.write_text('#include <lttng/marker.h>\nvoid f(void) { trace_mark(a, b, "%s", 1); }\n')
+    source.write_text('#include <lttng/marker.h>\nvoid f(void) { trace_mark(a, b, "%d", 1.0); }\n')
     result = run(cc, "-Wall", include, INCLUDE, "-fsyntax-only", source)
     assert "-Wformat" in result.stderr

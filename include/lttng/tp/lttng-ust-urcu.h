@@ -1,0 +1,15 @@
+/* LTTng-UST's headers bring in these of liburcu's, and programs count on that. Ours use none. */
+#ifndef LTTNG_UST_TP_URCU_H
+#define LTTNG_UST_TP_URCU_H
+
+#if defined(__has_include)
+#if __has_include(<urcu/uatomic.h>)
+#include <urcu/arch.h>
+#include <urcu/compiler.h>
+#include <urcu/list.h>
+#include <urcu/system.h>
+#include <urcu/uatomic.h>
+#endif
+#endif
+
+#endif
