@@ -17,6 +17,17 @@ AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
 _Static_assert(sizeof(long) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "");]])], [],
 	[AC_MSG_ERROR([only 64-bit little-endian processors are supported])])
 
+dnl A probe saves few registers. These come after the user's flags for the files that a hit runs,
+dnl and keep them from using any other register, or calling code that might.
+for flag in -O2 -mgeneral-regs-only -fno-lto -fno-sanitize=all -fno-stack-protector \
+	-fno-instrument-functions -fno-tree-loop-distribute-patterns -ftrivial-auto-var-init=uninitialized; do
+	saved_CFLAGS=$CFLAGS
+	CFLAGS="-Werror $flag"
+	AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int unused;]])], [HIT_PATH_CFLAGS="$HIT_PATH_CFLAGS $flag"])
+	CFLAGS=$saved_CFLAGS
+done
+AC_SUBST([HIT_PATH_CFLAGS])
+
 dnl What pkg-config reports: dependants ask for the LTTng-UST release that they were written for.
 AC_SUBST([COMPAT_VERSION], [2.13.5])
 

@@ -20,6 +20,7 @@ libcommon_la_SOURCES = \
 	common/ring/file.c \
 	common/ring/packet.c \
 	common/ring/pin.c \
+	common/ring/seal.c \
 	common/schema/contexts.c \
 	common/schema/dynamic.c \
 	common/schema/flatten.c \
@@ -32,10 +33,12 @@ libcommon_la_SOURCES = \
 	common/wire/socket.c
 libcommon_la_LIBADD = libbase.la
 libwriter_la_SOURCES = \
+	common/ring/append.c \
 	common/ring/rseq.c \
 	common/ring/write.c \
 	common/ring/writer.c
 libreader_la_SOURCES = \
+	common/ring/fence.c \
 	common/ring/reader.c \
 	common/schema/steps.c \
 	common/wire/fields-read.c

@@ -77,15 +77,27 @@ static ALWAYS_INLINE void rcu_note_used(void)
 	tsan_release(&lttng_ust_urcu_has_sys_membarrier);
 }
 
+static ALWAYS_INLINE bool rcu_is_inside(const struct rcu_reader *reader)
+{
+#ifdef __x86_64__
+	bool is_inside;
+
+	__asm__ volatile("cmpl $0, %1" : "=@ccnz"(is_inside) : "m"(reader->ctr));
+	return is_inside;
+#else
+	return __atomic_load_n(&reader->ctr, __ATOMIC_RELAXED) & RCU_DEPTH_MASK;
+#endif
+}
+
 /* These two lack fences, so they need lttng_ust_urcu_has_sys_membarrier or one beside them. */
 static ALWAYS_INLINE void rcu_enter(struct rcu_reader *reader)
 {
-	unsigned long ctr = __atomic_load_n(&reader->ctr, __ATOMIC_RELAXED);
+	unsigned long ctr;
 
-	if (likely(!(ctr & RCU_DEPTH_MASK)))
+	if (likely(!rcu_is_inside(reader)))
 		ctr = __atomic_load_n(&lttng_ust_urcu_gp.ctr, __ATOMIC_RELAXED);
 	else
-		ctr++;
+		ctr = __atomic_load_n(&reader->ctr, __ATOMIC_RELAXED) + 1;
 	__atomic_store_n(&reader->ctr, ctr, __ATOMIC_RELAXED);
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 }

@@ -11,6 +11,7 @@ enum clock_kind {
 	CLOCK_KIND_MONOTONIC,
 	CLOCK_KIND_TSC,
 	CLOCK_KIND_PLUGIN,
+	CLOCK_KIND_COUNT,
 };
 
 /* Each process measures the counter's frequency for itself, so that is in no fingerprint. */
@@ -39,8 +40,17 @@ EXPORT const struct clock_source *lttng_ust_private_clock_of(uint64_t fingerprin
 static ALWAYS_INLINE uint64_t clock_now_as(enum clock_kind kind, const struct clock_source *clock)
 {
 #ifdef __x86_64__
-	if (kind == CLOCK_KIND_TSC)
-		return __builtin_ia32_rdtsc();
+	if (kind == CLOCK_KIND_TSC) {
+		uint64_t ticks;
+
+		/* The builtin takes an instruction more to get the result out of these registers.
+		 */
+		__asm__ volatile("rdtsc; shl $32, %%rdx; lea (%%rax, %%rdx), %0"
+				 : "=r"(ticks)
+				 :
+				 : "rax", "rdx", "cc");
+		return ticks;
+	}
 #endif
 	if (likely(kind == CLOCK_KIND_MONOTONIC)) {
 		struct timespec now;

@@ -106,14 +106,14 @@ static bool write_header(const struct ring *ring, uint64_t head, struct ring_cra
 	return true;
 }
 
-void ring_crash_publish(const struct ring *ring, uint64_t head)
+void ring_crash_publish(struct ring *ring, uint64_t head)
 {
 	uint64_t seq = ring_seq(ring, head);
 	uint64_t produced_pos = (seq + 1) << ring->config.subbuf_shift;
 	struct ring_crash_slot *slot = &ring->crash_slots[seq & (ring->slot_count - 1)];
 
 	if (ring_load(&ring->control->crash_produced_pos) < produced_pos &&
-	    !write_header(ring, head, slot))
+	    (!ring_use_lane(ring, ring_lane(head)) || !write_header(ring, head, slot)))
 		return;
 	ring_raise(&slot->end_pos, head & RING_POS_MASK);
 	ring_raise(&ring->control->crash_produced_pos, produced_pos);

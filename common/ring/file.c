@@ -21,6 +21,18 @@ struct offsets {
 	uint64_t end;
 };
 
+static bool is_sandboxed;
+
+void ring_forbid_system_calls(void)
+{
+	__atomic_store_n(&is_sandboxed, true, __ATOMIC_SEQ_CST);
+}
+
+bool ring_may_call_system(void)
+{
+	return !__atomic_load_n(&is_sandboxed, __ATOMIC_SEQ_CST);
+}
+
 static int lay_out(const struct ring_config *config, struct offsets *offsets)
 {
 	uint64_t slots;
@@ -28,6 +40,7 @@ static int lay_out(const struct ring_config *config, struct offsets *offsets)
 	if (config->subbuf_shift < RING_MIN_SUBBUF_SHIFT ||
 	    config->subbuf_shift > RING_MAX_SUBBUF_SHIFT ||
 	    config->slot_shift > RING_MAX_SLOT_SHIFT ||
+	    config->gap_shift >= CTF_COMPACT_TIME_BITS ||
 	    ((config->flags & RING_OVERWRITE) && config->slot_shift == 0))
 		return -EINVAL;
 	slots = UINT64_C(1) << config->slot_shift;
@@ -45,29 +58,28 @@ static int map(struct ring *ring, const struct ring_config *config, const struct
 	       uint32_t idx, int fd, unsigned int lane_count)
 {
 	uint64_t lane_size = (offsets->end - offsets->data) / RING_LANES;
-	unsigned char *base = mmap(NULL, offsets->end, PROT_NONE, MAP_SHARED, fd, 0);
+	size_t size = lane_count == RING_LANES
+			      ? offsets->end
+			      : offsets->data + lane_count * lane_size + RING_GUARD_SIZE;
+	unsigned char *base = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 
 	if (base == MAP_FAILED)
 		return -errno;
-	if (mprotect(base, offsets->data + lane_count * lane_size, PROT_READ | PROT_WRITE)) {
-		munmap(base, offsets->end);
-		return -ENOMEM;
-	}
 	/* A core dump would give every sparse page real memory. */
-	madvise(base, offsets->end, MADV_DONTDUMP);
+	madvise(base, size, MADV_DONTDUMP);
 	*ring = (struct ring){
 		.config = *config,
 		.idx = idx,
-		.usable_lanes = (1U << lane_count) - 1,
 		.subbuf_size = UINT64_C(1) << config->subbuf_shift,
 		.slot_count = UINT64_C(1) << config->slot_shift,
-		.map_size = offsets->end,
+		.map_size = size,
 		.control = (void *)base,
 		.descriptors = (void *)(base + sizeof(struct ring_control)),
 		.areas = (void *)(base + offsets->areas),
 		.crash_slots = (void *)(base + offsets->crash_slots),
-		.data = base + offsets->data,
 	};
+	for (unsigned int lane = 0; lane < lane_count; lane++)
+		ring->lanes[lane] = base + offsets->data + lane * lane_size;
 	return 0;
 }
 
@@ -100,6 +112,27 @@ int ring_create(struct ring *ring, const struct ring_config *config, uint32_t id
 	return 0;
 }
 
+/* Maps the file again, from the page at `start` on. That needs no descriptor. */
+static unsigned char *map_again(void *start, size_t size)
+{
+	void *copy = mremap(start, 0, size, MREMAP_MAYMOVE);
+
+	return copy == MAP_FAILED ? NULL : copy;
+}
+
+/* Emulators such as valgrind cannot. */
+static bool can_map_again(int fd)
+{
+	void *page = mmap(NULL, 1, PROT_NONE, MAP_SHARED, fd, 0);
+	void *copy = page == MAP_FAILED ? NULL : map_again(page, getpagesize());
+
+	if (page != MAP_FAILED)
+		munmap(page, 1);
+	if (copy)
+		munmap(copy, 1);
+	return copy;
+}
+
 int ring_map(struct ring *ring, uint32_t idx, int fd)
 {
 	struct ring_config config;
@@ -113,48 +146,91 @@ int ring_map(struct ring *ring, uint32_t idx, int fd)
 	    config.version != RING_VERSION || lay_out(&config, &offsets) ||
 	    (uint64_t)status.st_size != offsets.end)
 		return -EPROTO;
-	/* With these flags, those who open and close packets touch the lanes too. */
-	return map(ring, &config, &offsets, idx, fd,
-		   config.flags & (RING_RESERVE | RING_CRASH) ? RING_LANES : 1);
+	return map(ring, &config, &offsets, idx, fd, can_map_again(fd) ? 1 : RING_LANES);
 }
 
-void ring_unmap(struct ring *ring)
-{
-	if (ring->control)
-		munmap(ring->control, ring->map_size);
-	ring->control = NULL;
-}
-
-/* Areas start on a page only where a page has 4 KiB. */
+/* Lanes and areas start on a page only where a page has 4 KiB. */
 static size_t page_skew(const unsigned char *bytes)
 {
 	return (uintptr_t)bytes % (size_t)getpagesize();
 }
 
+static uint64_t lane_size(const struct ring *ring)
+{
+	return ring->slot_count * ring->subbuf_size;
+}
+
+/* With its guard, from which the next lane can be mapped. */
+static size_t lane_map_size(const struct ring *ring, const unsigned char *bytes)
+{
+	return page_skew(bytes) + lane_size(ring) + RING_GUARD_SIZE;
+}
+
+void ring_unmap(struct ring *ring)
+{
+	if (!ring->control)
+		return;
+	for (unsigned int lane = 1; lane < RING_LANES; lane++) {
+		unsigned char *bytes = ring->lanes[lane];
+
+		if (bytes && (uintptr_t)bytes - (uintptr_t)ring->control >= ring->map_size)
+			munmap(bytes - page_skew(bytes), lane_map_size(ring, bytes));
+	}
+	munmap(ring->control, ring->map_size);
+	ring->control = NULL;
+}
+
+/* The lane before it is mapped. */
+static bool map_lane(struct ring *ring, unsigned int lane)
+{
+	unsigned char *guard = ring_lane_bytes(ring, lane - 1) + lane_size(ring), *none = NULL;
+	size_t skew = page_skew(guard), size = lane_map_size(ring, guard);
+	unsigned char *start = ring_may_call_system() ? map_again(guard - skew, size) : NULL;
+
+	if (start && !__atomic_compare_exchange_n(&ring->lanes[lane], &none, start + skew, false,
+						  __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+		munmap(start, size);
+	return start;
+}
+
 bool ring_use_lane(struct ring *ring, unsigned int lane)
 {
-	unsigned char *bytes = ring_area_bytes(ring, ring_area_idx(ring, lane, 0));
-
-	if (__atomic_load_n(&ring->usable_lanes, __ATOMIC_ACQUIRE) & 1U << lane)
-		return true;
-	if (mprotect(bytes - page_skew(bytes),
-		     page_skew(bytes) + ring->slot_count * ring->subbuf_size,
-		     PROT_READ | PROT_WRITE))
-		return false;
-	__atomic_fetch_or(&ring->usable_lanes, 1U << lane, __ATOMIC_RELEASE);
+	for (unsigned int next = 1; !ring_lane_bytes(ring, lane); next++) {
+		if (!ring_lane_bytes(ring, next) && !map_lane(ring, next))
+			return false;
+	}
 	return true;
 }
 
-bool ring_back(const struct ring *ring, uint64_t area_idx, uint64_t size)
+/* A shared futex call faults its page in for writing, and fails where a store would raise SIGBUS.
+ */
+static bool back_by_futex(unsigned char *bytes, size_t size)
+{
+	for (size_t off = 0; off < size; off += DATA_ALIGNMENT) {
+		if (syscall(SYS_futex, bytes + off, FUTEX_WAKE, 1, NULL, NULL, 0) < 0)
+			return false;
+	}
+	return true;
+}
+
+static bool back(unsigned char *bytes, size_t size)
+{
+	size_t skew = page_skew(bytes);
+
+	if (!ring_may_call_system())
+		return back_by_futex(bytes, size);
+	/* EINVAL is a kernel before 5.14, where the creator has allocated the whole file. */
+	return !madvise(bytes - skew, size + skew, MADV_POPULATE_WRITE) || errno == EINVAL;
+}
+
+bool ring_back(struct ring *ring, uint64_t area_idx, uint64_t size)
 {
 	uint64_t *backed_size = &ring->areas[area_idx].backed_size;
-	unsigned char *bytes = ring_area_bytes(ring, area_idx);
-	size_t skew = page_skew(bytes);
 
 	if (ring_load(backed_size) >= size)
 		return true;
-	/* EINVAL is a kernel before 5.14, where the creator has allocated the whole file. */
-	if (madvise(bytes - skew, size + skew, MADV_POPULATE_WRITE) && errno != EINVAL)
+	if (!ring_use_lane(ring, area_idx >> ring->config.slot_shift) ||
+	    !back(ring_area_bytes(ring, area_idx), size))
 		return false;
 	ring_raise(backed_size, size);
 	return true;

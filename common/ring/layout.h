@@ -9,12 +9,17 @@
  * sequences on the ring's CPU; an area of another lane only by the holder of its pin.
  *
  *   CLOSED --open--> open --append--> open --freeze--> FROZEN --close--> CLOSED, next packet
+ *                      |                                  ^
+ *                      |                                  | seal
+ *                      +---append---> lent --freeze--> lent, FROZEN
  *
  * 1. Each arrow is one atomic operation on the head. Whatever comes before it is invisible or
  *    harmless, so a thread may stop for good between any two instructions.
  * 2. Descriptors only rise, and only to a value read before the head was seen unchanged.
  * 3. An area has one writer at a time, who touches only the bytes past the head and the note
  *    that the head's parity does not select.
+ * 4. While a packet is lent, the tail stands for the head in rule 3, and events commit on it.
+ *    Only sequences on the ring's CPU write the tail, but for its frozen bit.
  *
  * Accesses to the head, floor, pins and descriptors are sequentially consistent. The one other
  * pair is ORDER(slot-reuse), on `consumed_pos`.
@@ -38,17 +43,21 @@
 #define RING_MAX_SLOT_SHIFT 20
 #define RING_MAX_COUNT 8192
 #define RING_CRASH_HEADER_SIZE 128
+/* A writer maps this much of the next lane with each lane. */
+#define RING_GUARD_SIZE 4096
 
 /*
  * The head: parity, CLOSED, FROZEN, a 3-bit route and a position of seq * S + fill.
- * Route 0 is the fast lane with the inline path allowed; route r > 0 is lane r - 1 without it.
+ * Route 0 is the fast lane, lent to the tail; route r > 0 is lane r - 1.
+ * The tail: parity, TAIL_FROZEN and a position.
  */
 #define RING_PARITY (UINT64_C(1) << 63)
 #define RING_CLOSED (UINT64_C(1) << 62)
 #define RING_FROZEN (UINT64_C(1) << 61)
 #define RING_ROUTE_SHIFT 58
 #define RING_ROUTE_MASK (UINT64_C(7) << RING_ROUTE_SHIFT)
-#define RING_POS_MASK ((UINT64_C(1) << RING_ROUTE_SHIFT) - 1)
+#define RING_TAIL_FROZEN (UINT64_C(1) << 57)
+#define RING_POS_MASK (RING_TAIL_FROZEN - 1)
 
 enum ring_loss {
 	RING_LOSS_FULL,
@@ -68,9 +77,10 @@ enum ring_loss {
 
 enum ring_flag {
 	RING_OVERWRITE = 1 << 0,
-	RING_SILENT = 1 << 1,  /* the reader has a timer: writers do not wake it */
-	RING_RESERVE = 1 << 2, /* a page fault may fail: back an area before its first use */
-	RING_CRASH = 1 << 3,   /* keep the file readable by lttng-crash */
+	RING_SILENT = 1 << 1,   /* the reader has a timer: writers do not wake it */
+	RING_RESERVE = 1 << 2,  /* a page fault may fail: back an area before its first use */
+	RING_CRASH = 1 << 3,    /* keep the file readable by lttng-crash */
+	RING_UNLOCKED = 1 << 4, /* each CPU has a ring and the reader can fence: see seal.c */
 };
 
 /* Written once, by the creator. Everyone works from a private copy. */
@@ -78,8 +88,10 @@ struct ring_config {
 	uint64_t magic;
 	uint32_t version;
 	uint32_t flags;
-	uint32_t subbuf_shift;
-	uint32_t slot_shift;
+	uint8_t subbuf_shift;
+	uint8_t slot_shift;
+	uint8_t gap_shift; /* a short header spans this many bits less time than it could hold */
+	uint8_t unused_shifts[5];
 	uint32_t stream_id;
 	uint32_t unused;
 	int64_t blocking_timeout_us; /* 0: never block; negative: for ever */
@@ -87,10 +99,10 @@ struct ring_config {
 	uint8_t uuid[16];
 };
 
-/* The last event of the open packet. The head's parity selects one note of two. */
-struct ring_note {
-	uint64_t time;
-	uint64_t event_total;
+/* The time and running count of the open packet's last event, twice. The parity selects one. */
+struct ring_notes {
+	uint64_t times[2];
+	uint64_t event_totals[2];
 };
 
 struct ring_control {
@@ -99,10 +111,10 @@ struct ring_control {
 
 	/* The cache line of the fast path. */
 	uint64_t head;
-	struct ring_note notes[2];
+	uint64_t tail;
+	struct ring_notes notes;
 	uint64_t floor;          /* no later packet holds an earlier time */
 	uint64_t portable_until; /* a hint: packets before this one should be portable */
-	uint64_t unused_hot;
 
 	uint64_t lost[RING_LOSS_COUNT];
 	uint64_t unused_lost[16 - RING_LOSS_COUNT];
@@ -128,7 +140,7 @@ struct ring_descriptor {
 struct ring_area {
 	uint64_t pin; /* 0, or the process that is writing here */
 	uint64_t backed_size;
-	struct ring_note notes[2];
+	struct ring_notes notes;
 	uint64_t crash_record_off; /* lttng-crash follows these two to the bytes */
 	uint64_t crash_data_off;
 };

@@ -42,13 +42,13 @@ bool ring_prepare_open(const struct ring *ring, const struct clock_source *clock
 	return true;
 }
 
-enum ring_step ring_open(const struct ring *ring, const struct clock_source *clock, uint64_t head,
+enum ring_step ring_open(struct ring *ring, const struct clock_source *clock, uint64_t head,
 			 unsigned int lane, uint64_t flags)
 {
 	uint64_t seq = ring_seq(ring, head);
 	uint64_t size = flags & RING_FROZEN ? CTF_PACKET_HEADER_SIZE : ring->subbuf_size;
-	uint64_t opened = flags | (uint64_t)(lane + 1) << RING_ROUTE_SHIFT |
-			  seq << ring->config.subbuf_shift | CTF_PACKET_HEADER_SIZE;
+	uint64_t opened = flags | ring_route(lane) | seq << ring->config.subbuf_shift |
+			  CTF_PACKET_HEADER_SIZE;
 
 	/* Against a stale head, the reader may be ahead, which looks like no room. */
 	if (!ring_has_room(ring, seq))
@@ -73,15 +73,14 @@ void ring_freeze(const struct ring *ring)
 struct ring_note ring_last_note(const struct ring *ring, uint64_t head)
 {
 	uint64_t seq = ring_seq(ring, head);
-	const struct ring_note *note = ring_note(ring, head);
 
 	if (ring_fill(ring, head) > CTF_PACKET_HEADER_SIZE)
-		return (struct ring_note){ring_load(&note->time), ring_load(&note->event_total)};
+		return ring_read_note(ring_notes(ring, head), ring_note_idx(head));
 	return (struct ring_note){ring_load(&ring_descriptor(ring, seq)->begin_time),
 				  ring_load(&ring_descriptor(ring, seq - 1)->event_total)};
 }
 
-bool ring_close(const struct ring *ring, const struct clock_source *clock, uint64_t head)
+bool ring_close(struct ring *ring, const struct clock_source *clock, uint64_t head)
 {
 	uint64_t seq = ring_seq(ring, head);
 	struct ring_descriptor *descriptor = ring_descriptor(ring, seq);

@@ -47,7 +47,7 @@ static uint64_t identity(void)
 	if (likely(self) && (cache != &unwiped_identity || (pid_t)self == getpid()))
 		return self;
 	self = (uint32_t)getpid();
-	if (!stat("/proc/self/ns/pid", &namespace))
+	if (ring_may_call_system() && !stat("/proc/self/ns/pid", &namespace))
 		self |= (uint64_t) namespace.st_ino << 32;
 	if (libc_knows_this_thread())
 		__atomic_store_n(cache, self, __ATOMIC_RELAXED);
@@ -59,8 +59,8 @@ static bool is_dead(uint64_t holder)
 	uint32_t namespace = holder >> 32;
 	pid_t pid = (pid_t)(uint32_t)holder;
 
-	return namespace && namespace == identity() >> 32 && pid > 0 && kill(pid, 0) &&
-	       errno == ESRCH;
+	return ring_may_call_system() && namespace && namespace == identity() >> 32 && pid > 0 &&
+	       kill(pid, 0) && errno == ESRCH;
 }
 
 bool ring_try_pin(struct ring_area *area)

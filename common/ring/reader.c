@@ -72,7 +72,7 @@ static uint64_t sync_head(struct ring_reader *reader)
 	if (lapped)
 		reader->consumed_seq = opened - ring->slot_count;
 	reader->produced_seq = seq;
-	reader->open_fill = head & RING_CLOSED ? 0 : ring_fill(ring, head);
+	reader->open_fill = head & RING_CLOSED ? 0 : ring_fill(ring, ring_last_commit(ring, head));
 	if (seq > 0)
 		reader->event_total = ring_load(&ring_descriptor(ring, seq - 1)->event_total);
 	return head;
@@ -225,7 +225,7 @@ int ring_reader_get_next(struct ring_reader *reader)
 static void close_through(struct ring_reader *reader, const struct clock_source *clock,
 			  uint64_t seq)
 {
-	const struct ring *ring = &reader->ring;
+	struct ring *ring = &reader->ring;
 
 	for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
 		uint64_t head = sync_head(reader);
@@ -238,10 +238,12 @@ static void close_through(struct ring_reader *reader, const struct clock_source 
 
 			if (step != RING_STEP_DONE && step != RING_STEP_RETRY)
 				return;
-		} else if (head & RING_FROZEN) {
-			ring_close(ring, clock, head);
-		} else {
+		} else if (!(head & RING_FROZEN)) {
 			ring_freeze(ring);
+		} else if (ring_is_lent(head)) {
+			ring_seal(ring, head, ring_fence);
+		} else {
+			ring_close(ring, clock, head);
 		}
 	}
 }

@@ -14,21 +14,26 @@
 struct ring {
 	struct ring_config config;
 	uint32_t idx;
-	uint32_t usable_lanes; /* a bit for each lane that this process has made accessible */
 	uint64_t subbuf_size;
 	uint64_t slot_count;
-	size_t map_size;
+	size_t map_size; /* of the first mapping: the control words, and the first lane or all */
 	struct ring_control *control; /* the start of the mapping; NULL if there is none */
 	struct ring_descriptor *descriptors;
 	struct ring_area *areas;
 	struct ring_crash_slot *crash_slots;
-	unsigned char *data;
+	unsigned char *lanes[RING_LANES]; /* NULL until this process needs it */
+};
+
+struct ring_note {
+	uint64_t time;
+	uint64_t event_total;
 };
 
 enum ring_step {
 	RING_STEP_DONE,
 	RING_STEP_RETRY,     /* read the head again */
 	RING_STEP_ABORTED,   /* the kernel interrupted a restartable sequence */
+	RING_STEP_ELSEWHERE, /* only a fence, or a thread on the ring's CPU, can close the packet */
 	RING_STEP_FULL,      /* the reader has not freed the slot */
 	RING_STEP_PINNED,    /* stalled writers hold every portable area of the slot */
 	RING_STEP_NO_MEMORY, /* the area's pages cannot be had */
@@ -43,6 +48,10 @@ enum ring_hook {
 	RING_HOOK_APPEND_STAMPED,
 	RING_HOOK_APPEND_COPIED,
 	RING_HOOK_APPENDED,
+	RING_HOOK_SEAL_BEGUN,
+	RING_HOOK_SEAL_FROZEN,
+	RING_HOOK_SEAL_FENCED,
+	RING_HOOK_SEAL_CHECKED,
 	RING_HOOK_CLOSE_BEGUN,
 	RING_HOOK_CLOSE_CHECKED,
 	RING_HOOK_CLOSE_PREPARED,
@@ -65,15 +74,19 @@ void ring_hook(enum ring_hook point);
 int ring_create(struct ring *ring, const struct ring_config *config, uint32_t idx,
 		int fd) MUST_CHECK;
 
-/* Leaves the portable lanes inaccessible, or mlockall() would give them all memory. */
+/* Maps only the fast lane, since mlockall() counts and fills whatever is mapped. */
 int ring_map(struct ring *ring, uint32_t idx, int fd) MUST_CHECK;
 void ring_unmap(struct ring *ring);
 
-/* Makes a lane accessible, unless it is. Async-signal-safe and thread-safe. */
+/* Maps a lane, unless it is mapped. Async-signal-safe and thread-safe. */
 bool ring_use_lane(struct ring *ring, unsigned int lane) MUST_CHECK;
 
 /* Faults in the first `size` bytes of an area, unless that was done. False if it cannot be. */
-bool ring_back(const struct ring *ring, uint64_t area_idx, uint64_t size);
+bool ring_back(struct ring *ring, uint64_t area_idx, uint64_t size);
+
+/* For a program that has sandboxed itself: from now on a write makes only futex and ID calls. */
+void ring_forbid_system_calls(void);
+bool ring_may_call_system(void);
 
 /* packet.c */
 
@@ -81,7 +94,7 @@ bool ring_back(const struct ring *ring, uint64_t area_idx, uint64_t size);
 bool ring_has_room(const struct ring *ring, uint64_t seq);
 
 /* Opens the packet that a closed `head` names. RING_FROZEN in `flags` keeps it empty. */
-enum ring_step ring_open(const struct ring *ring, const struct clock_source *clock, uint64_t head,
+enum ring_step ring_open(struct ring *ring, const struct clock_source *clock, uint64_t head,
 			 unsigned int lane, uint64_t flags);
 
 /* Makes sure that the packet that a closed `head` names will begin no earlier than now. */
@@ -90,8 +103,8 @@ bool ring_prepare_open(const struct ring *ring, const struct clock_source *clock
 /* Stops all appends to the open packet, so that a slow closer cannot starve. */
 void ring_freeze(const struct ring *ring);
 
-/* Closes the packet of `head`. False if the head has moved. */
-bool ring_close(const struct ring *ring, const struct clock_source *clock, uint64_t head);
+/* Closes the packet of `head`, which is not lent. False if the head has moved. */
+bool ring_close(struct ring *ring, const struct clock_source *clock, uint64_t head);
 
 /* The time and count that the next event of `head`'s packet follows. */
 struct ring_note ring_last_note(const struct ring *ring, uint64_t head);
@@ -100,6 +113,30 @@ uint64_t ring_lost_total(const struct ring *ring);
 
 /* The header's constant fields, and zeros. */
 struct ctf_packet_header ring_blank_header(const struct ring *ring);
+
+/* seal.c */
+
+/* Returns once every store that the CPU had begun can be seen. False if it cannot tell. */
+typedef bool ring_fencer(uint32_t cpu);
+
+/*
+ * Tries to move the last commit of a lent and frozen packet from the tail to the head. An event
+ * passes no `fence`, which would take too long.
+ */
+enum ring_step ring_seal(const struct ring *ring, uint64_t head, ring_fencer *fence);
+
+/* Disturbs no one, but takes some 10 ms. */
+ring_fencer ring_fence_slowly;
+
+/* The CPU, or -1. It does not ask the rseq area, which in a child of vfork() is the parent's. */
+int ring_true_cpu(void);
+
+/* fence.c: for readers. */
+
+/* Whether this process could read rings that are RING_UNLOCKED. */
+bool ring_can_fence(void);
+
+ring_fencer ring_fence;
 
 /* pin.c */
 
@@ -115,7 +152,7 @@ unsigned int ring_free_lane(const struct ring *ring, uint64_t seq);
 void ring_crash_format(const struct ring *ring);
 
 /* Shows lttng-crash the packet of `head`, up to the head. */
-void ring_crash_publish(const struct ring *ring, uint64_t head);
+void ring_crash_publish(struct ring *ring, uint64_t head);
 
 static inline uint64_t ring_load(const uint64_t *word)
 {
@@ -157,11 +194,36 @@ static inline uint64_t ring_fill(const struct ring *ring, uint64_t head)
 	return head & (ring->subbuf_size - 1);
 }
 
+static inline uint64_t ring_route(unsigned int lane)
+{
+	return (uint64_t)(lane + 1) << RING_ROUTE_SHIFT;
+}
+
+static inline bool ring_is_lent(uint64_t head)
+{
+	return !(head & (RING_CLOSED | RING_ROUTE_MASK));
+}
+
+/* The word that tells how far the open packet of `head` has got. */
+static inline uint64_t ring_last_commit(const struct ring *ring, uint64_t head)
+{
+	return ring_is_lent(head) ? ring_load(&ring->control->tail) : head;
+}
+
 static inline unsigned int ring_lane(uint64_t head)
 {
 	unsigned int route = (head & RING_ROUTE_MASK) >> RING_ROUTE_SHIFT;
 
 	return route ? route - 1 : RING_FAST_LANE;
+}
+
+/* Or rseq writers would open fast packets, only for portable ones to close them early. */
+static inline void ring_ask_for_portable_packet(const struct ring *ring, uint64_t head)
+{
+	uint64_t until = ring_seq(ring, head) + 2;
+
+	if (ring_load(&ring->control->portable_until) != until)
+		__atomic_store_n(&ring->control->portable_until, until, __ATOMIC_RELAXED);
 }
 
 static inline struct ring_descriptor *ring_descriptor(const struct ring *ring, uint64_t seq)
@@ -179,19 +241,43 @@ static inline uint64_t ring_head_area_idx(const struct ring *ring, uint64_t head
 	return ring_area_idx(ring, ring_lane(head), ring_seq(ring, head));
 }
 
-static inline unsigned char *ring_area_bytes(const struct ring *ring, uint64_t area_idx)
+/* NULL if the lane is not mapped. */
+static inline unsigned char *ring_lane_bytes(const struct ring *ring, unsigned int lane)
 {
-	return ring->data + (area_idx << ring->config.subbuf_shift);
+	return __atomic_load_n(&ring->lanes[lane], __ATOMIC_ACQUIRE);
 }
 
-/* The note that `head`'s parity selects. */
-static inline struct ring_note *ring_note(const struct ring *ring, uint64_t head)
+/* The area's lane must be mapped. */
+static inline unsigned char *ring_area_bytes(const struct ring *ring, uint64_t area_idx)
 {
-	struct ring_note *notes = ring_lane(head) == RING_FAST_LANE
-					  ? ring->control->notes
-					  : ring->areas[ring_head_area_idx(ring, head)].notes;
+	return ring_lane_bytes(ring, area_idx >> ring->config.slot_shift) +
+	       ((area_idx & (ring->slot_count - 1)) << ring->config.subbuf_shift);
+}
 
-	return &notes[!!(head & RING_PARITY)];
+static inline struct ring_notes *ring_notes(const struct ring *ring, uint64_t head)
+{
+	return ring_lane(head) == RING_FAST_LANE
+		       ? &ring->control->notes
+		       : &ring->areas[ring_head_area_idx(ring, head)].notes;
+}
+
+/* The note that `head`'s parity selects. One more than the head's sign, which is quick to get. */
+static inline unsigned int ring_note_idx(uint64_t head)
+{
+	return !(head & RING_PARITY);
+}
+
+static inline struct ring_note ring_read_note(const struct ring_notes *notes, unsigned int idx)
+{
+	return (struct ring_note){ring_load(&notes->times[idx]),
+				  ring_load(&notes->event_totals[idx])};
+}
+
+static inline void ring_write_note(struct ring_notes *notes, unsigned int idx,
+				   struct ring_note note)
+{
+	__atomic_store_n(&notes->times[idx], note.time, __ATOMIC_RELAXED);
+	__atomic_store_n(&notes->event_totals[idx], note.event_total, __ATOMIC_RELAXED);
 }
 
 #endif

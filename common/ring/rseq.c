@@ -1,9 +1,50 @@
-/* Each thread's rseq area, and the slow path's restartable sequence. */
+/* Each thread's rseq area. */
 #include "common/ring/writer.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#define RSEQ_ORIGINAL_SIZE 32
+
+/* glibc 2.35 and later have these. The size is 0 where they registered no area. */
+extern const ptrdiff_t __rseq_offset __attribute__((weak));
+extern const unsigned int __rseq_size __attribute__((weak));
+
+enum area_source {
+	AREA_UNDECIDED,
+	AREA_NONE,
+	AREA_LIBC,
+	AREA_OWN,
+};
+
+static enum area_source decided_source;
+
+/*
+ * A thread has one slot for an area. Where glibc could have taken it and did not, it is meant for
+ * another, such as an allocator that aborts without it.
+ */
+static enum area_source area_source(void)
+{
+	enum area_source source = __atomic_load_n(&decided_source, __ATOMIC_RELAXED);
+
+	if (source != AREA_UNDECIDED)
+		return source;
+	if (!RING_HAS_RSEQ || getenv("LTTNG_UST_WITHOUT_RSEQ"))
+		source = AREA_NONE;
+	else if (!&__rseq_size)
+		source = AREA_OWN;
+	else
+		source = __rseq_size ? AREA_LIBC : AREA_NONE;
+	__atomic_store_n(&decided_source, source, __ATOMIC_RELAXED);
+	return source;
+}
+
+bool ring_expects_rseq(void)
+{
+	return area_source() != AREA_NONE;
+}
 
 struct rseq *ring_no_rseq(void)
 {
@@ -12,76 +53,23 @@ struct rseq *ring_no_rseq(void)
 	return &nowhere;
 }
 
-#if RING_HAS_RSEQ
-
-/* glibc 2.35 and later register an area for every thread. */
-extern const ptrdiff_t __rseq_offset __attribute__((weak));
-extern const unsigned int __rseq_size __attribute__((weak));
-
-#define RSEQ_ORIGINAL_SIZE 32
-
-struct rseq *ring_thread_rseq(void)
+/* EBUSY means that a signal handler has just done the same. */
+static bool register_area(struct rseq *own)
 {
-	static __thread struct rseq own = {.cpu_id = (uint32_t)RSEQ_CPU_ID_UNINITIALIZED};
 	int saved_errno = errno;
+	bool done = ring_may_call_system() &&
+		    (!syscall(SYS_rseq, own, RSEQ_ORIGINAL_SIZE, 0, RING_RSEQ_SIGNATURE) ||
+		     errno == EBUSY);
 
-	if (&__rseq_size && __rseq_size)
-		return (struct rseq *)((char *)__builtin_thread_pointer() + __rseq_offset);
-	/* After a failure the area's CPU stays out of range, which is all that callers need. */
-	if (own.cpu_id == (uint32_t)RSEQ_CPU_ID_UNINITIALIZED)
-		syscall(SYS_rseq, &own, RSEQ_ORIGINAL_SIZE, 0, RING_RSEQ_SIGNATURE);
 	errno = saved_errno;
-	return &own;
+	return done;
 }
 
-enum ring_step ring_rseq_append(const struct ring *ring, struct rseq *rseq,
-				const struct ring_append *append)
+struct rseq *ring_thread_rseq(struct rseq *own)
 {
-	__asm__ goto(RING_RSEQ_BEGIN "cmp %[cpu], 4(%[rseq])\n\t"
-				     "jne %l[moved]\n\t"
-				     "mov %c[expected](%[append]), %%rax\n\t"
-				     "cmp %%rax, (%[head])\n\t"
-				     "jne %l[moved]\n\t"
-				     "mov %c[spare_note](%[append]), %%rdi\n\t"
-				     "movups %c[note](%[append]), %%xmm0\n\t"
-				     "movups %%xmm0, (%%rdi)\n\t"
-				     "mov %c[to](%[append]), %%rdi\n\t"
-				     "mov %c[from](%[append]), %%rsi\n\t"
-				     "mov %c[size](%[append]), %%rcx\n\t"
-				     "rep movsb\n\t"
-				     "mov %c[next](%[append]), %%rcx\n\t"
-				     "lock cmpxchg %%rcx, (%[head])\n"
-				     "2:	jne %l[moved]"
-		     :
-		     : [rseq] "r"(rseq), [cpu] "r"(ring->idx), [head] "r"(&ring->control->head),
-		       [append] "r"(append), [expected] "i"(offsetof(struct ring_append, head)),
-		       [next] "i"(offsetof(struct ring_append, next_head)),
-		       [note] "i"(offsetof(struct ring_append, note)),
-		       [spare_note] "i"(offsetof(struct ring_append, spare_note)),
-		       [to] "i"(offsetof(struct ring_append, to)),
-		       [from] "i"(offsetof(struct ring_append, from)),
-		       [size] "i"(offsetof(struct ring_append, size))
-		     : "rax", "rcx", "rsi", "rdi", "xmm0", "cc", "memory"
-		     : aborted, moved);
-	return RING_STEP_DONE;
-aborted:
-	return RING_STEP_ABORTED;
-moved:
-	return RING_STEP_RETRY;
+	enum area_source source = area_source();
+
+	if (source == AREA_LIBC)
+		return (struct rseq *)((char *)__builtin_thread_pointer() + __rseq_offset);
+	return source == AREA_OWN && register_area(own) ? own : ring_no_rseq();
 }
-
-#else
-
-struct rseq *ring_thread_rseq(void)
-{
-	return ring_no_rseq();
-}
-
-enum ring_step ring_rseq_append(const struct ring *ring, struct rseq *rseq,
-				const struct ring_append *append)
-{
-	(void)ring, (void)rseq, (void)append;
-	return RING_STEP_ABORTED;
-}
-
-#endif

@@ -7,8 +7,10 @@
 
 /* An event that is interrupted this often is too long for rseq, or is being single-stepped. */
 #define MAX_ABORTS 4
+#define MAX_ABORTS_WITHOUT_LANE 64
 /* How long a pin's holder gets to finish, in case it is running on another CPU. */
 #define PIN_SPINS 256
+#define MAX_FLUSH_STEPS 16
 #define ROOM_POLL_NS 50000000
 #define PIN_POLL_NS 1000000
 #define PIN_PATIENCE_NS 1000000000
@@ -22,6 +24,7 @@ struct write {
 	struct ring *ring;
 	struct rseq *rseq; /* NULL while the writer must take the portable path */
 	bool filled_a_packet;
+	bool must_stay_home; /* it met a packet that it can close only from that ring's CPU */
 	uint64_t blocked_since_ns;
 };
 
@@ -45,14 +48,35 @@ static void wake_reader(const struct write *write)
 		futex_post(&write->writer->rings[0].control->bell, FUTEX_ACROSS_PROCESSES);
 }
 
-static enum ring_step close_packet(const struct write *write, uint64_t head)
+/* Takes one step towards closing the open packet of `head`. */
+static enum ring_step close_as(const struct write *write, uint64_t head, ring_fencer *fence)
 {
-	if (ring_close(write->ring, write->clock, head))
-		wake_reader(write);
+	if (!ring_is_lent(head)) {
+		if (ring_close(write->ring, write->clock, head))
+			wake_reader(write);
+	} else if (head & RING_FROZEN) {
+		return ring_seal(write->ring, head, fence);
+	} else {
+		ring_swap(&write->ring->control->head, head, head | RING_FROZEN);
+	}
 	return RING_STEP_RETRY;
 }
 
-/* Stamps the event and works out where it goes. False if the packet has no room for it. */
+static enum ring_step close_packet(const struct write *write, uint64_t head)
+{
+	return close_as(write, head, NULL);
+}
+
+/* The time since the event before, as far as the choice of a header goes. */
+static uint64_t gap_of(const struct ring *ring, uint64_t gap)
+{
+	return gap > UINT32_MAX ? gap : gap << ring->config.gap_shift;
+}
+
+/*
+ * Stamps the event and works out where it goes: after `head`, which for a lent packet is the tail.
+ * False if the packet has no room for it.
+ */
 static bool plan(const struct write *write, uint64_t head, struct ring_append *append)
 {
 	const struct ring *ring = write->ring;
@@ -68,37 +92,42 @@ static bool plan(const struct write *write, uint64_t head, struct ring_append *a
 			last.time = 0;
 	}
 	if (write->writer->header == RING_HEADER_LARGE)
-		append->from = ctf_prepend_large(write->body, write->id, time, time - last.time);
+		append->from = ctf_prepend_large(write->body, write->id, time,
+						 gap_of(ring, time - last.time));
 	else
-		append->from = ctf_prepend_recorder(write->body, write->id, time, time - last.time);
+		append->from = ctf_prepend_recorder(write->body, write->id, time,
+						    gap_of(ring, time - last.time));
 	append->size = write->body - append->from + write->size;
 	append->to = ring_area_bytes(ring, ring_head_area_idx(ring, head)) + fill;
 	append->note = (struct ring_note){time, last.event_total + 1};
-	append->spare_note = ring_note(ring, head ^ RING_PARITY);
-	append->head = head;
-	append->next_head = (head ^ RING_PARITY) + append->size;
+	append->notes = ring_notes(ring, head);
+	append->spare_idx = !ring_note_idx(head);
+	append->word = ring_is_lent(head) ? &ring->control->tail : &ring->control->head;
+	append->expected = head;
+	append->next = (head ^ RING_PARITY) + append->size;
+	append->copy = &append->next;
 	/* Now that the packet has a note, the inline path may follow, unless it would skip work. */
-	if (ring_lane(head) == RING_FAST_LANE && !crash)
-		append->next_head &= ~RING_ROUTE_MASK;
+	if (ring_lane(head) == RING_FAST_LANE && !ring_is_lent(head) && !crash) {
+		append->next &= ~RING_ROUTE_MASK;
+		append->copy = &ring->control->tail;
+	}
 	RING_HOOK(APPEND_STAMPED);
 	return fill + append->size < ring->subbuf_size;
 }
 
-static enum ring_step append_pinned(const struct ring *ring, const struct ring_append *append)
+static enum ring_step append_pinned(const struct ring_append *append)
 {
-	__atomic_store_n(&append->spare_note->time, append->note.time, __ATOMIC_RELAXED);
-	__atomic_store_n(&append->spare_note->event_total, append->note.event_total,
-			 __ATOMIC_RELAXED);
+	ring_write_note(append->notes, append->spare_idx, append->note);
 	copy(append->to, append->from, append->size);
 	RING_HOOK(APPEND_COPIED);
-	return ring_swap(&ring->control->head, append->head, append->next_head) ? RING_STEP_DONE
-										: RING_STEP_RETRY;
+	return ring_swap(append->word, append->expected, append->next) ? RING_STEP_DONE
+								       : RING_STEP_RETRY;
 }
 
 /* RING_STEP_FULL here means that the packet is. */
 static enum ring_step append(const struct write *write, uint64_t head)
 {
-	const struct ring *ring = write->ring;
+	struct ring *ring = write->ring;
 	bool crash = ring->config.flags & RING_CRASH;
 	struct ring_append planned;
 	enum ring_step step;
@@ -108,15 +137,25 @@ static enum ring_step append(const struct write *write, uint64_t head)
 	if (!plan(write, head, &planned))
 		return RING_STEP_FULL;
 	if (ring_lane(head) == RING_FAST_LANE)
-		step = ring_rseq_append(ring, write->rseq, &planned);
+		step = ring_sequence_planned(ring->idx, write->rseq, &planned);
 	else
-		step = append_pinned(ring, &planned);
+		step = append_pinned(&planned);
 	if (step != RING_STEP_DONE)
 		return step;
 	RING_HOOK(APPENDED);
 	if (crash)
-		ring_crash_publish(ring, planned.next_head);
+		ring_crash_publish(ring, planned.next);
 	return step;
+}
+
+static enum ring_step append_lent(const struct write *write, uint64_t head)
+{
+	uint64_t tail = ring_load(&write->ring->control->tail);
+
+	/* The head has moved on, or the tail was written over. */
+	if ((tail ^ head) & ~RING_PARITY & -write->ring->subbuf_size)
+		return close_packet(write, head);
+	return append(write, tail);
 }
 
 static void relax(void)
@@ -134,8 +173,9 @@ static enum ring_step pin_and_append(const struct write *write, uint64_t head)
 	struct ring_area *area = &ring->areas[ring_head_area_idx(ring, head)];
 	enum ring_step step;
 
+	/* Rather than lose the event, make way for a packet that this process can reach. */
 	if (!ring_use_lane(write->ring, ring_lane(head)))
-		return RING_STEP_NO_MEMORY;
+		return close_packet(write, head);
 	for (int spins = 0; !ring_try_pin(area); spins++) {
 		if (ring_head(ring) != head)
 			return RING_STEP_RETRY;
@@ -152,7 +192,7 @@ static enum ring_step pin_and_append(const struct write *write, uint64_t head)
 
 static enum ring_step open_packet(const struct write *write, uint64_t head)
 {
-	const struct ring *ring = write->ring;
+	struct ring *ring = write->ring;
 	uint64_t seq = ring_seq(ring, head);
 	bool portable_wanted = ring_load(&ring->control->portable_until) == seq + 1;
 	unsigned int lane = RING_FAST_LANE;
@@ -160,24 +200,17 @@ static enum ring_step open_packet(const struct write *write, uint64_t head)
 
 	if (!write->rseq || portable_wanted)
 		lane = ring_free_lane(ring, seq);
+	if (!ring_use_lane(ring, lane))
+		lane = RING_FAST_LANE;
 	if (!write->rseq && lane == RING_FAST_LANE)
 		return ring_head(ring) == head ? RING_STEP_PINNED : RING_STEP_RETRY;
 	step = ring_open(ring, write->clock, head, lane, 0);
 	if (step != RING_STEP_DONE)
 		return step;
 	/* A busy ring takes its first lap's page faults in one go. A failure only loses that. */
-	if (write->filled_a_packet)
+	if (write->filled_a_packet && ring_may_call_system())
 		ring_back(ring, ring_area_idx(ring, lane, seq), ring->subbuf_size);
 	return RING_STEP_RETRY;
-}
-
-/* Or rseq writers would open fast packets, only for us to close them early. */
-static void ask_for_portable_packet(const struct ring *ring, uint64_t head)
-{
-	uint64_t until = ring_seq(ring, head) + 2;
-
-	if (ring_load(&ring->control->portable_until) != until)
-		__atomic_store_n(&ring->control->portable_until, until, __ATOMIC_RELAXED);
 }
 
 static bool may_block(const struct write *write)
@@ -206,16 +239,18 @@ static enum ring_step take_step(struct write *write)
 	uint64_t head = ring_head(ring);
 	enum ring_step step;
 
+	if (!write->rseq && !ring_use_lane(write->ring, RING_FAST_LANE + 1))
+		return RING_STEP_NO_MEMORY;
 	if (head & RING_CLOSED)
 		return open_packet(write, head);
 	if (head & RING_FROZEN)
 		return close_packet(write, head);
 	if (!write->rseq)
-		ask_for_portable_packet(ring, head);
+		ring_ask_for_portable_packet(ring, head);
 	if (ring_lane(head) != RING_FAST_LANE) {
 		step = pin_and_append(write, head);
 	} else if (write->rseq) {
-		step = append(write, head);
+		step = ring_is_lent(head) ? append_lent(write, head) : append(write, head);
 	} else {
 		ring_swap(&ring->control->head, head, head | RING_FROZEN);
 		return RING_STEP_RETRY;
@@ -261,7 +296,7 @@ static bool block(struct write *write, enum ring_step obstacle, uint32_t room)
 /* Any CPU number will do for the portable path. */
 static struct ring *nearest_ring(const struct ring_writer *writer, uint32_t cpu)
 {
-	uint32_t count = writer->fast.ring_count;
+	uint32_t count = writer->ring_count;
 
 	return &writer->rings[cpu < count ? cpu : cpu % count];
 }
@@ -269,10 +304,32 @@ static struct ring *nearest_ring(const struct ring_writer *writer, uint32_t cpu)
 static void choose_ring(struct write *write, struct rseq *rseq, int plugin_cpu)
 {
 	int rseq_cpu = (int)__atomic_load_n(&rseq->cpu_id, __ATOMIC_RELAXED);
-	int cpu = plugin_cpu != -1 ? plugin_cpu : rseq_cpu >= 0 ? rseq_cpu : sched_getcpu();
+	int cpu = plugin_cpu;
 
+	if (write->must_stay_home)
+		cpu = ring_true_cpu();
+	else if (cpu == -1)
+		cpu = rseq_cpu >= 0 ? rseq_cpu : sched_getcpu();
 	write->ring = nearest_ring(write->writer, cpu);
 	write->rseq = (int)write->ring->idx == rseq_cpu ? rseq : NULL;
+	/* The plugin may send the next thread here from another CPU, which cannot seal. */
+	if (plugin_cpu != -1 && (write->ring->config.flags & RING_UNLOCKED))
+		write->rseq = NULL;
+}
+
+/* False if the thread's CPU has no ring, which the channel's creator had ruled out. */
+static bool go_home(struct write *write)
+{
+	write->must_stay_home = true;
+	return (uint32_t)ring_true_cpu() < write->writer->ring_count;
+}
+
+/* A sequence that is interrupted again and again gives way to the portable path, if there is one.
+ */
+static bool gives_up_rseq(const struct write *write, int aborts)
+{
+	return aborts >= MAX_ABORTS && (aborts >= MAX_ABORTS_WITHOUT_LANE ||
+					ring_use_lane(write->ring, RING_FAST_LANE + 1));
 }
 
 static void count_lost(const struct ring *ring, enum ring_loss reason)
@@ -286,7 +343,7 @@ static void write_or_count(struct write *write, struct rseq *rseq, int cpu)
 		enum ring_step step;
 		uint32_t room;
 
-		choose_ring(write, aborts < MAX_ABORTS ? rseq : ring_no_rseq(), cpu);
+		choose_ring(write, gives_up_rseq(write, aborts) ? ring_no_rseq() : rseq, cpu);
 		if (write->size >=
 		    write->ring->subbuf_size - CTF_PACKET_HEADER_SIZE - CTF_LONGEST_HEADER) {
 			count_lost(write->ring, RING_LOSS_TOO_BIG);
@@ -297,6 +354,8 @@ static void write_or_count(struct write *write, struct rseq *rseq, int cpu)
 		step = take_step(write);
 		if (step == RING_STEP_DONE)
 			return;
+		if (step == RING_STEP_ELSEWHERE)
+			step = go_home(write) ? RING_STEP_RETRY : RING_STEP_NO_MEMORY;
 		if (step == RING_STEP_ABORTED) {
 			aborts++;
 		} else if (step != RING_STEP_RETRY &&
@@ -328,18 +387,28 @@ void ring_count_lost(const struct ring_writer *writer, enum ring_loss reason)
 	errno = saved_errno;
 }
 
+static void flush_ring(const struct write *write)
+{
+	const struct ring *ring = write->ring;
+	uint64_t head, seq;
+
+	ring_freeze(ring);
+	head = ring_head(ring);
+	seq = ring_seq(ring, head);
+	/* Should this fail, the packet stays frozen for the next writer or the reader to close. */
+	for (int attempt = 0; attempt < MAX_FLUSH_STEPS; attempt++, head = ring_head(ring)) {
+		if ((head & RING_CLOSED) || ring_seq(ring, head) != seq ||
+		    close_as(write, head, ring_fence_slowly) != RING_STEP_RETRY)
+			return;
+	}
+}
+
 void ring_writer_flush(const struct ring_writer *writer, const struct clock_source *clock)
 {
 	struct write write = {.writer = writer, .clock = clock};
 
-	for (uint32_t idx = 0; idx < writer->fast.ring_count; idx++) {
-		uint64_t head;
-
+	for (uint32_t idx = 0; idx < writer->ring_count; idx++) {
 		write.ring = &writer->rings[idx];
-		ring_freeze(write.ring);
-		/* If the head moves now, someone else has closed the packet. */
-		head = ring_head(write.ring);
-		if (!(head & RING_CLOSED))
-			close_packet(&write, head);
+		flush_ring(&write);
 	}
 }

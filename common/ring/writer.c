@@ -15,30 +15,29 @@ int ring_writer_create(uint32_t ring_count, bool may_block, struct ring_writer *
 	writer = calloc(1, sizeof(*writer));
 	if (!writer)
 		return -ENOMEM;
-	writer->fast.controls = calloc(ring_count, sizeof(*writer->fast.controls));
+	writer->controls = calloc(ring_count, sizeof(*writer->controls));
 	writer->rings = calloc(ring_count, sizeof(*writer->rings));
-	if (!writer->fast.controls || !writer->rings) {
+	if (!writer->controls || !writer->rings) {
 		ring_writer_destroy(writer);
 		return -ENOMEM;
 	}
-	writer->fast.ring_count = ring_count;
+	writer->ring_count = ring_count;
 	writer->may_block = may_block;
 	*result = writer;
 	return 0;
 }
 
 /* The inline path has one set of constants for all rings. */
-static bool adopt_geometry(struct ring_writer *writer, const struct ring *ring)
+static bool is_like_the_others(const struct ring_writer *writer, const struct ring *ring)
 {
-	struct ring_fast fast = writer->fast;
+	const struct ring_config *config = &ring->config, *first;
 
-	fast.fit_mask = ~(RING_PARITY | RING_POS_MASK) | (ring->subbuf_size - 1);
-	fast.fit_limit = ring->subbuf_size - RING_FAST_HEADER_SIZE - RING_FAST_OVERRUN;
-	fast.lane_mask = ring->subbuf_size * ring->slot_count - 1;
-	fast.data_off = ring->data - (unsigned char *)ring->control;
-	if (writer->mapped_count == 0)
-		writer->fast = fast;
-	return fast.fit_mask == writer->fast.fit_mask && fast.lane_mask == writer->fast.lane_mask;
+	if (!writer->first_mapped)
+		return true;
+	first = &writer->first_mapped->config;
+	return config->subbuf_shift == first->subbuf_shift &&
+	       config->slot_shift == first->slot_shift && config->gap_shift == first->gap_shift &&
+	       !((config->flags ^ first->flags) & RING_UNLOCKED);
 }
 
 int ring_writer_map(struct ring_writer *writer, uint32_t idx, int fd)
@@ -46,7 +45,7 @@ int ring_writer_map(struct ring_writer *writer, uint32_t idx, int fd)
 	struct ring *ring;
 	int error;
 
-	if (idx >= writer->fast.ring_count)
+	if (idx >= writer->ring_count)
 		return -EINVAL;
 	ring = &writer->rings[idx];
 	if (ring->control)
@@ -54,26 +53,69 @@ int ring_writer_map(struct ring_writer *writer, uint32_t idx, int fd)
 	error = ring_map(ring, idx, fd);
 	if (error)
 		return error;
-	if (!adopt_geometry(writer, ring)) {
+	if (!is_like_the_others(writer, ring)) {
 		ring_unmap(ring);
 		return -EPROTO;
 	}
-	writer->fast.controls[idx] = ring->control;
+	/* Now, before a sandbox can forbid it. After a failure, events try again. */
+	if (!ring_expects_rseq())
+		(void)!ring_use_lane(ring, RING_FAST_LANE + 1);
+	writer->controls[idx] = ring->control;
+	writer->first_mapped = writer->first_mapped ? writer->first_mapped : ring;
 	writer->mapped_count++;
 	return 0;
 }
 
 bool ring_writer_is_complete(const struct ring_writer *writer)
 {
-	return writer->mapped_count == writer->fast.ring_count;
+	return writer->mapped_count == writer->ring_count;
 }
 
 void ring_writer_set_header(struct ring_writer *writer, enum ring_header header)
 {
 	writer->header = header;
-	writer->compact_id_count = header == RING_HEADER_RECORDER ? CTF_COMPACT_ID_COUNT : 0;
 	if (writer->rings[0].control)
 		__atomic_store_n(&writer->rings[0].control->declared, 1, __ATOMIC_SEQ_CST);
+}
+
+static enum ring_form form_of(const struct ring_writer *writer, uint32_t id)
+{
+	if (writer->header == RING_HEADER_LARGE)
+		return RING_FORM_LARGE;
+	return id - CTF_COMPACT_FIRST_ID < CTF_COMPACT_ID_COUNT ? RING_FORM_COMPACT
+								: RING_FORM_HEARTBEAT;
+}
+
+bool ring_fast_init(struct ring_fast *fast, const struct ring_writer *writer, uint32_t id)
+{
+	static const unsigned char sizes[RING_FORM_COUNT] = {CTF_COMPACT_SIZE, CTF_LARGE_SIZE,
+							     CTF_HEARTBEAT_SIZE};
+	const struct ring *ring = &writer->rings[0];
+	const enum ring_form form = form_of(writer, id);
+	const unsigned int time_bits = form == RING_FORM_COMPACT ? CTF_COMPACT_TIME_BITS : 32;
+
+	*fast = (struct ring_fast){
+		.controls = writer->controls,
+		.ring_count = writer->ring_count,
+		.packet_mask = ~RING_PARITY & -ring->subbuf_size,
+		.lane_mask = ring->subbuf_size * ring->slot_count - 1,
+		.data_off = ring->lanes[RING_FAST_LANE] - (unsigned char *)ring->control,
+		.gap_limit = UINT64_C(1) << (time_bits - ring->config.gap_shift),
+		.id_bits = form == RING_FORM_HEARTBEAT ? id << 8 | CTF_HEARTBEAT_32 : id,
+		.step = RING_PARITY + sizes[form],
+		.time_scale = UINT64_C(1) << (8 * sizes[form] - time_bits),
+		.header_size = sizes[form],
+		.rings = writer->rings,
+		.form = form,
+		.is_unlocked = ring->config.flags & RING_UNLOCKED,
+	};
+	return id < CTF_LARGE_ESCAPE;
+}
+
+void ring_fast_set_word(struct ring_fast *fast, size_t prefix_size, size_t word_size)
+{
+	fast->prefix_size = prefix_size;
+	fast->word_step = fast->step + prefix_size + word_size;
 }
 
 uint64_t ring_writer_clock(const struct ring_writer *writer)
@@ -86,7 +128,7 @@ void ring_writer_unblock(struct ring_writer *writer, bool unblocked)
 	__atomic_store_n(&writer->unblocked, unblocked, __ATOMIC_SEQ_CST);
 	if (!unblocked || !writer->may_block)
 		return;
-	for (uint32_t idx = 0; idx < writer->fast.ring_count; idx++) {
+	for (uint32_t idx = 0; idx < writer->ring_count; idx++) {
 		const struct ring *ring = &writer->rings[idx];
 
 		if (ring->control && ring->config.blocking_timeout_us)
@@ -98,9 +140,9 @@ void ring_writer_destroy(struct ring_writer *writer)
 {
 	if (!writer)
 		return;
-	for (uint32_t idx = 0; idx < writer->fast.ring_count; idx++)
+	for (uint32_t idx = 0; idx < writer->ring_count; idx++)
 		ring_unmap(&writer->rings[idx]);
-	free(writer->fast.controls);
+	free(writer->controls);
 	free(writer->rings);
 	free(writer);
 }

@@ -18,15 +18,15 @@ enum ring_header {
 	RING_HEADER_RECORDER, /* ours: 4 bytes for IDs 8 to 127, else a heartbeat header */
 };
 
-/* Its members are here for ring_try_write() alone. */
 struct ring_writer {
-	struct ring_fast fast;
-	uint32_t compact_id_count; /* 0 unless the header is the recorder's */
+	struct ring_control **controls; /* of `rings`, packed for the inline path */
+	uint32_t ring_count;
 	enum ring_header header;
 	uint32_t mapped_count;
 	bool may_block;
 	bool unblocked;
 	struct ring *rings;
+	const struct ring *first_mapped;
 };
 
 /* Creates a writer for `ring_count` rings, none of them mapped yet. */
@@ -48,74 +48,34 @@ void ring_writer_unblock(struct ring_writer *writer, bool unblocked);
 
 void ring_writer_destroy(struct ring_writer *writer);
 
+/* False if no thread will have an rseq area. The first call reads the environment. */
+bool ring_expects_rseq(void);
+
 /*
- * The calling thread's rseq area, registered if glibc did not. Never NULL: without rseq it is
- * an area whose CPU matches no ring. Async-signal-safe. Call it once a thread.
+ * The calling thread's rseq area: glibc's, or `own` where glibc is too old to know rseq. That must
+ * be zeroed, and last as long as the thread.
+ * Never NULL: without rseq it is an area whose CPU matches no ring. Call it once a thread.
+ * Async-signal-safe once a writer exists.
  */
-struct rseq *ring_thread_rseq(void);
+struct rseq *ring_thread_rseq(struct rseq *own);
 
 /* That area whose CPU matches no ring: it forces the portable path. */
 struct rseq *ring_no_rseq(void);
 
-#if RING_HAS_RSEQ
-RING_DEFINE_APPEND(ring_append_compact, CTF_COMPACT_SIZE, CTF_COMPACT_TIME_BITS)
-RING_DEFINE_APPEND(ring_append_large, CTF_LARGE_SIZE, 32)
-RING_DEFINE_APPEND(ring_append_heartbeat, CTF_HEARTBEAT_SIZE, 32)
-#endif
+/* Works out the inline path's constants. False if the ID has no short header. */
+bool ring_fast_init(struct ring_fast *fast, const struct ring_writer *writer,
+		    uint32_t id) MUST_CHECK;
 
-/* The short header that an ID takes. */
-enum ring_form {
-	RING_FORM_COMPACT,
-	RING_FORM_LARGE,
-	RING_FORM_HEARTBEAT,
-	RING_FORM_NONE,
-};
+/* Adds those of ring_sequence_word(). */
+void ring_fast_set_word(struct ring_fast *fast, size_t prefix_size, size_t word_size);
 
-static ALWAYS_INLINE enum ring_form ring_form_of(const struct ring_writer *writer, uint32_t id)
-{
-	if (likely(id - CTF_COMPACT_FIRST_ID < writer->compact_id_count))
-		return RING_FORM_COMPACT;
-	if (unlikely(id >= CTF_LARGE_ESCAPE))
-		return RING_FORM_NONE;
-	return writer->header == RING_HEADER_LARGE ? RING_FORM_LARGE : RING_FORM_HEARTBEAT;
-}
+/* One attempt to add an event to an open portable packet. On false nothing happened. */
+bool ring_try_pinned(const struct ring_fast *fast, const struct rseq *rseq, uint64_t time,
+		     const unsigned char *body, size_t size);
 
-/* What comes before the time in a short header. */
-static ALWAYS_INLINE uint64_t ring_id_bits(enum ring_form form, uint32_t id)
-{
-	return form == RING_FORM_HEARTBEAT ? id << 8 | CTF_HEARTBEAT_32 : id;
-}
-
-/* ring_try_write(), for a caller that has read the clock and worked out the header. */
-static ALWAYS_INLINE bool ring_try_write_as(const struct ring_fast *fast, enum ring_form form,
-					    struct rseq *rseq, uint64_t time,
-					    const uint64_t *id_bits, const unsigned char *body,
-					    size_t size)
-{
-#if RING_HAS_RSEQ
-	if (likely(form == RING_FORM_COMPACT))
-		return ring_append_compact(fast, rseq, time, id_bits, body, size);
-	if (form == RING_FORM_LARGE)
-		return ring_append_large(fast, rseq, time, id_bits, body, size);
-	if (form == RING_FORM_HEARTBEAT)
-		return ring_append_heartbeat(fast, rseq, time, id_bits, body, size);
-#else
-	(void)fast, (void)form, (void)rseq, (void)time, (void)id_bits, (void)body, (void)size;
-#endif
-	return false;
-}
-
-/* One attempt on the fast path. On false nothing happened: call ring_write(). */
-static ALWAYS_INLINE bool ring_try_write(const struct ring_writer *writer, struct rseq *rseq,
-					 const struct clock_source *clock, uint32_t id,
-					 unsigned char *body, size_t size)
-{
-	uint64_t time = RING_HAS_RSEQ ? clock_now(clock) : 0;
-	enum ring_form form = ring_form_of(writer, id);
-	uint64_t id_bits = ring_id_bits(form, id);
-
-	return ring_try_write_as(&writer->fast, form, rseq, time, &id_bits, body, size);
-}
+/* One attempt to add an event to any open packet. On false nothing happened: call ring_write(). */
+bool ring_try_write(const struct ring_fast *fast, struct rseq *rseq, uint64_t time,
+		    const unsigned char *body, size_t size);
 
 /* Records the event or counts it as lost. `cpu` is a getcpu plugin's answer, or -1. */
 void ring_write(const struct ring_writer *writer, struct rseq *rseq,

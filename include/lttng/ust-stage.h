@@ -83,6 +83,13 @@ LTTNG_UST_API int lttng_ust_stage_try_commit(struct lttng_ust_stage *stage, unsi
 					     const struct lttng_ust_event *event,
 					     const void *caller);
 
+/*
+ * Commits a payload with no stage: the first bytes of `word`, as many as the event's schema says.
+ * The event has only scalar fields, none hidden, that take 8 bytes at most. It has been enabled.
+ */
+LTTNG_UST_API void lttng_ust_commit_word(const struct lttng_ust_event *event, uint64_t word,
+					 const void *caller);
+
 #ifdef __cplusplus
 }
 #endif

@@ -26,6 +26,15 @@ static long last_number(const char *path)
 	return number;
 }
 
+static long possible_cpu_count(void)
+{
+	long count = last_number("/sys/devices/system/cpu/possible") + 1;
+
+	if (count < 1)
+		count = sysconf(_SC_NPROCESSORS_CONF);
+	return count < 1 ? 1 : count;
+}
+
 int consumer_default_stream_count(void)
 {
 	const char *setting = secure_getenv("LTTNG_UST_RING_COUNT");
@@ -40,10 +49,8 @@ int consumer_default_stream_count(void)
 		lttng_ust_log_error("ignoring LTTNG_UST_RING_COUNT: it must be from 1 to %d",
 				    RING_MAX_COUNT);
 	}
-	count = last_number("/sys/devices/system/cpu/possible") + 1;
-	if (count < 1)
-		count = sysconf(_SC_NPROCESSORS_CONF);
-	return count < 1 ? 1 : count > RING_MAX_COUNT ? RING_MAX_COUNT : (int)count;
+	count = possible_cpu_count();
+	return count > RING_MAX_COUNT ? RING_MAX_COUNT : (int)count;
 }
 
 static bool is_power_of_two(uint64_t value)
@@ -51,11 +58,19 @@ static bool is_power_of_two(uint64_t value)
 	return value && !(value & (value - 1));
 }
 
-static struct ring_config configure(const struct channel_settings *settings)
+/* Without the lock, a writer must be able to reach a ring of the CPU that it is on. */
+static bool may_commit_unlocked(uint32_t ring_count)
+{
+	return ring_count >= possible_cpu_count() && !getenv("LTTNG_UST_LOCKED_COMMIT") &&
+	       !getenv("LTTNG_UST_GETCPU_PLUGIN") && ring_can_fence();
+}
+
+static struct ring_config configure(const struct channel_settings *settings, uint32_t ring_count)
 {
 	struct ring_config config = {
 		.subbuf_shift = __builtin_ctzll(settings->subbuf_size),
 		.slot_shift = __builtin_ctzll(settings->subbuf_count),
+		.gap_shift = settings->gap_shift,
 		.stream_id = settings->stream_id,
 		.blocking_timeout_us = settings->overwrites ? 0 : settings->blocking_timeout_us,
 		.clock_fingerprint = settings->clock->fingerprint,
@@ -66,6 +81,8 @@ static struct ring_config configure(const struct channel_settings *settings)
 		config.flags |= RING_OVERWRITE;
 	if (settings->read_timer_us)
 		config.flags |= RING_SILENT;
+	if (may_commit_unlocked(ring_count))
+		config.flags |= RING_UNLOCKED;
 	/* Under strict accounting even a memfd's page fault can fail. */
 	if (last_number("/proc/sys/vm/overcommit_memory") == 2)
 		config.flags |= RING_RESERVE;
@@ -95,7 +112,7 @@ static int create_ring(consumer_stream *stream, struct ring_config config, int o
 
 static int create_rings(consumer_channel *channel, const int *fds)
 {
-	struct ring_config config = configure(&channel->settings);
+	struct ring_config config = configure(&channel->settings, channel->stream_count);
 
 	for (uint32_t idx = 0; idx < channel->stream_count; idx++) {
 		int error = create_ring(&channel->streams[idx], config, fds ? fds[idx] : -1);

@@ -22,6 +22,7 @@ struct channel_settings {
 	uint32_t stream_id;
 	unsigned char uuid[16];
 	const struct clock_source *clock;
+	uint8_t gap_shift; /* see struct ring_config */
 };
 
 /* Running totals, in events unless the name says otherwise. */

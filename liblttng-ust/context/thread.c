@@ -65,7 +65,7 @@ void thread_refresh(void)
 		thread->rseq = ring_no_rseq();
 	} else {
 		if (!thread->own_rseq)
-			thread->own_rseq = ring_thread_rseq();
+			thread->own_rseq = ring_thread_rseq(&thread->rseq_area);
 		thread->rseq = thread->own_rseq;
 		__atomic_signal_fence(__ATOMIC_SEQ_CST);
 		thread->generation = generation;

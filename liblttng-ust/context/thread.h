@@ -7,6 +7,7 @@
 #ifndef LIBLTTNG_UST_CONTEXT_THREAD_H
 #define LIBLTTNG_UST_CONTEXT_THREAD_H
 
+#include <linux/rseq.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -29,13 +30,14 @@ struct thread {
 	uint64_t generation;
 	struct rcu_reader *reader;
 	struct rseq *rseq;
-	/* Copied by wide loads that end inside it, so at least 32 bytes come before it. */
+	/* Copied by wide loads that end inside it, so at least 16 bytes come before it. */
 	struct thread_identity identity;
 	uint8_t shared_vm_depth;
 	uint16_t lazy_valid; /* a bit for each of `lazy` */
 	uint32_t lazy[THREAD_LAZY_VALUES];
 	struct rseq *own_rseq;
 	const struct session *dumping; /* the session whose state dump this thread is writing */
+	struct rseq rseq_area;         /* only where glibc is too old to have one */
 };
 
 #pragma GCC visibility push(hidden)

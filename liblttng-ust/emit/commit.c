@@ -1,149 +1,122 @@
 /*
- * The fast path: from a staged payload to one ring. Each function ends in a jump to the next, so
- * the common case saves few registers. Whatever is unusual goes to deliver().
+ * The fast path: from a payload to the rings. Each function ends in a jump to the next, so the
+ * common case saves few registers. Whatever is unusual goes to deliver().
  */
 #include <string.h>
 
 #include "liblttng-ust/emit/route.h"
 #include "liblttng-ust/emit/stage.h"
-#include "liblttng-ust/context/thread.h"
 
-_Static_assert(offsetof(struct thread, identity) >= ROUTE_WIDE_SPAN,
-	       "wide loads start before the identity");
+#define HOT __attribute__((aligned(64)))
+#define UNUSED __attribute__((unused))
+
 _Static_assert(LTTNG_UST_STAGE_TAILROOM >= RING_TAILROOM, "the ring reads past the payload");
+_Static_assert(sizeof(((struct lttng_ust_stage *)0)->room) <= RING_FAST_MAX_SIZE,
+	       "the inline path takes whatever a stage holds without spilling");
 
-static NOINLINE void run_general(struct lttng_ust_stage *stage, unsigned char *end,
-				 const struct lttng_ust_route *route, const void *caller)
+static ALWAYS_INLINE unsigned char *payload_of(struct lttng_ust_stage *stage)
 {
-	deliver(stage, end, route, caller);
+	return stage->room + LTTNG_UST_STAGE_HEADROOM;
+}
+
+static ALWAYS_INLINE const struct lttng_ust_route *route_of(const struct shortcut *shortcut)
+{
+	return CONTAINER_OF(shortcut, const struct lttng_ust_route, shortcut);
+}
+
+void commit_generally(struct lttng_ust_stage *stage, unsigned char *end,
+		      const struct shortcut *shortcut, const void *caller)
+{
+	deliver(stage, end, route_of(shortcut), caller);
 	rcu_leave(this_thread.reader);
 }
 
-static NOINLINE void write_slow(unsigned char *body, size_t size,
-				const struct lttng_ust_route *route)
+void commit_to_each(struct lttng_ust_stage *stage, unsigned char *end,
+		    const struct shortcut *shortcut, const void *caller)
 {
-	ring_write(route->writer, this_thread.rseq, route->clock, route->id, body, size, -1);
-	rcu_leave(this_thread.reader);
-}
+	const struct target *target = route_of(shortcut)->targets;
+	const struct target *last = target + route_of(shortcut)->target_count - 1;
 
-/* Puts the contexts before the payload, and returns where they begin. */
-static ALWAYS_INLINE unsigned char *add_contexts(struct lttng_ust_stage *stage,
-						 const struct lttng_ust_route *route)
-{
-	const char *identity = (const char *)&this_thread + offsetof(struct thread, identity);
-	unsigned char *payload = stage->room + LTTNG_UST_STAGE_HEADROOM;
-
-	memcpy(payload - ROUTE_NARROW_SPAN, identity + route->span_end_off - ROUTE_NARROW_SPAN,
-	       ROUTE_NARROW_SPAN);
-	return payload - route->span_size;
-}
-
-/* The fast path itself, for every caller. On false nothing was recorded. */
-static ALWAYS_INLINE bool try_route(enum clock_kind kind, enum ring_form form,
-				    const struct lttng_ust_route *route, const unsigned char *body,
-				    size_t size)
-{
-	uint64_t time = clock_now_as(kind, route->clock);
-
-	return ring_try_write_as(&route->fast, form, this_thread.rseq, time, &route->id_bits, body,
-				 size);
-}
-
-static ALWAYS_INLINE void run_as(enum clock_kind kind, enum ring_form form,
-				 struct lttng_ust_stage *stage, const unsigned char *end,
-				 const struct lttng_ust_route *route)
-{
-	unsigned char *body = add_contexts(stage, route);
-	size_t size = (size_t)(end - body);
-
-	if (likely(try_route(kind, form, route, body, size)))
-		rcu_leave(this_thread.reader);
-	else
-		write_slow(body, size, route);
-}
-
-/* clang-format off */
-#define EACH_FORM(X, kind) X(kind, COMPACT) X(kind, LARGE) X(kind, HEARTBEAT)
-#define EACH_RUN(X) EACH_FORM(X, MONOTONIC) EACH_FORM(X, TSC) EACH_FORM(X, PLUGIN)
-/* clang-format on */
-
-#define DEFINE_RUN(kind, form) \
-	static __attribute__((aligned(64))) void run_##kind##_##form( \
-		struct lttng_ust_stage *stage, unsigned char *end, \
-		const struct lttng_ust_route *route, const void *caller __attribute__((unused))) \
-	{ \
-		run_as(CLOCK_KIND_##kind, RING_FORM_##form, stage, end, route); \
+	for (; target != last; target++) {
+		rcu_enter(this_thread.reader);
+		target->shortcut.run(stage, end, &target->shortcut, caller);
 	}
-#define LIST_RUN(kind, form) [CLOCK_KIND_##kind][RING_FORM_##form] = run_##kind##_##form,
+	last->shortcut.run(stage, end, &last->shortcut, caller);
+}
 
-EACH_RUN(DEFINE_RUN)
-
-static route_function *const runs[][RING_FORM_NONE] = {EACH_RUN(LIST_RUN)};
-
-static void run_filtered(struct lttng_ust_stage *stage, unsigned char *end,
-			 const struct lttng_ust_route *route, const void *caller)
+static NOINLINE void write_slow(unsigned char *body, size_t size, const struct shortcut *shortcut,
+				uint64_t time)
 {
-	const struct payload payload = {stage->room + LTTNG_UST_STAGE_HEADROOM, end};
+	struct rseq *rseq = this_thread.rseq;
 
-	if (filter_accepts(route->filter, &payload))
-		route->run_accepted(stage, end, route, caller);
+	if (!ring_try_pinned(&shortcut->fast, rseq, time, body, size))
+		ring_write(shortcut->writer, rseq, shortcut->clock, shortcut->id, body, size, -1);
+	rcu_leave(this_thread.reader);
+}
+
+static ALWAYS_INLINE void run_as(enum clock_kind kind, bool is_unlocked,
+				 struct lttng_ust_stage *stage, const unsigned char *end,
+				 const struct shortcut *shortcut)
+{
+	unsigned char *body = shortcut_add_contexts(shortcut, &this_thread, payload_of(stage));
+	size_t size = (size_t)(end - body);
+	uint64_t time = clock_now_as(kind, shortcut->clock);
+
+	if (likely(ring_sequence_bytes(&shortcut->fast, is_unlocked, this_thread.rseq, time, body,
+				       size)))
+		rcu_leave(this_thread.reader);
+	else
+		write_slow(body, size, shortcut, time);
+}
+
+#define DEFINE_RUN(name, kind, is_unlocked) \
+	static HOT void name(struct lttng_ust_stage *stage, unsigned char *end, \
+			     const struct shortcut *shortcut, const void *caller UNUSED) \
+	{ \
+		run_as(CLOCK_KIND_##kind, is_unlocked, stage, end, shortcut); \
+	}
+
+DEFINE_RUN(run_monotonic_locked, MONOTONIC, false)
+DEFINE_RUN(run_monotonic, MONOTONIC, true)
+DEFINE_RUN(run_counter_locked, TSC, false)
+DEFINE_RUN(run_counter, TSC, true)
+DEFINE_RUN(run_plugin_locked, PLUGIN, false)
+DEFINE_RUN(run_plugin, PLUGIN, true)
+
+stage_function *const commit_runs[CLOCK_KIND_COUNT][2] = {
+	[CLOCK_KIND_MONOTONIC] = {run_monotonic_locked, run_monotonic},
+	[CLOCK_KIND_TSC] = {run_counter_locked, run_counter},
+	[CLOCK_KIND_PLUGIN] = {run_plugin_locked, run_plugin},
+};
+
+void commit_filtered(struct lttng_ust_stage *stage, unsigned char *end,
+		     const struct shortcut *shortcut, const void *caller)
+{
+	const struct payload payload = {payload_of(stage), end};
+
+	if (filter_accepts(shortcut->filter, &payload))
+		shortcut->run_accepted(stage, end, shortcut, caller);
 	else
 		rcu_leave(this_thread.reader);
 }
 
-#define DEFINE_GATED(name, size) \
+#define DEFINE_GATED(name, origin, size) \
 	static void name(struct lttng_ust_stage *stage, unsigned char *end, \
-			 const struct lttng_ust_route *route, const void *caller) \
+			 const struct shortcut *shortcut, const void *caller) \
 	{ \
-		if (likely(gate_rejects(&route->gate, stage->room + LTTNG_UST_STAGE_HEADROOM, \
-					size))) \
+		if (likely(gate_rejects_at(&shortcut->gate, origin, size))) \
 			rcu_leave(this_thread.reader); \
 		else \
-			route->run_past_gate(stage, end, route, caller); \
+			shortcut->run_past_gate(stage, end, shortcut, caller); \
 	}
 
-DEFINE_GATED(run_gated_4, 4)
-DEFINE_GATED(run_gated_8, 8)
+DEFINE_GATED(run_gated_4, payload_of(stage), 4)
+DEFINE_GATED(run_gated_8, payload_of(stage), 8)
+DEFINE_GATED(run_gated_4_from_end, end, 4)
+DEFINE_GATED(run_gated_8_from_end, end, 8)
 
-static void add_filter(struct lttng_ust_route *route, const struct filter *filter)
-{
-	route->filter = filter;
-	route->run_accepted = route->run;
-	route->run = run_filtered;
-	route->has_gate = gate_init(&route->gate, filter);
-	route->is_self_contained &= route->has_gate && route->gate.is_whole_filter;
-	if (route->has_gate) {
-		route->run_past_gate =
-			route->gate.is_whole_filter ? route->run_accepted : run_filtered;
-		route->run = route->gate.range.mask <= UINT32_MAX ? run_gated_4 : run_gated_8;
-	}
-}
-
-void commit_prepare(struct lttng_ust_route *route)
-{
-	const struct target *target = &route->targets[0];
-	const struct outlet *outlet = target->outlet;
-
-	route->run = run_general;
-	if (route->target_count != 1 || !outlet || target->is_lost || target->flatten ||
-	    route->getcpu || route->is_statedump || !outlet->identity_only ||
-	    outlet->span_count > 1 || outlet->spans[0].size > ROUTE_NARROW_SPAN ||
-	    ring_form_of(outlet->writer, target->id) == RING_FORM_NONE ||
-	    target->filter_count > (route->has_hidden ? 0 : 1))
-		return;
-	route->writer = outlet->writer;
-	route->fast = outlet->writer->fast;
-	route->id = target->id;
-	route->clock = target->clock;
-	route->form = ring_form_of(route->writer, route->id);
-	route->id_bits = ring_id_bits(route->form, route->id);
-	route->span_end_off = outlet->spans[0].end_off;
-	route->span_size = outlet->spans[0].size;
-	route->run = runs[route->clock->kind][route->form];
-	route->is_self_contained = route->clock->kind != CLOCK_KIND_PLUGIN;
-	if (target->filter_count)
-		add_filter(route, target->filters[0]);
-}
+stage_function *const commit_gates[2][2] = {{run_gated_4, run_gated_8},
+					    {run_gated_4_from_end, run_gated_8_from_end}};
 
 static NOINLINE void commit_slow(struct lttng_ust_stage *stage, unsigned char *end,
 				 const struct lttng_ust_event *event, const void *caller)
@@ -160,44 +133,116 @@ static NOINLINE void commit_slow(struct lttng_ust_stage *stage, unsigned char *e
 	rcu_unlock();
 }
 
-void lttng_ust_stage_commit(struct lttng_ust_stage *stage, unsigned char *cursor,
-			    const struct lttng_ust_event *event, const void *caller)
+HOT void lttng_ust_stage_commit(struct lttng_ust_stage *stage, unsigned char *cursor,
+				const struct lttng_ust_event *event, const void *caller)
 {
+	struct thread *thread = &this_thread;
 	const struct lttng_ust_route *route;
 
 	if (unlikely(stage->flags || !thread_is_fast())) {
 		commit_slow(stage, cursor, event, caller);
 		return;
 	}
-	rcu_enter(this_thread.reader);
+	rcu_enter(thread->reader);
 	/* ORDER(route), acquire half. */
 	route = __atomic_load_n(&event->route, __ATOMIC_ACQUIRE);
 	if (likely(route))
-		route->run(stage, cursor, route, caller);
+		route->shortcut.run(stage, cursor, &route->shortcut, caller);
 	else
-		rcu_leave(this_thread.reader);
+		rcu_leave(thread->reader);
 }
 
-int lttng_ust_stage_try_commit(struct lttng_ust_stage *stage, unsigned char *cursor,
-			       const struct lttng_ust_event *event,
-			       const void *caller __attribute__((unused)))
+/* The rest is for payloads of one word. */
+
+static ALWAYS_INLINE unsigned char *stage_word(struct lttng_ust_stage *stage, uint64_t word,
+					       size_t size)
 {
-	const struct lttng_ust_route *route;
-	bool done;
+	memcpy(lttng_ust_stage_begin(stage, 0), &word, sizeof(word));
+	return payload_of(stage) + size;
+}
 
-	if (unlikely(stage->flags || !thread_is_fast()))
-		return 0;
-	rcu_enter(this_thread.reader);
-	route = __atomic_load_n(&event->route, __ATOMIC_ACQUIRE);
-	done = !route || (unlikely(route->has_gate) &&
-			  gate_rejects(&route->gate, stage->room + LTTNG_UST_STAGE_HEADROOM,
-				       sizeof(uint64_t)));
-	if (likely(!done && route->is_self_contained)) {
-		unsigned char *body = add_contexts(stage, route);
+HOT void commit_word_staged(const struct shortcut *shortcut, uint64_t word, const void *caller,
+			    struct thread *thread UNUSED, struct rcu_reader *reader UNUSED)
+{
+	struct lttng_ust_stage stage;
 
-		done = try_route(route->clock->kind, route->form, route, body,
-				 (size_t)(cursor - body));
+	shortcut->run(&stage, stage_word(&stage, word, shortcut->word_size), shortcut, caller);
+}
+
+void commit_word_nowhere(const struct shortcut *shortcut UNUSED, uint64_t word UNUSED,
+			 const void *caller UNUSED, struct thread *thread UNUSED,
+			 struct rcu_reader *reader)
+{
+	rcu_leave(reader);
+}
+
+HOT void commit_word_gated(const struct shortcut *shortcut, uint64_t word, const void *caller,
+			   struct thread *thread, struct rcu_reader *reader)
+{
+	if (likely(gate_rejects(&shortcut->gate, word >> 8 * shortcut->gate.off)))
+		rcu_leave(reader);
+	else
+		shortcut->run_word_past_gate(shortcut, word, caller, thread, reader);
+}
+
+static NOINLINE void write_word_slow(const struct shortcut *shortcut, uint64_t word, uint64_t time)
+{
+	struct lttng_ust_stage stage;
+	const unsigned char *end = stage_word(&stage, word, shortcut->word_size);
+	unsigned char *body = shortcut_add_contexts(shortcut, &this_thread, payload_of(&stage));
+
+	write_slow(body, (size_t)(end - body), shortcut, time);
+}
+
+#define DEFINE_WORD_RUN(kind, form) \
+	static HOT void run_word_##kind##_##form(const struct shortcut *shortcut, uint64_t word, \
+						 const void *caller UNUSED, struct thread *thread, \
+						 struct rcu_reader *reader) \
+	{ \
+		uint64_t time = clock_now_as(CLOCK_KIND_##kind, shortcut->clock); \
+		ring_prefix prefix = *thread_bytes(thread, offsetof(struct thread, identity)); \
+\
+		if (likely(ring_sequence_word(&shortcut->fast, RING_FORM_##form, thread->rseq, \
+					      time, prefix, word))) \
+			rcu_leave(reader); \
+		else \
+			write_word_slow(shortcut, word, time); \
 	}
-	rcu_leave(this_thread.reader);
-	return done;
+#define LIST_WORD_RUN(kind, form) [CLOCK_KIND_##kind][RING_FORM_##form] = run_word_##kind##_##form,
+
+/* clang-format off */
+#define EACH_FORM(X, kind) X(kind, COMPACT) X(kind, LARGE) X(kind, HEARTBEAT)
+#define EACH_WORD_RUN(X) EACH_FORM(X, MONOTONIC) EACH_FORM(X, TSC)
+/* clang-format on */
+
+EACH_WORD_RUN(DEFINE_WORD_RUN)
+
+word_function *const commit_word_runs[CLOCK_KIND_COUNT][RING_FORM_COUNT] = {
+	EACH_WORD_RUN(LIST_WORD_RUN)};
+
+static NOINLINE void commit_word_slow(const struct lttng_ust_event *event, uint64_t word,
+				      const void *caller)
+{
+	size_t size = layout_fields_size(event->schema.fields, event->schema.field_count, false);
+	struct lttng_ust_stage stage;
+
+	commit_slow(&stage, stage_word(&stage, word, size), event, caller);
+}
+
+HOT void lttng_ust_commit_word(const struct lttng_ust_event *event, uint64_t word,
+			       const void *caller)
+{
+	struct thread *thread = &this_thread;
+	const struct shortcut *shortcut;
+	struct rcu_reader *reader;
+
+	if (unlikely(!thread_is_fast())) {
+		commit_word_slow(event, word, caller);
+		return;
+	}
+	reader = thread->reader;
+	rcu_enter(reader);
+	/* ORDER(route), acquire half. An event that was ever enabled has a route. */
+	shortcut = &__atomic_load_n(&event->route, __ATOMIC_ACQUIRE)->shortcut;
+	shortcut->run_word(shortcut, word, caller, thread, reader);
 }

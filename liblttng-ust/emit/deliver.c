@@ -43,23 +43,19 @@ static void write_body(const struct delivery *delivery, const struct target *tar
 
 		cpu = route->getcpu();
 		errno = saved_errno;
-	} else if (ring_try_write(writer, this_thread.rseq, target->clock, target->id, body,
-				  size)) {
+	} else if (target->has_short_header &&
+		   ring_try_write(&target->shortcut.fast, this_thread.rseq,
+				  clock_now(target->clock), body, size)) {
 		return;
 	}
 	ring_write(writer, this_thread.rseq, target->clock, target->id, body, size, cpu);
 }
 
-/* From the last span to the first, since each copy spills over what lies before it. */
 static void write_in_place(const struct delivery *delivery, const struct target *target)
 {
-	const char *identity = (const char *)&this_thread + offsetof(struct thread, identity);
-	const struct outlet *outlet = target->outlet;
-	unsigned char *body = delivery->start;
+	unsigned char *body =
+		shortcut_add_contexts(&target->shortcut, &this_thread, delivery->start);
 
-	for (size_t i = outlet->span_count; i--; body -= outlet->spans[i].size)
-		memcpy(body - ROUTE_WIDE_SPAN,
-		       identity + outlet->spans[i].end_off - ROUTE_WIDE_SPAN, ROUTE_WIDE_SPAN);
 	write_body(delivery, target, body, delivery->payload.end);
 }
 

@@ -8,7 +8,7 @@
 
 struct gate {
 	struct range range; /* the filter rejects an integer outside it */
-	size_t payload_off;
+	ptrdiff_t off;      /* from the payload's start or, if negative, its end */
 	bool is_whole_filter;
 };
 
@@ -19,7 +19,7 @@ static inline bool gate_init(struct gate *gate, const struct filter *filter)
 	bool rejects_inside;
 
 	if (test->kind != TEST_FIXED_RANGE || test->offset >= LTTNG_UST_STAGE_BYTES ||
-	    test->range.span == UINT64_MAX)
+	    test->offset < -LTTNG_UST_STAGE_HEADROOM || test->range.span == UINT64_MAX)
 		return false;
 	rejects_inside = test->next[true]->kind == TEST_REJECT;
 	if (!rejects_inside && test->next[false]->kind != TEST_REJECT)
@@ -34,14 +34,19 @@ static inline bool gate_init(struct gate *gate, const struct filter *filter)
 	return true;
 }
 
+static ALWAYS_INLINE bool gate_rejects(const struct gate *gate, uint64_t bits)
+{
+	return !range_holds(&gate->range, bits);
+}
+
 /* A load that is wider than the store before it stalls, so `size` is as small as will do. */
-static ALWAYS_INLINE bool gate_rejects(const struct gate *gate, const unsigned char *payload,
-				       size_t size)
+static ALWAYS_INLINE bool gate_rejects_at(const struct gate *gate, const unsigned char *origin,
+					  size_t size)
 {
 	uint64_t bits = 0;
 
-	memcpy(&bits, payload + gate->payload_off, size);
-	return ((bits & gate->range.mask) ^ gate->range.sign) - gate->range.low > gate->range.span;
+	memcpy(&bits, origin + gate->off, size);
+	return gate_rejects(gate, bits);
 }
 
 #endif

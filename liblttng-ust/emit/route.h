@@ -7,16 +7,10 @@
 #ifndef LIBLTTNG_UST_EMIT_ROUTE_H
 #define LIBLTTNG_UST_EMIT_ROUTE_H
 
-#include "common/ring/writer.h"
 #include "liblttng-ust-common/plugin.h"
-#include "liblttng-ust-common/rcu.h"
 #include "liblttng-ust/context/builtin.h"
-#include "liblttng-ust/emit/gate.h"
 #include "liblttng-ust/emit/notify.h"
-
-/* The sizes of the copies that move a span of the thread's identity. */
-#define ROUTE_NARROW_SPAN 16
-#define ROUTE_WIDE_SPAN 32
+#include "liblttng-ust/emit/shortcut.h"
 
 #define IDENTITY_MAX_SPANS 4
 
@@ -35,6 +29,8 @@ struct outlet {
 
 /* A channel or a notifier. */
 struct target {
+	struct shortcut shortcut; /* as far as it applies to a channel */
+	bool has_short_header;
 	const struct outlet *outlet;      /* NULL for a notifier */
 	const struct clock_source *clock; /* the channel's */
 	const struct session *session;    /* only compared: it may be gone */
@@ -52,28 +48,8 @@ struct target {
 	size_t capture_count;
 };
 
-/* Entered with the RCU read lock held. Releases it. */
-typedef void route_function(struct lttng_ust_stage *stage, unsigned char *end,
-			    const struct lttng_ust_route *route, const void *caller);
-
 struct lttng_ust_route {
-	/* All that the fast path reads: one channel, and contexts in one narrow span. */
-	struct ring_fast fast; /* a copy of the writer's; first, to spare a register */
-	route_function *run;
-	uint64_t id_bits;
-	const struct clock_source *clock;
-	size_t span_end_off;
-	size_t span_size;
-	uint32_t id;
-	enum ring_form form;
-	bool has_gate;
-	bool is_self_contained; /* the fast path calls no filter and no plugin */
-	const struct ring_writer *writer;
-	const struct filter *filter;
-	route_function *run_accepted;
-	struct gate gate;
-	route_function *run_past_gate;
-
+	struct shortcut shortcut; /* the only target's, or else one that leads to `targets` */
 	const struct lttng_ust_schema_event *schema;
 	bool has_hidden;
 	getcpu_function getcpu;
@@ -83,8 +59,11 @@ struct lttng_ust_route {
 	size_t target_count;
 };
 
-/* Picks the cheapest function that serves the route, and fills in what it reads. */
-void commit_prepare(struct lttng_ust_route *route);
+/* Stands for the route of an event that had one, so that its probe need not test for NULL. */
+extern const struct lttng_ust_route route_to_nowhere;
+
+/* Works out the shortcuts. */
+void route_prepare(struct lttng_ust_route *route);
 
 /* Serves any route, and ends the stage. The caller holds the RCU read lock. */
 void deliver(struct lttng_ust_stage *stage, unsigned char *end, const struct lttng_ust_route *route,

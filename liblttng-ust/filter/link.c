@@ -49,18 +49,20 @@ static bool fit_range(struct range *range, const struct lttng_ust_schema_field *
 static bool place_range(struct filter *filter, struct test *test)
 {
 	const struct source *source = test->source;
+	const uint64_t reach =
+		source->hop_count ? source->end_distance : source->offset + test->size;
 
 	test->kind = source->context ? TEST_CONTEXT_RANGE : TEST_RANGE;
 	if (source->context)
 		return true;
 	if (!fit_range(&test->range, &source->type))
 		return false;
-	if (source->hop_count || source->offset > INT32_MAX)
+	if (reach > INT32_MAX)
 		return true;
 	test->kind = TEST_FIXED_RANGE;
-	test->offset = (uint32_t)source->offset;
-	if (filter->min_size < source->offset + test->size)
-		filter->min_size = source->offset + test->size;
+	test->offset = source->hop_count ? -(int32_t)reach : (int32_t)source->offset;
+	if (filter->min_size < reach)
+		filter->min_size = reach;
 	return true;
 }
 
@@ -185,6 +187,9 @@ static void translate(struct filter *filter)
 		}
 	}
 	filter->entry = last;
+	filter->has_only_fixed_ranges = true;
+	for (const struct test *test = filter->tests; test <= last; test++)
+		filter->has_only_fixed_ranges &= test->kind <= TEST_FIXED_RANGE;
 }
 
 static int link_sources(struct filter *filter, const struct lttng_ust_schema_event *schema)

@@ -19,24 +19,15 @@ static ALWAYS_INLINE enum verdict verdict_of(bool truth)
 	return truth ? VERDICT_TRUE : VERDICT_FALSE;
 }
 
-static ALWAYS_INLINE bool in_range(const struct range *range, uint64_t bits)
-{
-	return ((bits & range->mask) ^ range->sign) - range->low <= range->span;
-}
-
-static ALWAYS_INLINE bool run_fixed_range(const struct test *test, const struct payload *payload)
-{
-	return in_range(&test->range, read_unsigned(payload->start + test->offset, test->size));
-}
-
 static enum verdict run_context_range(const struct test *test)
 {
 	const struct context *context = test->source->context;
 	struct context_value value = {.type = DYNAMIC_NONE};
 
 	context->read(context, NULL, &value);
-	return value.type == DYNAMIC_NONE ? VERDICT_ERROR
-					  : verdict_of(in_range(&test->range, (uint64_t)value.s));
+	return value.type == DYNAMIC_NONE
+		       ? VERDICT_ERROR
+		       : verdict_of(range_holds(&test->range, (uint64_t)value.s));
 }
 
 static ALWAYS_INLINE bool starts_with(const struct walk *walk, const struct value *literal)
@@ -64,7 +55,7 @@ static ALWAYS_INLINE enum verdict run_on_field(const struct test *test,
 	if (walk.end - walk.at < test->size)
 		return VERDICT_ERROR;
 	if (test->kind == TEST_RANGE)
-		return verdict_of(in_range(&test->range, read_unsigned(walk.at, test->size)));
+		return verdict_of(range_holds(&test->range, read_unsigned(walk.at, test->size)));
 	real = read_double(walk.at, test->size);
 	return verdict_of(RELATION(real, test->bound) & test->relations);
 }
@@ -125,12 +116,8 @@ static NOINLINE bool run_slow(const struct filter *filter, const struct payload 
 
 bool filter_accepts(const struct filter *filter, const struct payload *payload)
 {
-	const struct test *test = filter->entry;
+	const struct test *test = run_fixed_ranges(filter, payload);
 
-	if (unlikely((size_t)(payload->end - payload->start) < filter->min_size))
-		return false;
-	while (test->kind == TEST_FIXED_RANGE)
-		test = test->next[run_fixed_range(test, payload)];
 	if (test->kind <= TEST_ACCEPT)
 		return test->kind == TEST_ACCEPT;
 	return run_slow(filter, payload, test);

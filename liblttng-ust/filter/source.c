@@ -40,6 +40,20 @@ static int add_turn(struct source *source, const struct turn *turn)
 	return 0;
 }
 
+/* Known if the event's fields have fixed sizes from the last hop on. */
+static uint64_t end_distance(const struct source *source, const struct turn *turn,
+			     const struct lttng_ust_schema_event *schema)
+{
+	const struct lttng_ust_schema_field *end = schema->fields + schema->field_count;
+	const struct lttng_ust_schema_field *first = turn->field;
+	uint32_t size;
+
+	while (first != schema->fields && layout_field_size(first - 1, true) != LAYOUT_VARIABLE)
+		first--;
+	size = layout_fields_size(first, (uint32_t)(end - first), true);
+	return size == LAYOUT_VARIABLE ? size : size - source->offset;
+}
+
 static int init_context(struct source *source, const struct lttng_ust_ctl_filter_path *path)
 {
 	const char *root = path->scope == LTTNG_UST_CTL_FILTER_APP ? "$app." : "";
@@ -72,6 +86,7 @@ int source_init(struct source *source, const struct lttng_ust_ctl_filter_path *p
 	source->type = trail.target;
 	for (uint32_t i = 0; i < trail.turn_count && !error; i++)
 		error = add_turn(source, &trail.turns[i]);
+	source->end_distance = end_distance(source, &trail.turns[0], schema);
 	return error;
 }
 

@@ -20,7 +20,8 @@ struct source {
 	struct context *context; /* NULL in the payload */
 	struct hop *hops;
 	uint32_t hop_count;
-	uint64_t offset; /* after the last hop */
+	uint64_t offset;       /* after the last hop */
+	uint64_t end_distance; /* from it to the payload's end, or at least LAYOUT_VARIABLE */
 };
 
 /* -EINVAL if there is no such path. The source must start zeroed, and refers to the schema. */

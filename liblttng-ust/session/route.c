@@ -210,10 +210,12 @@ static void publish(struct lttng_ust_registration *registration, uint32_t idx,
 	struct lttng_ust_route *old = (struct lttng_ust_route *)event->route;
 	int state = state_for(route);
 
+	if (old == &route_to_nowhere)
+		old = NULL;
 	if (!old && !route)
 		return;
 	/* ORDER(route), release half. */
-	__atomic_store_n(&event->route, route, __ATOMIC_RELEASE);
+	__atomic_store_n(&event->route, route ? route : &route_to_nowhere, __ATOMIC_RELEASE);
 	if (state != event->state) {
 		__atomic_store_n(&event->state, state, __ATOMIC_RELEASE);
 		if (registration->adapter)
@@ -241,7 +243,7 @@ static void route_update(struct lttng_ust_registration *registration, uint32_t i
 	if (route) {
 		route->getcpu = lttng_ust_getcpu_function();
 		route->is_statedump = event_is_statedump(builder.schema->name);
-		commit_prepare(route);
+		route_prepare(route);
 	}
 	publish(registration, idx, route);
 }

@@ -211,8 +211,7 @@ static void add_span(struct channel *channel, struct identity_span span)
 		&channel->outlet
 			 .spans[channel->outlet.span_count ? channel->outlet.span_count - 1 : 0];
 
-	if (channel->outlet.span_count && last->end_off + span.size == span.end_off &&
-	    last->size + span.size <= ROUTE_WIDE_SPAN) {
+	if (channel->outlet.span_count && last->end_off + span.size == span.end_off) {
 		last->end_off = span.end_off;
 		last->size += span.size;
 	} else {

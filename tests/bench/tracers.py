@@ -23,6 +23,10 @@ class Channel:
     options: tuple = ()
 
     @property
+    def clock_option(self):
+        return ("--clock", self.clock) if self.clock else ()
+
+    @property
     def rule(self):
         return ("--filter", self.filter) if self.filter else ()
 

@@ -44,14 +44,16 @@ static uint64_t *pick_word(const struct ring *ring, struct input *input)
 {
 	uint64_t *first = &ring->control->head;
 
-	return first + take(input, 1) % ((uint64_t *)ring->data - first);
+	return first + take(input, 1) % ((uint64_t *)ring->lanes[0] - first);
 }
 
 static void write_event(const struct ring_writer *writer, struct rseq *rseq, size_t size)
 {
 	static unsigned char room[RING_HEADROOM + LARGEST_BODY + RING_TAILROOM];
+	struct ring_fast fast;
 
-	if (!ring_try_write(writer, rseq, &fake_clock, 8, room + RING_HEADROOM, size))
+	if (!ring_fast_init(&fast, writer, 8) ||
+	    !ring_try_write(&fast, rseq, read_time(), room + RING_HEADROOM, size))
 		ring_write(writer, rseq, &fake_clock, 8, room + RING_HEADROOM, size, -1);
 }
 
@@ -65,7 +67,7 @@ static void read_packet(struct ring_reader *reader, struct ctf_packet_header *la
 		return;
 	assert(packet->size >= CTF_PACKET_HEADER_SIZE && packet->size <= ring->subbuf_size);
 	assert(packet->bytes == reader->copy || packet->bytes == (const void *)&packet->header ||
-	       (packet->bytes >= ring->data &&
+	       (packet->bytes >= ring->lanes[0] &&
 		packet->bytes + packet->size + packet->padding_size <=
 			(unsigned char *)ring->control + ring->map_size));
 	memcpy(&header, packet->bytes, CTF_PACKET_HEADER_SIZE);

@@ -43,7 +43,7 @@ static lttng_ust_notrace void lttng_ust__list_events(struct lttng_ust_provider *
 
 /* Commits with an `ip` context of the provider's choice, which a dispatcher's must not replace. */
 static __inline__ lttng_ust_notrace void
-lttng_ust__commit_from(struct lttng_ust_stage *lttng_ust__stage, unsigned char *lttng_ust__cursor,
+lttng_ust__commit_from(struct lttng_ust__writer *lttng_ust__out, int lttng_ust__has_hidden,
 		       const struct lttng_ust_event *lttng_ust__event, const void *lttng_ust__ip)
 {
 	static struct lttng_ust_tracepoint lttng_ust__no_site;
@@ -51,8 +51,7 @@ lttng_ust__commit_from(struct lttng_ust_stage *lttng_ust__stage, unsigned char *
 	int lttng_ust__entered = lttng_ust__module.enter &&
 				 lttng_ust__module.enter(&lttng_ust__no_site, &lttng_ust__outer);
 
-	lttng_ust_stage_commit(lttng_ust__stage, lttng_ust__cursor, lttng_ust__event,
-			       lttng_ust__ip);
+	lttng_ust__commit(lttng_ust__out, lttng_ust__has_hidden, lttng_ust__event, lttng_ust__ip);
 	if (lttng_ust__entered)
 		lttng_ust__module.leave(lttng_ust__outer);
 }
@@ -75,7 +74,7 @@ lttng_ust__commit_from(struct lttng_ust_stage *lttng_ust__stage, unsigned char *
 		lttng_ust__stage.flags = LTTNG_UST__HIDDEN_IN(fields) ? \
 			lttng_ust_stage_flags((struct lttng_ust_event *)lttng_ust__event) : 0; \
 		LTTNG_UST__WALK(LTTNG_UST__WRITE, fields) \
-		LTTNG_UST__COMMIT(&lttng_ust__stage, lttng_ust__out->cursor, \
+		LTTNG_UST__COMMIT(lttng_ust__out, LTTNG_UST__HIDDEN_IN(fields), \
 				  (struct lttng_ust_event *)lttng_ust__event); \
 	} \
 	LTTNG_UST__DEFINE_FIELDS(id##___fields, fields)

@@ -13,7 +13,7 @@
 #elif LTTNG_UST_COMPAT_API(0) && defined(TP_IP_PARAM)
 #define LTTNG_UST__COMMIT(...) lttng_ust__commit_from(__VA_ARGS__, (const void *)(TP_IP_PARAM))
 #else
-#define LTTNG_UST__COMMIT(...) lttng_ust_stage_commit(__VA_ARGS__, __builtin_return_address(0))
+#define LTTNG_UST__COMMIT(...) lttng_ust__commit(__VA_ARGS__, __builtin_return_address(0))
 #endif
 
 /* Strict C99 has a macro of this name that drops the message. */

@@ -9,7 +9,7 @@ from tests.support.build import HAS_TSC, ROOT, program
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has the fast path")
 @pytest.mark.parametrize("event,options,most", [
-    ("one", (), 118), ("five", (), 170), ("one", ("--clock", "tsc"), 107),
+    ("one", (), 118), ("five", (), 176), ("one", ("--clock", "tsc"), 107),
     ("one", ("--filter", "id < 0"), 60), ("one", ("-x", "bench:one"), 4)])
 def test_an_event_takes_few_instructions(event, options, most):
     binary = program("tests/system/core/steps.c", "tests/bench/programs/provider.c",

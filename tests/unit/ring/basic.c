@@ -5,7 +5,6 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 TEST(events_of_every_size_survive_many_laps)
@@ -33,11 +32,11 @@ TEST(the_inline_path_takes_all_but_a_packets_first_and_last_events)
 	if (!rig_has_rseq())
 		skip();
 	rig_start((struct rig_options){.header = RING_HEADER_RECORDER});
-	assert_false(ring_try_write(rig.writer, ring_thread_rseq(), rig.clock, 8, body, 4));
-	ring_write(rig.writer, ring_thread_rseq(), rig.clock, 8, body, 4, -1);
-	assert_false(ring_try_write(rig.writer, ring_no_rseq(), rig.clock, 8, body, 4));
+	assert_false(rig_try_write(rig_rseq(), body, 4));
+	ring_write(rig.writer, rig_rseq(), rig.clock, 8, body, 4, -1);
+	assert_false(rig_try_write(ring_no_rseq(), body, 4));
 	for (int i = 0; i < 1000; i++)
-		count += ring_try_write(rig.writer, ring_thread_rseq(), rig.clock, 8, body, 4);
+		count += rig_try_write(rig_rseq(), body, 4);
 	assert_in_range(count, 490, (RIG_SUBBUF_SIZE - CTF_PACKET_HEADER_SIZE) / 8);
 	rig_stop();
 }
@@ -49,34 +48,40 @@ TEST(headers_are_as_short_as_the_id_and_the_gap_allow)
 		uint32_t id;
 		uint64_t gap;
 		uint64_t size;
+		uint8_t gap_shift;
 	} cases[] = {
-		{RING_HEADER_RECORDER, 8, 0, 4},
-		{RING_HEADER_RECORDER, 127, (1 << 25) - 1, 4},
-		{RING_HEADER_RECORDER, 127, 1 << 25, 7},
-		{RING_HEADER_RECORDER, 7, 1, 7},
-		{RING_HEADER_RECORDER, 128, UINT32_MAX, 7},
-		{RING_HEADER_RECORDER, 65535, 1, 7},
-		{RING_HEADER_RECORDER, 8, UINT64_C(1) << 32, 11},
-		{RING_HEADER_LARGE, 0, UINT32_MAX, 6},
-		{RING_HEADER_LARGE, 65534, 1, 6},
-		{RING_HEADER_LARGE, 65535, 1, 14},
-		{RING_HEADER_LARGE, 70000, 1, 14},
-		{RING_HEADER_LARGE, 8, UINT64_C(1) << 32, 14},
+		{RING_HEADER_RECORDER, 8, 0, 4, 0},
+		{RING_HEADER_RECORDER, 127, (1 << 25) - 1, 4, 0},
+		{RING_HEADER_RECORDER, 127, 1 << 25, 7, 0},
+		{RING_HEADER_RECORDER, 7, 1, 7, 0},
+		{RING_HEADER_RECORDER, 128, UINT32_MAX, 7, 0},
+		{RING_HEADER_RECORDER, 65535, 1, 7, 0},
+		{RING_HEADER_RECORDER, 8, UINT64_C(1) << 32, 11, 0},
+		{RING_HEADER_RECORDER, 8, (1 << 19) - 1, 4, 6},
+		{RING_HEADER_RECORDER, 8, 1 << 19, 7, 6},
+		{RING_HEADER_RECORDER, 128, (1 << 26) - 1, 7, 6},
+		{RING_HEADER_RECORDER, 128, 1 << 26, 11, 6},
+		{RING_HEADER_LARGE, 0, UINT32_MAX, 6, 0},
+		{RING_HEADER_LARGE, 65534, 1, 6, 0},
+		{RING_HEADER_LARGE, 65535, 1, 14, 0},
+		{RING_HEADER_LARGE, 70000, 1, 14, 0},
+		{RING_HEADER_LARGE, 8, UINT64_C(1) << 32, 14, 0},
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases) * PATH_COUNT; i++) {
 		const struct ring *ring;
 		uint64_t before;
 
-		rig_start((struct rig_options){.header = cases[i / 2].header});
+		rig_start((struct rig_options){.header = cases[i / 2].header,
+					       .gap_shift = cases[i / 2].gap_shift});
 		ring = &rig.own->reader.ring;
 		rig.shared->tick = 0;
 		rig.id = cases[i / 2].id;
 		rig_write(i % 2, 0, RIG_SMALL);
-		before = ring_fill(ring, ring_head(ring));
+		before = ring_fill(ring, ring_last_commit(ring, ring_head(ring)));
 		rig.shared->time += cases[i / 2].gap;
 		rig_write(i % 2, 0, RIG_SMALL);
-		assert_int_equal(ring_fill(ring, ring_head(ring)) - before,
+		assert_int_equal(ring_fill(ring, ring_last_commit(ring, ring_head(ring))) - before,
 				 cases[i / 2].size + RIG_SMALL);
 		assert_int_equal(rig_settle(), 0);
 		rig_stop();
@@ -217,8 +222,7 @@ TEST(any_cpu_number_reaches_a_ring_and_errno_is_kept)
 	rig_start((struct rig_options){.slot_shift = 2, .all_cpus = true});
 	errno = EDOM;
 	for (size_t i = 0; i < ARRAY_SIZE(cpus); i++)
-		ring_write(rig.writer, ring_thread_rseq(), rig.clock, 8, room + RING_HEADROOM, 1,
-			   cpus[i]);
+		ring_write(rig.writer, rig_rseq(), rig.clock, 8, room + RING_HEADROOM, 1, cpus[i]);
 	assert_int_equal(errno, EDOM);
 	rig_flush(false);
 	for (uint32_t idx = 0; idx < rig.stream_count; idx++)
@@ -254,17 +258,22 @@ TEST(an_idle_ring_takes_no_data_page_and_cannot_shrink)
 	rig_stop();
 }
 
-TEST(locking_memory_leaves_the_unused_lanes_sparse)
+TEST(a_writer_maps_a_lane_only_once_it_needs_it)
 {
 	const struct ring *ring;
-	struct stat status;
 
-	rig_start((struct rig_options){.subbuf_shift = 16});
+	if (!rig_has_rseq())
+		skip();
+	rig_start((struct rig_options){.subbuf_shift = 16, .flags = RING_CRASH | RING_RESERVE});
 	ring = &rig.writer->rings[rig.stream_count - 1];
-	/* It reports the inaccessible lanes as a failure, which mlockall() does not. */
-	syscall(SYS_mlock, ring->control, ring->map_size);
-	assert_int_equal(fstat(rig.own->fd, &status), 0);
-	assert_true((uint64_t)status.st_blocks * 512 <= 2 * ring->subbuf_size);
+	rig_write_many(PATH_RSEQ, 0, 100);
+	assert_in_range(ring->map_size, ring->subbuf_size, ring->subbuf_size + 2 * RING_GUARD_SIZE);
+	assert_null(ring->lanes[1]);
+	assert_int_equal(rig_settle(), 0);
+	rig_write_many(PATH_PORTABLE, 0, 100);
+	assert_non_null(ring->lanes[1]);
+	assert_null(ring->lanes[2]);
+	assert_int_equal(rig_settle(), 0);
 	rig_stop();
 }
 
@@ -347,7 +356,7 @@ int main(void)
 		cmocka_unit_test(any_cpu_number_reaches_a_ring_and_errno_is_kept),
 		cmocka_unit_test(a_blocked_writer_gives_up_at_its_timeout),
 		cmocka_unit_test(an_idle_ring_takes_no_data_page_and_cannot_shrink),
-		cmocka_unit_test(locking_memory_leaves_the_unused_lanes_sparse),
+		cmocka_unit_test(a_writer_maps_a_lane_only_once_it_needs_it),
 		cmocka_unit_test(a_writer_refuses_a_file_that_is_not_a_ring_of_its_channel),
 		cmocka_unit_test(recording_resumes_after_the_control_words_are_overwritten),
 		cmocka_unit_test(a_corrupt_descriptor_gives_an_empty_packet),

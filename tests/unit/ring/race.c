@@ -66,6 +66,11 @@ static unsigned int pick(unsigned int *number, unsigned int count)
 	return digit;
 }
 
+static bool is_of_sealing(enum ring_hook point)
+{
+	return point >= RING_HOOK_SEAL_BEGUN && point <= RING_HOOK_SEAL_CHECKED;
+}
+
 TEST(a_writer_stopped_at_any_point_loses_nothing)
 {
 	for (unsigned int i = 0;; i++) {
@@ -79,8 +84,10 @@ TEST(a_writer_stopped_at_any_point_loses_nothing)
 		race.point = number;
 		if (race.point == RING_HOOK_READ_DESCRIBED)
 			break;
-		rig_start(
-			(struct rig_options){.flags = flags, .slot_shift = 2, .header = i / 3 % 2});
+		rig_start((struct rig_options){.flags = flags,
+					       .slot_shift = 2,
+					       .header = i / 3 % 2,
+					       .keeps_lock = i % 7 == 0});
 		rig_hook = intrude;
 		write_and_drain(path, VICTIM, 8);
 		rig_hook = NULL;
@@ -89,7 +96,7 @@ TEST(a_writer_stopped_at_any_point_loses_nothing)
 		rig_stop();
 	}
 	for (int point = 0; point < RING_HOOK_READ_DESCRIBED; point++)
-		assert_true(race.reached[point]);
+		assert_true(race.reached[point] || (is_of_sealing(point) && !rig_has_rseq()));
 }
 
 static void write_during_flush(enum ring_hook point)

@@ -43,18 +43,43 @@ static const struct clock_source fake_clock = {.kind = CLOCK_KIND_PLUGIN, .read 
 static const struct clock_source real_clock = {
 	.kind = CLOCK_KIND_MONOTONIC, .gettime = clock_gettime, .read = read_real_clock};
 
-static void choose_cpus(void)
+static void move_to(int cpu)
 {
-	int cpu = sched_getcpu();
 	cpu_set_t one;
 
-	assert_int_equal(sched_getaffinity(0, sizeof(allowed_cpus), &allowed_cpus), 0);
-	rig.stream_count = rig.options.all_cpus ? sysconf(_SC_NPROCESSORS_CONF) : cpu + 1;
-	if (rig.options.all_cpus)
-		return;
 	CPU_ZERO(&one);
 	CPU_SET(cpu, &one);
 	assert_int_equal(sched_setaffinity(0, sizeof(one), &one), 0);
+}
+
+bool rig_leave_cpu(void)
+{
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+		if (CPU_ISSET(cpu, &allowed_cpus) && cpu != (int)rig.stream_count - 1) {
+			move_to(cpu);
+			return true;
+		}
+	}
+	return false;
+}
+
+void rig_roam(void)
+{
+	assert_int_equal(sched_setaffinity(0, sizeof(allowed_cpus), &allowed_cpus), 0);
+}
+
+void rig_return_to_cpu(void)
+{
+	move_to((int)rig.stream_count - 1);
+}
+
+static void choose_cpus(void)
+{
+	assert_int_equal(sched_getaffinity(0, sizeof(allowed_cpus), &allowed_cpus), 0);
+	rig.stream_count =
+		rig.options.all_cpus ? sysconf(_SC_NPROCESSORS_CONF) : sched_getcpu() + 1;
+	if (!rig.options.all_cpus)
+		rig_return_to_cpu();
 }
 
 void rig_start(struct rig_options options)
@@ -63,11 +88,14 @@ void rig_start(struct rig_options options)
 		.flags = options.flags,
 		.subbuf_shift = options.subbuf_shift ? options.subbuf_shift : RING_MIN_SUBBUF_SHIFT,
 		.slot_shift = options.slot_shift,
+		.gap_shift = options.gap_shift,
 		.blocking_timeout_us = options.blocking_timeout_us,
 	};
 
 	rig = (struct rig){.options = options, .id = CTF_COMPACT_FIRST_ID};
 	rig_hook = NULL;
+	if (!options.keeps_lock && ring_can_fence())
+		config.flags |= RING_UNLOCKED;
 	rig.clock = options.real_clock ? &real_clock : &fake_clock;
 	rig.shared = mmap(NULL, sizeof(*rig.shared), PROT_READ | PROT_WRITE,
 			  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -100,9 +128,16 @@ void rig_stop(void)
 	sched_setaffinity(0, sizeof(allowed_cpus), &allowed_cpus);
 }
 
+struct rseq *rig_rseq(void)
+{
+	static __thread struct rseq own;
+
+	return ring_thread_rseq(&own);
+}
+
 bool rig_has_rseq(void)
 {
-	return (int)ring_thread_rseq()->cpu_id >= 0;
+	return (int)rig_rseq()->cpu_id >= 0;
 }
 
 static unsigned char filler(const struct body *body, size_t off)
@@ -110,18 +145,41 @@ static unsigned char filler(const struct body *body, size_t off)
 	return body->number * 31 + body->author + off;
 }
 
+bool rig_try_write(struct rseq *rseq, const unsigned char *body, size_t size)
+{
+	struct ring_fast fast;
+
+	return ring_fast_init(&fast, rig.writer, rig.id) &&
+	       ring_try_write(&fast, rseq, clock_now(rig.clock), body, size);
+}
+
+/* The least body is a prefix and a word. */
+static bool try_write_word(struct rseq *rseq, const unsigned char *body)
+{
+	struct ring_fast fast;
+	uint64_t word;
+
+	memcpy(&word, body + sizeof(ring_prefix), sizeof(word));
+	if (!ring_fast_init(&fast, rig.writer, rig.id) || !fast.is_unlocked)
+		return false;
+	ring_fast_set_word(&fast, sizeof(ring_prefix), sizeof(word));
+	return ring_sequence_word(&fast, fast.form, rseq, clock_now(rig.clock),
+				  *(const ring_prefix *)body, word);
+}
+
 void rig_write(enum path path, unsigned int author, size_t size)
 {
 	unsigned char room[RING_HEADROOM + LARGEST_BODY + RING_TAILROOM];
 	unsigned char *bytes = room + RING_HEADROOM;
-	struct rseq *rseq = path == PATH_RSEQ ? ring_thread_rseq() : ring_no_rseq();
+	struct rseq *rseq = path == PATH_RSEQ ? rig_rseq() : ring_no_rseq();
 	struct body body = {size, author, rig.id, rig.shared->attempted[author],
 			    clock_now(rig.clock)};
 
 	memcpy(bytes, &body, sizeof(body));
 	for (size_t off = sizeof(body); off < size; off++)
 		bytes[off] = filler(&body, off);
-	if (!ring_try_write(rig.writer, rseq, rig.clock, rig.id, bytes, size))
+	if (!(size == RIG_SMALL && try_write_word(rseq, bytes)) &&
+	    !rig_try_write(rseq, bytes, size))
 		ring_write(rig.writer, rseq, rig.clock, rig.id, bytes, size, -1);
 	rig.shared->attempted[author]++;
 }

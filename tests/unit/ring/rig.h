@@ -22,6 +22,8 @@ struct rig_options {
 	uint32_t subbuf_shift; /* 0: RIG_SUBBUF_SIZE */
 	int64_t blocking_timeout_us;
 	enum ring_header header;
+	uint8_t gap_shift;
+	bool keeps_lock;
 	bool all_cpus; /* else the caller is pinned, and uses one ring */
 	bool real_clock;
 };
@@ -64,7 +66,18 @@ extern void (*rig_hook)(enum ring_hook point);
 
 void rig_start(struct rig_options options);
 void rig_stop(void);
+struct rseq *rig_rseq(void);
 bool rig_has_rseq(void);
+
+/* Moves the calling thread off the ring's CPU, or back. False if there is no other CPU. */
+bool rig_leave_cpu(void);
+void rig_return_to_cpu(void);
+
+/* Lets the calling thread, and so its fences' visitors, run on any CPU again. */
+void rig_roam(void);
+
+/* ring_try_write(), now. */
+bool rig_try_write(struct rseq *rseq, const unsigned char *body, size_t size);
 
 /* Async-signal-safe. An author is one thread, handler or process. */
 void rig_write(enum path path, unsigned int author, size_t size);

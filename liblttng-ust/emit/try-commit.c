@@ -1,0 +1,43 @@
+/*
+ * The fast path for probes, which save only the general registers, %xmm0 and %xmm1.
+ *
+ * It calls nothing but the vDSO, and HIT_PATH_CFLAGS keeps the compiler off the vector registers.
+ */
+#include "liblttng-ust/emit/route.h"
+
+static ALWAYS_INLINE bool try_shortcut(const struct shortcut *shortcut, struct thread *thread,
+				       unsigned char *payload, const unsigned char *end)
+{
+	unsigned char *body;
+	uint64_t time;
+
+	if (unlikely(shortcut->filter) &&
+	    run_fixed_ranges(shortcut->filter, &(struct payload){payload, end})->kind !=
+		    TEST_ACCEPT)
+		return true;
+	body = shortcut_add_contexts(shortcut, thread, payload);
+	time = likely(shortcut->clock->kind == CLOCK_KIND_TSC)
+		       ? clock_now_as(CLOCK_KIND_TSC, shortcut->clock)
+		       : clock_now_as(CLOCK_KIND_MONOTONIC, shortcut->clock);
+	return ring_sequence_bytes(&shortcut->fast, likely(shortcut->fast.is_unlocked),
+				   thread->rseq, time, body, (size_t)(end - body));
+}
+
+int lttng_ust_stage_try_commit(struct lttng_ust_stage *stage, unsigned char *cursor,
+			       const struct lttng_ust_event *event,
+			       const void *caller __attribute__((unused)))
+{
+	struct thread *thread = &this_thread;
+	const struct lttng_ust_route *route;
+	bool done;
+
+	if (unlikely(stage->flags || !thread_is_fast()))
+		return 0;
+	rcu_enter(thread->reader);
+	route = __atomic_load_n(&event->route, __ATOMIC_ACQUIRE);
+	done = unlikely(!route) || (likely(route->shortcut.is_self_contained) &&
+				    try_shortcut(&route->shortcut, thread,
+						 stage->room + LTTNG_UST_STAGE_HEADROOM, cursor));
+	rcu_leave(thread->reader);
+	return done;
+}
