@@ -71,7 +71,7 @@ def test_a_machine_switches_and_back_and_keeps_every_event(sandbox):
 def test_a_user_tries_it(sandbox):
     """The sandbox's user is root, whose daemon keeps its PID elsewhere."""
     Path("app").symlink_to(service())
-    Path("home").mkdir()
-    Path("home/.lttng").symlink_to("/run/lttng")
+    Path("home/.lttng").mkdir(parents=True)
+    Path("home/.lttng/lttng-sessiond.pid").symlink_to("/run/lttng/lttng-sessiond.pid")
     on_a_machine(sandbox, 'mktemp() { echo "$PWD/home"; }\n' + blocks("sh")[0])
     assert messages("home/lttng-traces") == ["ours"]
