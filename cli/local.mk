@@ -6,7 +6,8 @@ CLI_LIBS = libcli.a libbinary.la libctl.la liblttng-ust-common.la $(BABELTRACE_L
 
 bin_PROGRAMS += lttng-ust
 lttng_ust_LDADD = $(CLI_LIBS)
-lttng_ust_LDFLAGS = -Wl,-rpath,'$$ORIGIN:$$ORIGIN/../lib'
+# A DT_RPATH, so that the command still runs where LD_LIBRARY_PATH leads to LTTng-UST.
+lttng_ust_LDFLAGS = -Wl,-rpath,'$$ORIGIN:$$ORIGIN/../lib' -Wl,--disable-new-dtags
 
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = cli/completion/lttng-ust

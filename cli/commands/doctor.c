@@ -1,4 +1,5 @@
 /* lttng-ust doctor: what stands between this machine, or a program, and a trace. */
+#include <dirent.h>
 #include <errno.h>
 #include <gnu/libc-version.h>
 #include <stdarg.h>
@@ -7,14 +8,17 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <lttng/marker/abi.h>
 #include <lttng/ust-clock.h>
 
 #include "cli/base/message.h"
 #include "cli/base/options.h"
 #include "cli/commands/commands.h"
 #include "cli/loader/libraries.h"
+#include "cli/loader/linkage.h"
 #include "cli/loader/loader.h"
 #include "cli/loader/print.h"
 
@@ -23,12 +27,6 @@ enum grade {
 	GRADE_NOTE,    /* tracing works, but not in every way or not at full speed */
 	GRADE_PROBLEM, /* events would be missed */
 	GRADE_ADVICE,  /* what to do about the finding before it */
-};
-
-enum maker {
-	MAKER_UNKNOWN,
-	MAKER_US,
-	MAKER_OTHER,
 };
 
 struct doctor {
@@ -52,23 +50,6 @@ __attribute__((format(printf, 3, 4))) static void say(struct doctor *doctor, enu
 	doctor->has_problem |= grade == GRADE_PROBLEM;
 }
 
-/* Each of our libraries has a function that LTTng-UST's lacks. */
-static enum maker maker_of(const char *path, const char *our_function)
-{
-	enum maker maker = MAKER_OTHER;
-	struct probe_problem problem;
-	struct probe_binary *library;
-
-	if (probe_binary_open(path, &library, &problem))
-		return MAKER_UNKNOWN;
-	for (size_t i = 0; i < library->function_count; i++) {
-		if (!strcmp(library->functions[i].name, our_function))
-			maker = MAKER_US;
-	}
-	probe_binary_close(library);
-	return maker;
-}
-
 static void advise_library_path(struct doctor *doctor)
 {
 	say(doctor, GRADE_ADVICE,
@@ -76,17 +57,82 @@ static void advise_library_path(struct doctor *doctor)
 	    doctor->folder);
 }
 
-static void check_companion(struct doctor *doctor, const char *list, const char *library,
-			    const char *our_function)
+static const char *name_of(enum maker maker)
+{
+	return maker == MAKER_US ? "this tracer" : "LTTng-UST";
+}
+
+static void check_companion(struct doctor *doctor, const char *list)
 {
 	struct path path;
 
-	if (loader_list_find(list, library, &path) && path.text[0] &&
-	    maker_of(path.text, our_function) != doctor->tracer) {
+	if (loader_list_find(list, COMMON_LIBRARY, &path) && path.text[0] &&
+	    maker_of(path.text) != doctor->tracer) {
 		say(doctor, GRADE_PROBLEM, "it would mix that with %s, from another tracer",
 		    path.text);
 		advise_library_path(doctor);
 	}
+}
+
+static void check_symbols(struct doctor *doctor, const char *program)
+{
+	struct words missing = {0};
+
+	linkage_missing_symbols(program, &missing);
+	if (missing.count) {
+		say(doctor, GRADE_PROBLEM, "it would stop at an undefined symbol: %s%s",
+		    missing.items[0], missing.count > 1 ? ", and others" : "");
+		if (doctor->tracer == MAKER_US)
+			say(doctor, GRADE_ADVICE, "rebuild that file on this release's headers");
+		else
+			advise_library_path(doctor);
+	}
+	words_fini(&missing);
+}
+
+/* A process gets one liblttng-ust.so.1: that of the first file to ask for it. */
+static void check_rival(struct doctor *doctor, const char *library)
+{
+	char *list = loader_list(library, "");
+	struct path path;
+	const enum maker maker =
+		loader_list_find(list, TRACER_LIBRARY, &path) ? maker_of(path.text) : MAKER_UNKNOWN;
+
+	if (maker != MAKER_UNKNOWN && maker != doctor->tracer) {
+		say(doctor, GRADE_PROBLEM, "%s is linked with %s (%s), but would get %s", library,
+		    name_of(maker), path.text, name_of(doctor->tracer));
+		say(doctor, GRADE_ADVICE,
+		    "set LD_LIBRARY_PATH=%s, link all with one tracer, or give the library's "
+		    "markers "
+		    "a copy of lttng-marker.h",
+		    doctor->folder);
+	}
+	free(list);
+}
+
+static void check_rivals(struct doctor *doctor, const char *list)
+{
+	struct words libraries = {0};
+
+	loader_list_paths(list, &libraries);
+	for (size_t i = 0; i < libraries.count; i++) {
+		if (!after_prefix(strrchr(libraries.items[i], '/'), "/liblttng-ust"))
+			check_rival(doctor, libraries.items[i]);
+	}
+	words_fini(&libraries);
+}
+
+static void check_markers(struct doctor *doctor, const char *name)
+{
+	if (doctor->tracer == MAKER_OTHER) {
+		say(doctor, GRADE_NOTE, "its markers stay off on that tracer");
+		return;
+	}
+	say(doctor, GRADE_OK, "%s has markers that need no tracer until they are recorded", name);
+	say(doctor, GRADE_ADVICE,
+	    "use `lttng-ust record`; for a session daemon, set " LTTNG_UST__MARKERS_VARIABLE
+	    "=%s/" TRACER_LIBRARY,
+	    doctor->folder);
 }
 
 static void check_libraries(struct doctor *doctor, const char *who, const char *list)
@@ -106,14 +152,44 @@ static void check_libraries(struct doctor *doctor, const char *who, const char *
 		advise_library_path(doctor);
 		return;
 	}
-	doctor->tracer = maker_of(path.text, "lttng_ust_provider_register");
+	doctor->tracer = maker_of(path.text);
 	if (doctor->tracer == MAKER_US) {
 		say(doctor, GRADE_OK, "%s would load this tracer: %s", who, path.text);
 	} else {
 		say(doctor, GRADE_NOTE, "%s would load LTTng-UST's tracer: %s", who, path.text);
 		advise_library_path(doctor);
 	}
-	check_companion(doctor, list, COMMON_LIBRARY, "lttng_ust_clock_source");
+	check_companion(doctor, list);
+}
+
+static void check_linkage(struct doctor *doctor, const char *name, const char *program)
+{
+	char *list = loader_list(program, "");
+	const bool has_markers = linkage_has_markers(program, list);
+	struct path path;
+	const bool is_linked = loader_list_find(list, TRACER_LIBRARY, &path);
+
+	if (is_linked || !has_markers)
+		check_libraries(doctor, name, list);
+	if (doctor->tracer != MAKER_UNKNOWN) {
+		check_symbols(doctor, program);
+		check_rivals(doctor, list);
+	}
+	if (has_markers && (!is_linked || doctor->tracer == MAKER_OTHER))
+		check_markers(doctor, name);
+	free(list);
+}
+
+static void check_capabilities(struct doctor *doctor, const char *program)
+{
+	if (getxattr(program, "security.capability", NULL, 0) <= 0)
+		return;
+	say(doctor, GRADE_PROBLEM,
+	    "it has file capabilities, so for any user but root it ignores LD_LIBRARY_PATH and the "
+	    "recorder");
+	say(doctor, GRADE_ADVICE,
+	    "grant them with systemd's AmbientCapabilities instead, or link it with the flags of "
+	    "pkg-config and trace it with root's session daemon");
 }
 
 static void check_privileges(struct doctor *doctor, const char *program)
@@ -136,10 +212,7 @@ static bool check_program(struct doctor *doctor, const char *name)
 	if (!binary)
 		return false;
 	if (binary_needs_libraries(binary)) {
-		char *list = loader_list(path.text, "");
-
-		check_libraries(doctor, name, list);
-		free(list);
+		check_linkage(doctor, name, path.text);
 	} else {
 		say(doctor, GRADE_PROBLEM, "%s is linked statically, so it can load no tracer",
 		    name);
@@ -147,6 +220,7 @@ static bool check_program(struct doctor *doctor, const char *name)
 	}
 	probe_binary_close(binary);
 	check_privileges(doctor, path.text);
+	check_capabilities(doctor, path.text);
 	return true;
 }
 
@@ -190,16 +264,10 @@ static long find_daemon(const char *home, const char *folder)
 	return find_line(file.text, "lttng-sessiond", &line) ? pid : 0;
 }
 
-static void check_daemon(struct doctor *doctor, const char *whose, long pid)
+static void report_daemon(struct doctor *doctor, const char *whose, long pid, const char *library)
 {
-	const char *library = NULL;
-	struct path maps, line;
-	enum maker maker;
+	const enum maker maker = library ? maker_of_mapped(pid, library) : MAKER_UNKNOWN;
 
-	snprintf(maps.text, sizeof(maps.text), "/proc/%ld/maps", pid);
-	if (find_line(maps.text, "/liblttng-ust-ctl.so", &line))
-		library = strchr(line.text, '/');
-	maker = library ? maker_of(library, "lttng_ust_ctl_recv_hello") : MAKER_UNKNOWN;
 	if (maker == MAKER_UNKNOWN) {
 		say(doctor, GRADE_NOTE, "%s session daemon runs (PID %ld), on %s", whose, pid,
 		    library ? library : "a library that this user cannot see");
@@ -221,6 +289,14 @@ static void check_daemon(struct doctor *doctor, const char *whose, long pid)
 		say(doctor, GRADE_ADVICE, "start programs with LD_LIBRARY_PATH=%s", doctor->folder);
 }
 
+static void check_daemon(struct doctor *doctor, const char *whose, long pid)
+{
+	char *library = mapped_library(pid, "liblttng-ust-ctl.so");
+
+	report_daemon(doctor, whose, pid, library);
+	free(library);
+}
+
 static void check_daemons(struct doctor *doctor)
 {
 	const char *home = getenv("LTTNG_HOME") ? getenv("LTTNG_HOME") : getenv("HOME");
@@ -233,6 +309,43 @@ static void check_daemons(struct doctor *doctor)
 		check_daemon(doctor, "your", user_pid);
 	if (!system_pid && !user_pid)
 		say(doctor, GRADE_OK, "no session daemon runs; `lttng-ust record` needs none");
+}
+
+/* True if it is on the other tracer, or on a file that has been replaced since. */
+static bool check_process(struct doctor *doctor, long pid)
+{
+	char *library = mapped_library(pid, TRACER_LIBRARY), *file = format("/proc/%ld/comm", pid);
+	const enum maker maker = library ? maker_of_mapped(pid, library) : MAKER_US;
+	struct path name;
+	const bool is_listed = maker != MAKER_US && find_line(file, "", &name);
+
+	if (is_listed)
+		say(doctor, GRADE_NOTE, "process %ld (%s) runs on %s: %s", pid, name.text,
+		    maker == MAKER_OTHER ? "LTTng-UST" : "a tracer that cannot be read", library);
+	free(file);
+	free(library);
+	return is_listed;
+}
+
+static void check_processes(struct doctor *doctor)
+{
+	DIR *processes = opendir("/proc");
+	bool any = false;
+
+	if (!processes)
+		return;
+	for (const struct dirent *entry; (entry = readdir(processes));) {
+		const long pid = strtol(entry->d_name, NULL, 10);
+
+		any |= pid > 0 && check_process(doctor, pid);
+	}
+	closedir(processes);
+	if (any)
+		say(doctor, GRADE_ADVICE, "to move a process, restart it with LD_LIBRARY_PATH=%s",
+		    doctor->folder);
+	else
+		say(doctor, GRADE_OK, "no process%s runs on LTTng-UST",
+		    geteuid() ? " of yours" : "");
 }
 
 static void check_rseq(struct doctor *doctor)
@@ -271,7 +384,8 @@ int command_doctor(int argc, char **argv)
 			"Says which tracer BINARY would load, whether a session daemon runs and "
 			"on\n"
 			"which library, whether rseq and the TSC are usable, and what to do about\n"
-			"each problem. BINARY is not run.",
+			"each problem. BINARY is not run. Without it, the processes that run on\n"
+			"LTTng-UST are listed.",
 		.examples = "  lttng-ust doctor\n"
 			    "  lttng-ust doctor ./server\n",
 		.statuses = "0 if all is well, 1 if there is a problem, 2 for bad usage.",
@@ -290,6 +404,8 @@ int command_doctor(int argc, char **argv)
 		check_default_tracer(&doctor);
 	if (!program || check_program(&doctor, program)) {
 		check_daemons(&doctor);
+		if (!program)
+			check_processes(&doctor);
 		check_rseq(&doctor);
 		check_tsc(&doctor);
 	} else {

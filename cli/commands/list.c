@@ -35,9 +35,6 @@ static void print_row(struct text *out, const struct event_type *type, int name_
 
 static void print_json(struct text *out, const struct event_type *type)
 {
-	struct text description = {0};
-	const char *comma = "";
-
 	text_printf(out, "{\"id\":%" PRIu64 ",\"name\":", type->id);
 	text_add_escaped(out, type->name, ESCAPE_JSON);
 	if (type->payload.size == SHAPE_SIZE_VARIES)
@@ -48,22 +45,9 @@ static void print_json(struct text *out, const struct event_type *type)
 		text_add(out, ",\"format\":");
 		text_add_escaped(out, lttng_ust_ctl_marker_format_text(type->format), ESCAPE_JSON);
 	}
-	text_add(out, ",\"fields\":{");
-	for (size_t i = 0; i < type->payload.child_count; i++) {
-		const struct shape *field = &type->payload.children[i];
-
-		if (field->is_implied)
-			continue;
-		description.length = 0;
-		type_text_add(&description, field);
-		text_add(out, comma);
-		text_add_escaped(out, field->name, ESCAPE_JSON);
-		text_add(out, ":");
-		text_add_escaped(out, text_string(&description), ESCAPE_JSON);
-		comma = ",";
-	}
-	text_add(out, "}}\n");
-	text_fini(&description);
+	text_add(out, ",\"fields\":");
+	type_text_add_json(out, &type->payload);
+	text_add(out, "}\n");
 }
 
 /* Each channel numbers its events for itself, so each gets a table. */
@@ -103,12 +87,10 @@ static void print_types(const struct query *options, const struct catalog *catal
 
 static int list_file(const struct query *options)
 {
-	if (options->as_json || options->selection.included.count ||
-	    options->selection.excluded.count) {
-		cli_message("-e, -x and --json are for traces, and %s is a file", options->trace);
-		return CLI_USAGE;
-	}
-	return list_binary(options->trace);
+	const struct list_wishes wishes = {&options->selection.included,
+					   &options->selection.excluded, options->as_json};
+
+	return list_binary(options->trace, &wishes);
 }
 
 static int run(struct query *options)
@@ -135,7 +117,7 @@ int command_list(int argc, char **argv)
 	static const struct command_line line = {
 		.synopsis =
 			"list [OPTION]... TRACE\n"
-			"       lttng-ust list BINARY\n"
+			"       lttng-ust list [OPTION]... BINARY\n"
 			"Shows a trace's events, with their IDs, sizes, and formats or fields; or "
 			"the\n"
 			"tracepoints, markers, SDT sites and functions of a program or a library.",

@@ -14,22 +14,81 @@
 #include "cli/base/message.h"
 #include "cli/base/status.h"
 #include "cli/loader/libraries.h"
+#include "cli/loader/linkage.h"
 #include "cli/loader/loader.h"
 #include "cli/loader/print.h"
 #include "cli/loader/report.h"
 #include "cli/trace/type-text.h"
+#include "common/base/pattern.h"
+#include "common/marker/uri.h"
 #include "common/schema/bookkeeping.h"
 #include "common/wire/fields.h"
 
 #define CANNOT_LIST "cannot list the tracepoints and markers of '%s': "
 
-struct listing {
-	struct words tracepoints, markers, sites, functions;
+enum section {
+	TRACEPOINTS,
+	MARKERS,
+	SITES,
+	FUNCTIONS,
+	SECTION_COUNT,
 };
 
-static void add_line(struct words *lines, const char *name, const char *detail)
+static const struct {
+	const char *heading;
+	const char *kind; /* in JSON */
+} sections[] = {
+	[TRACEPOINTS] = {"Tracepoints (record -e)", "tracepoint"},
+	[MARKERS] = {"Markers (record -e)", "marker"},
+	[SITES] = {"SDT sites (record --sdt)", "sdt"},
+	[FUNCTIONS] = {"Functions (record --probe)", "function"},
+};
+
+struct listing {
+	const struct list_wishes *wishes;
+	struct words lines[SECTION_COUNT];
+	struct words matched; /* the patterns that some name has met */
+};
+
+static bool any_matches(struct listing *listing, const struct words *patterns, const char *name)
 {
-	words_add(lines, format(*detail ? "%-31s %s" : "%s%s", name, detail));
+	bool any = false;
+
+	for (size_t i = 0; i < patterns->count; i++) {
+		if (!pattern_matches_event(patterns->items[i], name))
+			continue;
+		if (!words_have(&listing->matched, patterns->items[i]))
+			words_add(&listing->matched, strdup(patterns->items[i]));
+		any = true;
+	}
+	return any;
+}
+
+/* In JSON, `detail` is the object's other members, each after a comma. */
+static void add_line(struct listing *listing, enum section section, const char *name,
+		     const char *detail)
+{
+	const struct list_wishes *wishes = listing->wishes;
+	struct text line = {0};
+
+	if ((wishes->included->count && !any_matches(listing, wishes->included, name)) ||
+	    any_matches(listing, wishes->excluded, name))
+		return;
+	if (wishes->as_json) {
+		text_printf(&line, "{\"kind\":\"%s\",\"name\":", sections[section].kind);
+		text_add_escaped(&line, name, ESCAPE_JSON);
+		text_printf(&line, "%s}", detail);
+	} else {
+		text_printf(&line, *detail ? "%-31s %s" : "%s%s", name, detail);
+	}
+	words_add(&listing->lines[section], strdup(text_string(&line)));
+	text_fini(&line);
+}
+
+static void add_json_member(struct text *out, const char *key, const char *value)
+{
+	text_printf(out, ",\"%s\":", key);
+	text_add_escaped(out, value, ESCAPE_JSON);
 }
 
 static int by_text(const void *a, const void *b)
@@ -38,15 +97,21 @@ static int by_text(const void *a, const void *b)
 }
 
 /* Sorted, and without repeats. */
-static void print_lines(const char *heading, struct words *lines)
+static void print_lines(struct listing *listing, enum section section)
 {
-	printf("%s:%s\n", heading, lines->count ? "" : " none");
+	struct words *lines = &listing->lines[section];
+
+	if (!listing->wishes->as_json)
+		printf("%s:%s\n", sections[section].heading, lines->count ? "" : " none");
 	if (lines->count)
 		qsort(lines->items, lines->count, sizeof(*lines->items), by_text);
 	for (size_t i = 0; i < lines->count; i++) {
 		if (i && !strcmp(lines->items[i], lines->items[i - 1]))
 			continue;
-		print_escaped("  ", lines->items[i]);
+		if (listing->wishes->as_json)
+			puts(lines->items[i]);
+		else
+			print_escaped("  ", lines->items[i]);
 	}
 }
 
@@ -97,13 +162,20 @@ static void add_event(struct listing *listing, const struct lttng_ust_schema_eve
 {
 	struct lttng_ust_ctl_marker_format *marker = NULL;
 	struct text detail = {0};
-	const char *reason;
+	const bool as_json = listing->wishes->as_json;
+	const bool is_counter = event->model_uri && !strcmp(event->model_uri, MARKER_COUNTER_URI);
+	const char *reason, *text = NULL;
 
-	type_text_add_schema(&detail, event);
 	if (!lttng_ust_ctl_marker_format_from_uri(event->model_uri, &marker, &reason))
-		text_printf(&detail, "%s\"%s\"", detail.length ? "  " : "",
-			    lttng_ust_ctl_marker_format_text(marker));
-	add_line(marker ? &listing->markers : &listing->tracepoints, event->name,
+		text = lttng_ust_ctl_marker_format_text(marker);
+	if (as_json)
+		text_printf(&detail, ",\"loglevel\":%d,\"fields\":", event->loglevel);
+	type_text_add_schema(&detail, event, as_json);
+	if (text && as_json)
+		add_json_member(&detail, "format", text);
+	else if (text)
+		text_printf(&detail, "%s\"%s\"", detail.length ? "  " : "", text);
+	add_line(listing, text || is_counter ? MARKERS : TRACEPOINTS, event->name,
 		 text_string(&detail));
 	lttng_ust_ctl_marker_format_destroy(marker);
 	text_fini(&detail);
@@ -130,8 +202,10 @@ static bool read_report(struct listing *listing, Elf *elf, int fd)
 		if (event)
 			add_event(listing, event);
 		else
-			add_line(&listing->tracepoints, name,
-				 "(its provider is not linked in: preload or open it)");
+			add_line(listing, TRACEPOINTS, name,
+				 listing->wishes->as_json
+					 ? ",\"fields\":null"
+					 : "(its provider is not linked in: preload or open it)");
 	}
 	arena_fini(&arena);
 	free(report);
@@ -200,6 +274,18 @@ static bool run_reporter(struct listing *listing, Elf *elf, const char *path,
 	return !status;
 }
 
+static bool uses_tracer(const struct probe_binary *binary, const char *path)
+{
+	char *list = loader_list(path, "");
+	struct path found;
+	const bool uses = imports(binary->elf, "_register") || imports(binary->elf, "_marker") ||
+			  loader_list_find(list, TRACER_LIBRARY, &found) ||
+			  linkage_has_markers(path, list);
+
+	free(list);
+	return uses;
+}
+
 /* Runs nothing of a binary that has nothing to do with the tracer. */
 static bool add_events(struct listing *listing, const struct probe_binary *binary, const char *path)
 {
@@ -208,9 +294,7 @@ static bool add_events(struct listing *listing, const struct probe_binary *binar
 	const struct report_request request = {REPORT_MAGIC, sites.sh_addr, sites.sh_size};
 	struct path found;
 
-	if (!binary_needs_libraries(binary) ||
-	    !(sites.sh_size || imports(binary->elf, "_register") ||
-	      imports(binary->elf, "_marker") || needs(path, TRACER_LIBRARY, &found)))
+	if (!binary_needs_libraries(binary) || !(sites.sh_size || uses_tracer(binary, path)))
 		return true;
 	if (!prepare_environment(path))
 		return false;
@@ -228,22 +312,28 @@ static void add_probe_targets(struct listing *listing, const struct probe_binary
 {
 	for (size_t i = 0; i < binary->site_count; i++) {
 		char *name = format("%s:%s", binary->sites[i].provider, binary->sites[i].name);
+		struct text detail = {0};
 
-		add_line(&listing->sites, name, binary->sites[i].operands);
+		if (listing->wishes->as_json)
+			add_json_member(&detail, "operands", binary->sites[i].operands);
+		else
+			text_add(&detail, binary->sites[i].operands);
+		add_line(listing, SITES, name, text_string(&detail));
+		text_fini(&detail);
 		free(name);
 	}
 	for (size_t i = 0; i < binary->function_count; i++) {
 		const char *symbol = binary->functions[i].name;
 		char *demangled = probe_demangle(symbol);
 
-		add_line(&listing->functions, demangled ? demangled : symbol, "");
+		add_line(listing, FUNCTIONS, demangled ? demangled : symbol, "");
 		free(demangled);
 	}
 }
 
-int list_binary(const char *name)
+int list_binary(const char *name, const struct list_wishes *wishes)
 {
-	struct listing listing = {0};
+	struct listing listing = {.wishes = wishes};
 	struct path path;
 	struct probe_binary *binary = open_program(name, &path);
 	bool has_events;
@@ -253,16 +343,16 @@ int list_binary(const char *name)
 	has_events = add_events(&listing, binary, path.text);
 	add_probe_targets(&listing, binary);
 	probe_binary_close(binary);
-	if (has_events) {
-		print_lines("Tracepoints (record -e)", &listing.tracepoints);
-		print_lines("Markers (record -e)", &listing.markers);
+	for (enum section section = 0; section < SECTION_COUNT; section++) {
+		if (has_events || section >= SITES)
+			print_lines(&listing, section);
+		words_fini(&listing.lines[section]);
 	}
-	print_lines("SDT sites (record --sdt)", &listing.sites);
-	print_lines("Functions (record --probe)", &listing.functions);
-	words_fini(&listing.tracepoints);
-	words_fini(&listing.markers);
-	words_fini(&listing.sites);
-	words_fini(&listing.functions);
+	for (size_t i = 0; has_events && i < wishes->included->count; i++) {
+		if (!words_have(&listing.matched, wishes->included->items[i]))
+			cli_message("nothing in %s matches '%s'", name, wishes->included->items[i]);
+	}
+	words_fini(&listing.matched);
 	if (fflush(stdout)) {
 		cli_message("cannot write the list: %m");
 		return CLI_FAILED;

@@ -142,24 +142,49 @@ char *loader_list(const char *binary, const char *preload)
 	return output;
 }
 
+struct entry {
+	const char *name; /* not ended by a NUL */
+	struct path path; /* empty if the library is missing */
+};
+
 /* A line is "\tNAME => PATH (0x...)", "\tNAME => not found" or "\tPATH (0x...)". */
-bool loader_list_find(const char *list, const char *library, struct path *path)
+static bool next_entry(const char **list, struct entry *entry)
 {
-	for (const char *line = list; line && (line = strchr(line, '\t')); line++) {
+	for (const char *line; *list && (line = strchr(*list, '\t'));) {
 		const size_t length = strcspn(line, "\n");
 		const char *arrow = memmem(line, length, " => ", 4);
 		const char *start = arrow ? arrow + 4 : line + 1;
 		const char *end = memmem(line, length, " (0x", 4);
-		const char *name_end = arrow ? arrow : end, *name = name_end;
 
-		while (name && name[-1] != '/' && name[-1] != '\t')
-			name--;
-		/* A preloaded library may lack the version in its name. */
-		if (!name || !library_is_named(library, name))
+		*list = line + 1;
+		entry->name = arrow ? arrow : end;
+		if (!entry->name)
 			continue;
-		snprintf(path->text, sizeof(path->text), "%.*s",
+		while (entry->name[-1] != '/' && entry->name[-1] != '\t')
+			entry->name--;
+		snprintf(entry->path.text, sizeof(entry->path.text), "%.*s",
 			 end > start ? (int)(end - start) : 0, start);
 		return true;
 	}
 	return false;
+}
+
+bool loader_list_find(const char *list, const char *library, struct path *path)
+{
+	for (struct entry entry; next_entry(&list, &entry);) {
+		/* A preloaded library may lack the version in its name. */
+		if (library_is_named(library, entry.name)) {
+			*path = entry.path;
+			return true;
+		}
+	}
+	return false;
+}
+
+void loader_list_paths(const char *list, struct words *paths)
+{
+	for (struct entry entry; next_entry(&list, &entry);) {
+		if (strchr(entry.path.text, '/'))
+			words_add(paths, strdup(entry.path.text));
+	}
 }

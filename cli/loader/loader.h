@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include "binary/binary.h"
+#include "cli/base/words.h"
 #include "common/base/libraries.h"
 
 #define LOADER_TIMEOUT_S 10
@@ -42,6 +43,9 @@ char *loader_list(const char *binary, const char *preload);
 
 /* Finds a library in such a list. `path` is empty if it is needed but missing. */
 bool loader_list_find(const char *list, const char *library, struct path *path);
+
+/* Adds the path of each library in such a list that the loader has found. */
+void loader_list_paths(const char *list, struct words *paths);
 
 /* The whole of a file, and a NUL, for free(). NULL on failure. */
 char *read_whole(int fd, size_t *size);

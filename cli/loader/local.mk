@@ -1,5 +1,6 @@
 libcli_a_SOURCES += \
 	cli/loader/libraries.c \
+	cli/loader/linkage.c \
 	cli/loader/list-binary.c \
 	cli/loader/loader.c
 

@@ -81,11 +81,35 @@ static void init_field(struct shape *shape, const struct lttng_ust_schema_field 
 	init_element(repeats ? shape->children : shape, field);
 }
 
-void type_text_add_schema(struct text *out, const struct lttng_ust_schema_event *schema)
+void type_text_add_json(struct text *out, const struct shape *shape)
+{
+	struct text description = {0};
+	const char *comma = "";
+
+	text_add(out, "{");
+	for (size_t i = 0; i < shape->child_count; i++) {
+		const struct shape *field = &shape->children[i];
+
+		if (field->is_implied)
+			continue;
+		description.length = 0;
+		type_text_add(&description, field);
+		text_add(out, comma);
+		text_add_escaped(out, field->name, ESCAPE_JSON);
+		text_add(out, ":");
+		text_add_escaped(out, text_string(&description), ESCAPE_JSON);
+		comma = ",";
+	}
+	text_add(out, "}");
+	text_fini(&description);
+}
+
+void type_text_add_schema(struct text *out, const struct lttng_ust_schema_event *schema,
+			  bool as_json)
 {
 	struct shape shape = {0};
 
 	init_struct(&shape, schema->fields, schema->field_count);
-	type_text_add_members(out, &shape);
+	(as_json ? type_text_add_json : type_text_add_members)(out, &shape);
 	shape_fini(&shape);
 }

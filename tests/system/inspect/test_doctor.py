@@ -1,11 +1,12 @@
 """lttng-ust doctor, in namespaces where only the test's own daemon can be running."""
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.support.build import CLI, LIB, peer_lib, program
+from tests.support.build import BUILD, CLI, INCLUDE, LIB, TRACER_LIBS, peer_lib, program, run
 from tests.support.shop import HERE, peer_shop, plain, shop
 
 
@@ -45,7 +46,7 @@ def test_libraries_of_both_tracers(sandbox):
     Path("mixed").mkdir()
     shutil.copy(peer_lib() / "liblttng-ust.so.1", "mixed")
     findings = diagnose(sandbox, shop(), status=1, library_path=f"mixed:{LIB}")
-    assert "liblttng-ust-common" in finding(findings, "PROBLEM")
+    assert "liblttng-ust-common" in finding(findings, "PROBLEM  it would mix")
 
 
 def test_programs_without_a_tracer(sandbox):
@@ -88,3 +89,63 @@ def test_wrong_arguments(sandbox):
                                      (["a", "b"], 2, "at most one"), (["-x"], 2, "no option")]:
         result = sandbox.run(CLI, "doctor", *arguments, check=False)
         assert result.returncode == status and cause in result.stderr
+
+
+def with_markers(*flags):
+    """A library with a marker from the installed header."""
+    Path("marked.c").write_text('#include <lttng/marker.h>\nvoid f(void) { trace_mark(a, b, ""); }')
+    run("gcc", "-shared", "-fPIC", f"-I{INCLUDE}", "marked.c", "-o", "libmarked.so", *flags)
+    return Path("libmarked.so").resolve()
+
+
+def host_of(*libraries):
+    Path("host.c").write_text("int main(void) { return 0; }")
+    run("gcc", "host.c", "-o", "host", "-Wl,--no-as-needed,--allow-shlib-undefined", *libraries)
+    return "./host"
+
+
+def test_a_tracer_that_lacks_a_symbol(sandbox):
+    findings = diagnose(sandbox, shop(), status=1, library_path=peer_lib())
+    assert "undefined symbol: lttng_ust_" in finding(findings, "PROBLEM")
+
+
+def test_a_plugin_may_leave_its_tracepoints_to_the_host(sandbox):
+    plugin = program(f"{HERE}/shop.c", flags=("-shared", "-fPIC", "-Wl,--no-as-needed"))
+    assert finding(diagnose(sandbox, plugin), "would load this tracer")
+
+
+def test_libraries_that_are_linked_with_different_tracers(sandbox):
+    ours = with_markers(*TRACER_LIBS)
+    Path("empty.c").write_text("")
+    run("gcc", "-shared", "empty.c", "-o", "libstock.so", "-Wl,--no-as-needed", f"-L{peer_lib()}",
+        f"-Wl,-rpath,{peer_lib()},--disable-new-dtags", "-llttng-ust")
+    stock = Path("libstock.so").resolve()
+    findings = diagnose(sandbox, host_of(ours, stock), status=1)
+    assert "libstock.so is linked with LTTng-UST" in finding(findings, "PROBLEM")
+    findings = diagnose(sandbox, host_of(stock, ours), status=1)
+    assert finding(findings, "libmarked.so is linked with this tracer")
+    assert finding(findings, f"undefined symbol: lttng_ust_markers_load, for {ours}")
+
+
+def test_a_library_that_copied_the_header(sandbox):
+    library = program("tests/system/marker/guest.c", flags=("-shared", "-fPIC", f"-I{BUILD}"),
+                      libs=())
+    assert finding(diagnose(sandbox, host_of(library)), "has markers").startswith("ok")
+
+
+def test_a_program_with_file_capabilities(sandbox):
+    shutil.copy(shop(), "shop")
+    if sandbox.run("setcap", "cap_net_bind_service=ep", "shop", check=False).returncode:
+        pytest.skip("this file system keeps no capabilities")
+    assert "capabilities" in finding(diagnose(sandbox, "shop", status=1), "PROBLEM")
+
+
+def test_processes_on_the_other_tracer_are_listed(sandbox):
+    assert finding(diagnose(sandbox), "no process runs on LTTng-UST")
+    for name, folder in [("stock", peer_lib()), ("switched", LIB)]:
+        shutil.copy(shutil.which("cat"), name)
+        process = sandbox.spawn(f"./{name}", stdin=subprocess.PIPE, stdout=subprocess.PIPE, env={
+            "LD_LIBRARY_PATH": folder, "LD_PRELOAD": "liblttng-ust.so.1"}, bufsize=0)
+        process.stdin.write(b"\n")
+        process.stdout.readline()
+    assert f"process {sandbox.pids('stock')[0]} (stock)" in finding(diagnose(sandbox), "runs on")
