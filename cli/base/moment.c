@@ -96,3 +96,12 @@ bool moment_parse(const char *text, int64_t origin_ns, int64_t *time_ns)
 		return true;
 	return !__builtin_add_overflow(*time_ns, origin_ns, time_ns);
 }
+
+bool duration_parse(const char *text, int64_t *duration_ns)
+{
+	int64_t later_ns;
+
+	/* Only a length moves with the origin. */
+	return moment_parse(text, 0, duration_ns) && moment_parse(text, 1, &later_ns) &&
+	       later_ns == *duration_ns + 1;
+}

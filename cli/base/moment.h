@@ -13,4 +13,7 @@
  */
 bool moment_parse(const char *text, int64_t origin_ns, int64_t *time_ns);
 
+/* Reads a length of time, such as "10s", "200ms" or "1.5", which is in seconds. */
+bool duration_parse(const char *text, int64_t *duration_ns);
+
 #endif
