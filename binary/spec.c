@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/schema/bookkeeping.h"
+
 #define BLANKS " \t"
 #define DIGITS "0123456789"
 #define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
@@ -166,6 +168,8 @@ static int parse_field(struct parser *parser)
 		memcpy(field->name, parser->at, length);
 	else
 		snprintf(field->name, sizeof(field->name), "arg%u", spec->field_count + 1);
+	if (strcmp(field->name, PROBE_FRAME_FIELD) == 0)
+		return reject(parser, "this name is the tracer's own");
 	for (unsigned i = 0; i < spec->field_count; i++) {
 		if (strcmp(spec->fields[i].name, field->name) == 0)
 			return reject(parser, "two arguments have this name");

@@ -18,12 +18,16 @@ liblttng_ust_userspace_probe_la_SOURCES = \
 	liblttng-ust-userspace-probe/attach/report.c \
 	liblttng-ust-userspace-probe/attach/sdt.c \
 	liblttng-ust-userspace-probe/attach/targets.c \
+	liblttng-ust-userspace-probe/hit/callers.c \
 	liblttng-ust-userspace-probe/hit/hit.c \
 	liblttng-ust-userspace-probe/hit/peek.c \
 	liblttng-ust-userspace-probe/hit/returns.c \
 	liblttng-ust-userspace-probe/patch/image.c \
 	liblttng-ust-userspace-probe/patch/memory.c \
 	liblttng-ust-userspace-probe/patch/patch.c
+
+liblttng-ust-userspace-probe/hit/hit.lo liblttng-ust-userspace-probe/hit/returns.lo \
+	liblttng-ust-userspace-probe/hit/callers.lo: override CFLAGS += $(HIT_PATH_CFLAGS)
 
 if X86_64
 liblttng_ust_userspace_probe_la_SOURCES += \

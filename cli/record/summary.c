@@ -48,6 +48,9 @@ static void explain_losses(const struct service *service, const struct totals *t
 	explain_loss(totals->rings.lost[RING_LOSS_NO_RETURN_SLOT],
 		     "probed functions were called from more than 65,535 places, so these returns "
 		     "were not caught; probe fewer returns");
+	explain_loss(totals->rings.lost[RING_LOSS_FOREIGN_CALLER],
+		     "these returns led into a runtime's own code, which may look its return "
+		     "addresses up, so they were left alone; probe such functions @entry only");
 	explain_loss(totals->lost_unwritten, "they could not be written");
 	explain_loss(totals->lost_damaged, "they were in the damaged part of a packet");
 	free(full);

@@ -72,6 +72,7 @@ enum ring_loss {
 	RING_LOSS_UNANSWERED,     /* the daemon was too slow to give the event an ID */
 	RING_LOSS_NO_DESCRIPTOR,  /* the process had no descriptor with which to ask for one */
 	RING_LOSS_UNREACHABLE,    /* it could not connect to ask for one */
+	RING_LOSS_FOREIGN_CALLER, /* its caller may look its own return address up */
 	RING_LOSS_COUNT,
 };
 

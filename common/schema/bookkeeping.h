@@ -8,6 +8,13 @@
 #define STATEDUMP_PREFIX "lttng_ust_statedump:"
 #define LIBRARIES_PREFIX "lttng_ust_lib:"
 
+/*
+ * The last field of a probed call's entry and of its return. The two have the same value, and no
+ * other call in progress has it. Its low bits are the place of the return address on the stack.
+ */
+#define PROBE_FRAME_FIELD "lttng_frame"
+#define PROBE_FRAME_ADDRESS_MASK ((1ULL << 48) - 1)
+
 static inline bool event_is_statedump(const char *name)
 {
 	return !strncmp(name, STATEDUMP_PREFIX, strlen(STATEDUMP_PREFIX));

@@ -32,25 +32,48 @@ static bool reads_return_address(const struct probe_binary *binary, uint64_t add
 	return false;
 }
 
+/* The fields of one end of a call, and where their values are. */
+struct signature {
+	struct probe_field fields[HOOK_MAX_ARGUMENTS];
+	struct operand operands[HOOK_MAX_ARGUMENTS];
+	unsigned count;
+};
+
+static void describe(struct signature *signature, enum hook_side side, const struct target *target)
+{
+	static const struct probe_field frame = {PROBE_FRAME_FIELD, {PROBE_POINTER, 8}};
+	const struct probe_spec *spec = target->attachment->spec;
+
+	if (side == HOOK_ON_RETURN) {
+		signature->count = 1;
+		signature->fields[0] = spec->result;
+		signature->operands[0] = arch_result_operand(spec->result.type);
+	} else {
+		signature->count = spec->field_count;
+		memcpy(signature->fields, spec->fields, spec->field_count * sizeof(*spec->fields));
+		arch_argument_operands(spec->fields, spec->field_count, signature->operands);
+	}
+	if (!target->has_frame)
+		return;
+	signature->fields[signature->count] = frame;
+	signature->operands[signature->count++] =
+		(struct operand){.base = ARCH_FRAME, .index = ARCH_NO_REGISTER, .type = frame.type};
+}
+
 static int add_hook(struct point *point, enum hook_side side, const struct target *target,
 		    struct probe_problem *problem)
 {
-	const struct probe_spec *spec = target->attachment->spec;
-	bool is_return = side == HOOK_ON_RETURN;
-	const struct probe_field *fields = is_return ? &spec->result : spec->fields;
-	struct hook model = {.owner = target->attachment,
-			     .argument_count = is_return ? 1 : spec->field_count};
-	struct operand operands[PROBE_MAX_FIELDS];
-	struct argument arguments[PROBE_MAX_FIELDS];
+	struct hook model = {.owner = target->attachment};
+	struct argument arguments[HOOK_MAX_ARGUMENTS];
+	struct signature signature;
 
-	if (is_return)
-		operands[0] = arch_result_operand(fields->type);
-	else
-		arch_argument_operands(fields, model.argument_count, operands);
-	for (unsigned i = 0; i < model.argument_count; i++)
-		arguments[i] = (struct argument){operands[i], fields[i].type};
-	model.event = events_declare("probe", target->name, is_return ? "_return" : "_entry",
-				     fields, model.argument_count);
+	describe(&signature, side, target);
+	for (unsigned i = 0; i < signature.count; i++)
+		arguments[i] = (struct argument){signature.operands[i], signature.fields[i].type};
+	model.argument_count = signature.count;
+	model.event =
+		events_declare("probe", target->name, side == HOOK_ON_RETURN ? "_return" : "_entry",
+			       signature.fields, signature.count);
 	if (!model.event || hooks_add(point, side, &model, arguments))
 		return probe_out_of_memory(problem);
 	return 0;

@@ -68,8 +68,11 @@ static struct object *create(const struct dl_phdr_info *info)
 {
 	struct object *object = malloc(sizeof(*object));
 	char *path = path_of(info->dlpi_name);
+	struct callers *callers =
+		object && path ? callers_add(info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum)
+			       : NULL;
 
-	if (!object || !path) {
+	if (!callers) {
 		free(object);
 		free(path);
 		return NULL;
@@ -83,6 +86,7 @@ static struct object *create(const struct dl_phdr_info *info)
 			(uintptr_t)info->dlpi_tls_data - (uintptr_t)__builtin_thread_pointer(),
 		.is_main = !*info->dlpi_name,
 		.is_new = true,
+		.callers = callers,
 	};
 	if (!stat(path, &object->file))
 		inherit_spares(object);
@@ -130,6 +134,7 @@ static void retire(struct object *object)
 			silence(patch->points[i].hooks[HOOK_ON_RETURN]);
 		}
 	}
+	callers_remove(object->callers);
 	free(object->path);
 	if (!object->spares) {
 		free(object);

@@ -5,6 +5,7 @@
 #include <link.h>
 #include <sys/stat.h>
 
+#include "liblttng-ust-userspace-probe/hit/callers.h"
 #include "liblttng-ust-userspace-probe/patch/patch.h"
 
 struct object {
@@ -18,6 +19,7 @@ struct object {
 	bool is_main;
 	bool is_new; /* for the caller to clear */
 	bool is_seen;
+	struct callers *callers;
 	struct patch *patches; /* applied */
 	struct patch *spares;  /* removed, and ready to be applied again */
 	const struct point *init_point;

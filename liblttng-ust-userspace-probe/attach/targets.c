@@ -3,9 +3,11 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "liblttng-ust-userspace-probe/attach/report.h"
 #include "common/base/array.h"
+#include "common/base/pattern.h"
 #include "binary/match.h"
 
 struct search {
@@ -74,7 +76,8 @@ static void add_match(struct search *search, struct attachment *attachment,
 		      struct probe_match *match)
 {
 	const struct probe_binary *binary = search->visit->binary;
-	struct target target = {attachment, NULL, match->name, match->address};
+	struct target target = {
+		.attachment = attachment, .name = match->name, .address = match->address};
 
 	if (search->only_indirect && !match->indirect)
 		return;
@@ -119,6 +122,18 @@ static const char *find_obstacle(const struct probe_binary *binary)
 	return NULL;
 }
 
+/* Of a function's aliases, `open` is plainer than `open64`, and that than `__open`. */
+static int compare_plainness(const char *a, const char *b)
+{
+	size_t a_rank = strspn(a, "_"), b_rank = strspn(b, "_");
+
+	if (a_rank == b_rank) {
+		a_rank = strlen(a);
+		b_rank = strlen(b);
+	}
+	return a_rank == b_rank ? strcmp(a, b) : a_rank < b_rank ? -1 : 1;
+}
+
 /* In order of address, so that a patch can take in the sites right behind it. */
 static int compare_targets(const void *left, const void *right)
 {
@@ -126,7 +141,53 @@ static int compare_targets(const void *left, const void *right)
 
 	if (a->address != b->address)
 		return a->address < b->address ? -1 : 1;
-	return (a->site != NULL) - (b->site != NULL);
+	if (!a->site != !b->site)
+		return a->site ? 1 : -1;
+	return compare_plainness(a->name, b->name);
+}
+
+static bool is_glob(const struct target *target)
+{
+	return pattern_has_wildcards(target->attachment->spec->name) &&
+	       strcmp(target->attachment->spec->name, target->name) != 0;
+}
+
+/*
+ * Settles the targets that are one function. What globs have found goes by one name: the first
+ * that was spelled out, or else the plainest. Hooks that are then alike are merged when added.
+ */
+static void settle_function(struct target *targets, size_t count)
+{
+	const struct target *named = targets;
+	unsigned when = 0;
+
+	for (size_t i = count; i--;) {
+		when |= targets[i].attachment->spec->when;
+		named = is_glob(&targets[i]) ? named : &targets[i];
+	}
+	for (struct target *target = targets; target < targets + count; target++) {
+		char *name = target != named && is_glob(target) ? strdup(named->name) : NULL;
+
+		target->has_frame = when == (PROBE_AT_ENTRY | PROBE_AT_RETURN);
+		if (name) {
+			free(target->name);
+			target->name = name;
+		}
+	}
+}
+
+static void settle_functions(struct search *search)
+{
+	struct target *targets = search->targets;
+
+	for (size_t first = 0, end; first < search->count; first = end) {
+		end = first + 1;
+		while (end < search->count && !targets[end].site &&
+		       targets[end].address == targets[first].address)
+			end++;
+		if (!targets[first].site)
+			settle_function(&targets[first], end - first);
+	}
 }
 
 /* Clears the target's name, unless it must be tried again. */
@@ -148,6 +209,7 @@ static void attach_all(struct search *search)
 {
 	if (search->count)
 		qsort(search->targets, search->count, sizeof(*search->targets), compare_targets);
+	settle_functions(search);
 	search->visit->is_first_try = true;
 	for (size_t i = 0; i < search->count; i++)
 		attach(search->visit, &search->targets[i]);

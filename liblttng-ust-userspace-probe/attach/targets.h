@@ -9,6 +9,7 @@ struct target {
 	const struct probe_sdt_site *site; /* NULL for a function */
 	char *name;
 	uint64_t address; /* in the file */
+	bool has_frame;   /* both ends of this function's calls are recorded */
 };
 
 /* Each returns 0, or a negative errno and why the target was refused. */

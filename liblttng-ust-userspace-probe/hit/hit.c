@@ -10,11 +10,12 @@
 #include <lttng/ust-stage.h>
 
 #include "liblttng-ust-userspace-probe/hit/peek.h"
+#include "liblttng-ust/emit/calls.h"
 #include "liblttng-ust/emit/failure.h"
 
 #define MAX_NESTING 8
 
-_Static_assert(PROBE_MAX_FIELDS * sizeof(uint64_t) <= LTTNG_UST_STAGE_BYTES, "scalars must fit");
+_Static_assert(HOOK_MAX_ARGUMENTS * sizeof(uint64_t) <= LTTNG_UST_STAGE_BYTES, "scalars must fit");
 
 struct nesting {
 	uintptr_t frame;
@@ -25,7 +26,7 @@ struct job {
 	const struct hook *hook;
 	const struct point *point;
 	const struct arch_registers *registers; /* NULL only counts the event as lost */
-	struct lttng_ust_stage *stage;
+	struct lttng_ust_stage *stage;          /* with its flags set */
 };
 
 const struct lttng_ust_event hit_always = {.state = LTTNG_UST_EVENT_ENABLED};
@@ -82,10 +83,8 @@ static unsigned char *put_any(struct lttng_ust_stage *stage, unsigned char *curs
 static void record(const struct job *job)
 {
 	const struct hook *hook = job->hook;
-	unsigned char *cursor = lttng_ust_stage_begin(job->stage, 0);
+	unsigned char *cursor = lttng_ust_stage_begin(job->stage, job->stage->flags);
 
-	if (!job->registers)
-		stage_fail(job->stage, RING_LOSS_NO_RETURN_SLOT);
 	for (unsigned i = 0; job->registers && i < hook->argument_count; i++)
 		cursor = put_any(job->stage, cursor, &hook->arguments[i], job->registers);
 	lttng_ust_stage_commit(job->stage, cursor, hook->event, (const void *)job->point->address);
@@ -125,16 +124,18 @@ static void run_sheltered(void *argument)
 }
 
 static NOINLINE void shelter(const struct hook *hook, const struct point *point,
-			     const struct arch_registers *registers, struct lttng_ust_stage *stage)
+			     const struct arch_registers *registers, struct lttng_ust_stage *stage,
+			     uintptr_t flags)
 {
 	struct job job = {hook, point, registers, stage};
 
+	stage->flags = flags;
 	arch_call_sheltered(run_sheltered, &job);
 }
 
-static ALWAYS_INLINE bool try_plain(const struct hook *hook, const struct point *point,
-				    const struct arch_registers *registers,
-				    struct lttng_ust_stage *stage)
+static ALWAYS_INLINE enum stage_try try_plain(const struct hook *hook, const struct point *point,
+					      const struct arch_registers *registers,
+					      struct lttng_ust_stage *stage)
 {
 	unsigned char *cursor = lttng_ust_stage_begin(stage, 0);
 
@@ -167,11 +168,10 @@ static ALWAYS_INLINE const struct hook *next_due(struct hook *const *link)
 static NOINLINE void fire_any(const struct point *point, struct hook *const *link,
 			      const struct arch_registers *registers, struct lttng_ust_stage *stage)
 {
-	if (registers)
-		arch_complete_registers(registers);
+	arch_complete_registers(registers);
 	for (const struct hook *hook = next_due(link); hook; hook = next_due(&hook->next)) {
-		if (!registers || !hook->is_plain || !try_plain(hook, point, registers, stage))
-			shelter(hook, point, registers, stage);
+		if (!hook->is_plain || !try_plain(hook, point, registers, stage))
+			shelter(hook, point, registers, stage, 0);
 	}
 }
 
@@ -211,23 +211,106 @@ static ALWAYS_INLINE bool is_ours(const struct arch_registers *registers)
 	return unlikely(lttng_ust_private_is_own_work || arch_is_sheltered(registers));
 }
 
-bool hit_entry(const struct point *point, const struct arch_registers *registers)
+static ALWAYS_INLINE bool has_state(const struct hook *hook, enum call_state state)
+{
+	return __atomic_load_n(&hook->event->state, __ATOMIC_RELAXED) & state;
+}
+
+/* Serves an entry's hooks. True when a filter on its arguments has kept the call. */
+static bool fire_filtered(const struct point *point, const struct arch_registers *registers,
+			  struct lttng_ust_stage *stage)
+{
+	bool is_kept = false;
+
+	arch_complete_registers(registers);
+	for (const struct hook *hook = next_due(&point->hooks[HOOK_ON_ARRIVAL]); hook;
+	     hook = next_due(&hook->next)) {
+		enum stage_try result = hook->is_plain ? try_plain(hook, point, registers, stage)
+						       : STAGE_TRY_FAILED;
+
+		if (result == STAGE_TRY_FAILED) {
+			shelter(hook, point, registers, stage, STAGE_CALL_DROPPED);
+			is_kept |= !(stage->flags & STAGE_CALL_DROPPED);
+		}
+		is_kept |= result == STAGE_TRY_RECORDED && has_state(hook, CALL_IS_FILTERED);
+	}
+	return is_kept;
+}
+
+/* The next return hook, from `link` on, that wants a call whose entry a filter has dropped. */
+static const struct hook *next_unfiltered(struct hook *const *link)
+{
+	const struct hook *hook = next_due(link);
+
+	while (hook && has_state(hook, CALL_IS_ONLY_FILTERED))
+		hook = next_due(&hook->next);
+	return hook;
+}
+
+/* Serves the hooks of a return that is unusual: of a dropped call, or lost, as `flags` say. */
+static NOINLINE void fire_return(const struct point *point, const struct arch_registers *registers,
+				 struct lttng_ust_stage *stage, uintptr_t flags)
+{
+	for (const struct hook *hook = next_due(&point->hooks[HOOK_ON_RETURN]); hook;
+	     hook = next_due(&hook->next))
+		shelter(hook, point, registers, stage, flags);
+}
+
+static NOINLINE size_t find_slot(uintptr_t key, uintptr_t address, struct lttng_ust_stage *stage)
+{
+	enum ring_loss loss;
+	size_t slot = returns_find_slow(key, address, &loss);
+
+	if (!slot) {
+		stage->flags = key & RETURN_DROPPED ? STAGE_CALL_DROPPED : 0;
+		stage_fail(stage, loss);
+		fire_return(returns_point(key), NULL, stage, stage->flags);
+	}
+	return slot;
+}
+
+static ALWAYS_INLINE bool divert(uintptr_t key, uintptr_t *return_address,
+				 struct lttng_ust_stage *stage)
+{
+	size_t slot = returns_find(key, *return_address);
+
+	if (unlikely(!slot))
+		slot = find_slot(key, *return_address, stage);
+	if (likely(slot))
+		*return_address = arch_return_stub(slot);
+	return slot != 0;
+}
+
+static NOINLINE bool enter_filtered(const struct point *point,
+				    const struct arch_registers *registers,
+				    struct lttng_ust_stage *stage)
+{
+	struct hook *const *on_return = &point->hooks[HOOK_ON_RETURN];
+	bool is_dropped = !fire_filtered(point, registers, stage), is_filtered = false;
+
+	if (is_dropped && !next_unfiltered(on_return))
+		return false;
+	for (const struct hook *hook = next_due(on_return); hook; hook = next_due(&hook->next))
+		is_filtered |= has_state(hook, CALL_IS_FILTERED);
+	return divert((uintptr_t)point | (is_dropped && is_filtered ? RETURN_DROPPED : 0),
+		      arch_return_address(registers), stage);
+}
+
+bool hit_entry(const struct point *point, struct arch_registers *registers)
 {
 	uintptr_t *return_address = arch_return_address(registers);
 	struct lttng_ust_stage stage;
-	size_t slot;
+	const struct hook *on_return;
 
 	if (is_ours(registers))
 		return false;
+	registers->general[ARCH_FRAME] = returns_frame(return_address, *return_address);
+	on_return = next_due(&point->hooks[HOOK_ON_RETURN]);
+	if (on_return && unlikely(has_state(on_return, CALL_IS_FILTERED) ||
+				  __atomic_load_n(&on_return->next, __ATOMIC_RELAXED)))
+		return enter_filtered(point, registers, &stage);
 	fire(point, HOOK_ON_ARRIVAL, registers, &stage);
-	if (!next_due(&point->hooks[HOOK_ON_RETURN]))
-		return false;
-	slot = returns_find(point, *return_address);
-	if (likely(slot))
-		*return_address = arch_return_stub(slot);
-	else
-		fire_any(point, &point->hooks[HOOK_ON_RETURN], NULL, &stage);
-	return slot != 0;
+	return on_return && divert((uintptr_t)point, return_address, &stage);
 }
 
 void hit_sdt(const struct point *point, const struct arch_registers *registers)
@@ -238,10 +321,14 @@ void hit_sdt(const struct point *point, const struct arch_registers *registers)
 		fire(point, HOOK_ON_ARRIVAL, registers, &stage);
 }
 
-uintptr_t hit_return(const struct return_slot *slot, const struct arch_registers *registers)
+uintptr_t hit_return(const struct return_slot *slot, struct arch_registers *registers)
 {
 	struct lttng_ust_stage stage;
 
-	fire(slot->point, HOOK_ON_RETURN, registers, &stage);
+	registers->general[ARCH_FRAME] = returns_frame(arch_return_address(registers), slot->next);
+	if (unlikely(slot->key & RETURN_DROPPED))
+		fire_return(returns_point(slot->key), registers, &stage, STAGE_CALL_DROPPED);
+	else
+		fire((const struct point *)slot->key, HOOK_ON_RETURN, registers, &stage);
 	return slot->next;
 }

@@ -7,6 +7,9 @@
 #include "liblttng-ust-userspace-probe/hit/returns.h"
 #include "liblttng-ust/own/work.h"
 
+/* A call's frame follows the arguments that the user named. */
+#define HOOK_MAX_ARGUMENTS (PROBE_MAX_FIELDS + 1)
+
 enum hook_side {
 	HOOK_ON_ARRIVAL,
 	HOOK_ON_RETURN,
@@ -37,8 +40,8 @@ struct hook {
 extern const struct lttng_ust_event hit_always;
 
 /* The gates call these. hit_entry() is true when it has replaced the return address. */
-bool hit_entry(const struct point *point, const struct arch_registers *registers);
+bool hit_entry(const struct point *point, struct arch_registers *registers);
 void hit_sdt(const struct point *point, const struct arch_registers *registers);
-uintptr_t hit_return(const struct return_slot *slot, const struct arch_registers *registers);
+uintptr_t hit_return(const struct return_slot *slot, struct arch_registers *registers);
 
 #endif

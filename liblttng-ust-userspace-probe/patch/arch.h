@@ -59,6 +59,9 @@ void arch_code_destroy(struct arch_code *code);
 /* False when the stack holds no return address as the code at this file address starts. */
 bool arch_code_is_called(const struct arch_code *code, uint64_t address);
 
+/* Whether anything in these bytes looks like an instruction that hands the stack pointer on. */
+bool arch_copies_stack_pointer(const uint8_t *code, size_t size);
+
 struct patch_request {
 	struct arch_code *code;
 	uintptr_t bias;   /* a loaded address minus the file's */

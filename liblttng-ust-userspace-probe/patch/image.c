@@ -13,10 +13,14 @@ enum {
 	ENCODING_BASE = 0x70,
 	ENCODING_FROM_HERE = 0x10,
 	ENCODING_OMITTED = 0xff,
+	ENCODING_OF_INDEX = 0x3b, /* what linkers use: four signed bytes, from the header */
 	CFA_ADVANCE = 0x40,
 	CFA_ADVANCE_4 = 0x04,
 	CFA_USUAL_OPENING_SIZE = 5, /* where the frame is, and where the return address is */
 };
+
+/* An object with unwind tables has them for more than this part of its code. */
+#define LEAST_SHARE 32
 
 struct cursor {
 	const uint8_t *at;
@@ -41,6 +45,23 @@ void image_init(struct image *image, const struct probe_binary *binary)
 		image->segment_count = 0;
 }
 
+void image_init_loaded(struct image *image, uintptr_t bias, const Elf64_Phdr *segments,
+		       size_t count)
+{
+	*image = (struct image){.bias = bias, .segments = segments, .segment_count = count};
+}
+
+static const uint8_t *segment_bytes(const struct image *image, const Elf64_Phdr *segment)
+{
+	if (!image->binary)
+		return segment->p_flags & PF_R ? (const uint8_t *)(image->bias + segment->p_vaddr)
+					       : NULL;
+	if (segment->p_offset > image->file_size ||
+	    segment->p_filesz > image->file_size - segment->p_offset)
+		return NULL;
+	return image->file + segment->p_offset;
+}
+
 const uint8_t *image_at(const struct image *image, uint64_t address, size_t *size)
 {
 	for (size_t i = 0; i < image->segment_count; i++) {
@@ -48,11 +69,10 @@ const uint8_t *image_at(const struct image *image, uint64_t address, size_t *siz
 		uint64_t offset = address - segment->p_vaddr;
 
 		if (segment->p_type != PT_LOAD || offset >= segment->p_filesz ||
-		    segment->p_offset > image->file_size ||
-		    segment->p_filesz > image->file_size - segment->p_offset)
+		    !segment_bytes(image, segment))
 			continue;
 		*size = segment->p_filesz - offset;
-		return image->file + segment->p_offset + offset;
+		return segment_bytes(image, segment) + offset;
 	}
 	*size = 0;
 	return NULL;
@@ -87,8 +107,8 @@ static uint64_t read_fixed(struct cursor *cursor, size_t size)
 	struct cursor part = take(cursor, size);
 	uint64_t value = 0;
 
-	if (part.at)
-		memcpy(&value, part.at, size);
+	for (size_t i = 0; i < part.left; i++)
+		value |= (uint64_t)part.at[i] << 8 * i;
 	return value;
 }
 
@@ -171,21 +191,127 @@ static bool read_range(const struct image *image, struct cursor record, struct c
 	range->is_called = info.is_called && (first <= CFA_ADVANCE_4 || first >> 6 == 1) &&
 			   first != CFA_ADVANCE;
 	range->has_frame_info = true;
+	range->builds_frame = range->is_called && first;
 	return !extra.failed && range->end > range->start;
+}
+
+static struct cursor segment_of_type(const struct image *image, uint32_t type)
+{
+	for (size_t i = 0; i < image->segment_count; i++) {
+		if (image->segments[i].p_type == type)
+			return cursor_at(image, image->segments[i].p_vaddr);
+	}
+	return (struct cursor){0};
+}
+
+uint64_t image_dynamic(const struct image *image, int64_t tag)
+{
+	struct cursor entries = segment_of_type(image, PT_DYNAMIC);
+
+	for (uint64_t found; (found = read_fixed(&entries, 8)) != DT_NULL;) {
+		uint64_t value = read_fixed(&entries, 8);
+
+		if (found == (uint64_t)tag)
+			return value;
+	}
+	return 0;
 }
 
 static struct cursor frame_section(const struct image *image)
 {
+	struct cursor header = segment_of_type(image, PT_GNU_EH_FRAME);
+	uint8_t encoding = read_fixed(&header, 4) >> 8;
+
+	return header.failed ? header : cursor_at(image, read_pointer(&header, encoding));
+}
+
+/* The sorted list of unwind tables: for each, the start of its code and its own place. */
+struct frame_index {
+	uint64_t base;
+	struct cursor rows;
+	size_t count;
+};
+
+static struct frame_index frame_index(const struct image *image)
+{
+	struct cursor header = segment_of_type(image, PT_GNU_EH_FRAME);
+	struct frame_index index = {.base = header.address};
+	uint32_t encodings = read_fixed(&header, 4);
+
+	read_pointer(&header, encodings >> 8);
+	index.count = read_pointer(&header, encodings >> 16);
+	index.rows = take(&header, index.count * 8);
+	if (encodings >> 24 != ENCODING_OF_INDEX || index.rows.failed)
+		index.count = 0;
+	return index;
+}
+
+static uint64_t index_cell(const struct frame_index *index, size_t row, size_t column)
+{
+	struct cursor cells = index->rows;
+
+	take(&cells, row * 8 + column * 4);
+	return index->base + (int32_t)read_fixed(&cells, 4);
+}
+
+static bool index_range(const struct image *image, const struct frame_index *index, size_t row,
+			struct code_range *range)
+{
+	struct cursor section = cursor_at(image, index_cell(index, row, 1));
+
+	return read_range(image, read_record(&section), range);
+}
+
+static struct code_range segment_around(const struct image *image, uint64_t address)
+{
 	for (size_t i = 0; i < image->segment_count; i++) {
-		struct cursor header = cursor_at(image, image->segments[i].p_vaddr);
+		const Elf64_Phdr *segment = &image->segments[i];
 
-		if (image->segments[i].p_type == PT_GNU_EH_FRAME) {
-			uint8_t encoding = read_fixed(&header, 4) >> 8;
-
-			return cursor_at(image, read_pointer(&header, encoding));
-		}
+		if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_filesz)
+			return (struct code_range){.start = segment->p_vaddr,
+						   .end = segment->p_vaddr + segment->p_filesz};
 	}
-	return (struct cursor){0};
+	return (struct code_range){.start = address, .end = address};
+}
+
+bool image_lacks_frame_info(const struct image *image, uint64_t address, struct code_range *stretch)
+{
+	const struct frame_index index = frame_index(image);
+	size_t low = 0, high = index.count;
+	struct code_range range;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (index_cell(&index, middle, 0) > address)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	*stretch = segment_around(image, address);
+	if (low && index_range(image, &index, low - 1, &range))
+		stretch->start = MAX(stretch->start, range.end);
+	if (low < index.count)
+		stretch->end = MIN(stretch->end, index_cell(&index, low, 0));
+	return address >= stretch->start;
+}
+
+/* Start files and the linker's stubs build no frames. A static library may bring a few. */
+bool image_has_frame_tables(const struct image *image)
+{
+	const struct frame_index index = frame_index(image);
+	uint64_t code_size = 0, described = 0;
+	struct code_range range;
+
+	for (size_t i = 0; i < image->segment_count; i++) {
+		if (image->segments[i].p_type == PT_LOAD && (image->segments[i].p_flags & PF_X))
+			code_size += image->segments[i].p_filesz;
+	}
+	for (size_t row = 0; row < index.count && described <= code_size / LEAST_SHARE; row++) {
+		if (index_range(image, &index, row, &range) && range.builds_frame)
+			described += range.end - range.start;
+	}
+	return described > code_size / LEAST_SHARE;
 }
 
 static int compare_ranges(const void *left, const void *right)

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define ARCH_FRAME 0
+
 /* The program's registers at a hit, in the processor's own numbering. */
 struct arch_registers {
 	uint64_t vector[1][2];

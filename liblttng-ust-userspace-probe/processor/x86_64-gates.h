@@ -4,7 +4,7 @@
 
 #define RED_ZONE 128
 #define REGISTERS_GENERAL 256 /* offsets in struct arch_registers */
-#define REGISTERS_SIZE 384
+#define REGISTERS_SIZE 400
 #define STUB_SIZE 16
 #define STUB_COUNT 65536
 #define SLOT_SIZE 32 /* of struct return_slot */

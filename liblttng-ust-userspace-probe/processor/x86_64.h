@@ -4,10 +4,13 @@
 
 #include "liblttng-ust-userspace-probe/processor/x86_64-gates.h"
 
+/* No register, but stored as one, so that it is recorded as cheaply: see returns_frame(). */
+#define ARCH_FRAME 16
+
 /* The program's registers at a hit, in the processor's own numbering. */
 struct arch_registers {
 	uint64_t vector[16][2];
-	uint64_t general[16];
+	uint64_t general[18]; /* then ARCH_FRAME, and padding */
 };
 
 /* True for a hit that sheltered work caused, and false for one in a signal handler above it. */
@@ -28,7 +31,7 @@ static inline size_t arch_return_index(uintptr_t address)
 	return (address - (uintptr_t)x86_return_stubs) / STUB_SIZE;
 }
 
-/* Where the return address is at a function's entry. */
+/* Where the return address is at a function's entry, and where it was at its return. */
 static inline uintptr_t *arch_return_address(const struct arch_registers *registers)
 {
 	return (uintptr_t *)registers->general[X86_RSP];

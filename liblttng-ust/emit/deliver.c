@@ -30,6 +30,16 @@ static bool passes(const struct delivery *delivery, const struct target *target)
 	return !target->filter_count;
 }
 
+static bool admits(const struct delivery *delivery, const struct target *target,
+		   struct lttng_ust_stage *stage)
+{
+	if (!passes(delivery, target))
+		return false;
+	if (target->filters_calls)
+		stage->flags &= ~(uintptr_t)STAGE_CALL_DROPPED;
+	return true;
+}
+
 static void write_body(const struct delivery *delivery, const struct target *target,
 		       unsigned char *body, const unsigned char *end)
 {
@@ -139,9 +149,12 @@ void deliver(struct lttng_ust_stage *stage, unsigned char *end, const struct ltt
 		if (route->is_statedump && this_thread.dumping &&
 		    this_thread.dumping != target->session)
 			continue;
+		if (target->filters_calls && !target->filter_count &&
+		    (stage->flags & STAGE_CALL_DROPPED))
+			continue;
 		if (stage->flags & STAGE_FAILED)
 			count_failure(stage, target);
-		else if (!passes(&delivery, target))
+		else if (!admits(&delivery, target, stage))
 			continue;
 		else if (target->outlet)
 			record(&delivery, target);

@@ -10,6 +10,9 @@
 enum stage_flag {
 	STAGE_SPILLED = 1,
 	STAGE_FAILED = 4, /* the stage's room only soaks up stores */
+	/* See calls.h. Set for a return whose entry was dropped. An entry that is kept clears it.
+	 */
+	STAGE_CALL_DROPPED = 8,
 };
 
 #define STAGE_REASON_SHIFT 8

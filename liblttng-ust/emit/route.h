@@ -37,6 +37,7 @@ struct target {
 	uint32_t id;
 	bool flatten;
 	bool is_lost;
+	bool filters_calls; /* see calls.h: with filters for an entry, with none for a return */
 	enum ring_loss loss;
 
 	/* The event passes if there is no filter, or if any accepts it. */

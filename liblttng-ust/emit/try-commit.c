@@ -3,10 +3,12 @@
  *
  * It calls nothing but the vDSO, and HIT_PATH_CFLAGS keeps the compiler off the vector registers.
  */
+#include "liblttng-ust/emit/calls.h"
 #include "liblttng-ust/emit/route.h"
 
-static ALWAYS_INLINE bool try_shortcut(const struct shortcut *shortcut, struct thread *thread,
-				       unsigned char *payload, const unsigned char *end)
+static ALWAYS_INLINE enum stage_try try_shortcut(const struct shortcut *shortcut,
+						 struct thread *thread, unsigned char *payload,
+						 const unsigned char *end)
 {
 	unsigned char *body;
 	uint64_t time;
@@ -14,7 +16,7 @@ static ALWAYS_INLINE bool try_shortcut(const struct shortcut *shortcut, struct t
 	if (unlikely(shortcut->filter) &&
 	    run_fixed_ranges(shortcut->filter, &(struct payload){payload, end})->kind !=
 		    TEST_ACCEPT)
-		return true;
+		return STAGE_TRY_REJECTED;
 	body = shortcut_add_contexts(shortcut, thread, payload);
 	time = likely(shortcut->clock->kind == CLOCK_KIND_TSC)
 		       ? clock_now_as(CLOCK_KIND_TSC, shortcut->clock)
@@ -29,15 +31,17 @@ int lttng_ust_stage_try_commit(struct lttng_ust_stage *stage, unsigned char *cur
 {
 	struct thread *thread = &this_thread;
 	const struct lttng_ust_route *route;
-	bool done;
+	enum stage_try result = STAGE_TRY_FAILED;
 
 	if (unlikely(stage->flags || !thread_is_fast()))
-		return 0;
+		return result;
 	rcu_enter(thread->reader);
 	route = __atomic_load_n(&event->route, __ATOMIC_ACQUIRE);
-	done = unlikely(!route) || (likely(route->shortcut.is_self_contained) &&
-				    try_shortcut(&route->shortcut, thread,
-						 stage->room + LTTNG_UST_STAGE_HEADROOM, cursor));
+	if (unlikely(!route))
+		result = STAGE_TRY_REJECTED;
+	else if (likely(route->shortcut.is_self_contained))
+		result = try_shortcut(&route->shortcut, thread,
+				      stage->room + LTTNG_UST_STAGE_HEADROOM, cursor);
 	rcu_leave(thread->reader);
-	return done;
+	return result;
 }

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include <lttng/ust-libc-wrapper.h>
 
@@ -27,6 +28,9 @@ static struct {
 	__typeof__(realloc) *realloc;
 	__typeof__(memalign) *memalign;
 	__typeof__(posix_memalign) *posix_memalign;
+	__typeof__(aligned_alloc) *aligned_alloc;
+	__typeof__(valloc) *valloc;
+	__typeof__(pvalloc) *pvalloc;
 } real;
 static bool is_found;
 
@@ -46,6 +50,9 @@ static bool find_allocator(void)
 	real.realloc = NEXT(realloc);
 	real.memalign = NEXT(memalign);
 	real.posix_memalign = NEXT(posix_memalign);
+	real.aligned_alloc = NEXT(aligned_alloc);
+	real.valloc = NEXT(valloc);
+	real.pvalloc = NEXT(pvalloc);
 	is_looking = false;
 	__atomic_store_n(&is_found, true, __ATOMIC_RELEASE);
 	return true;
@@ -89,6 +96,32 @@ EXPORT void *memalign(size_t alignment, size_t size)
 	void *block = find_allocator() ? real.memalign(alignment, size) : NULL;
 
 	HELPER_RECORD(memalign_event, alignment, size, (uintptr_t)block);
+	return block;
+}
+
+/* These three are recorded as memalign(), which tools that analyze memory already know. */
+EXPORT void *aligned_alloc(size_t alignment, size_t size)
+{
+	void *block = find_allocator() ? real.aligned_alloc(alignment, size) : NULL;
+
+	HELPER_RECORD(memalign_event, alignment, size, (uintptr_t)block);
+	return block;
+}
+
+EXPORT void *valloc(size_t size)
+{
+	void *block = find_allocator() ? real.valloc(size) : NULL;
+
+	HELPER_RECORD(memalign_event, getpagesize(), size, (uintptr_t)block);
+	return block;
+}
+
+EXPORT void *pvalloc(size_t size)
+{
+	void *block = find_allocator() ? real.pvalloc(size) : NULL;
+
+	HELPER_RECORD(memalign_event, getpagesize(), round_up(size, getpagesize()),
+		      (uintptr_t)block);
 	return block;
 }
 

@@ -5,6 +5,7 @@
 #include "common/base/log.h"
 #include "common/schema/bookkeeping.h"
 #include "liblttng-ust-tracepoint/sites.h"
+#include "liblttng-ust/emit/calls.h"
 
 struct builder {
 	struct lttng_ust_registration *registration;
@@ -100,6 +101,17 @@ static void link_captures(struct target *target, const struct rule *rule,
 	}
 }
 
+static bool is_probed_call(const struct lttng_ust_schema_event *schema)
+{
+	return schema->field_count &&
+	       !strcmp(schema->fields[schema->field_count - 1].name, PROBE_FRAME_FIELD);
+}
+
+static bool is_return(const struct lttng_ust_schema_event *schema)
+{
+	return !strcmp(strrchr(schema->name, '_') ?: "", "_return");
+}
+
 /* Whether any occurrence can pass the channel's rules. */
 static bool apply_rules(struct target *target, const struct channel *channel,
 			const struct event_type *type)
@@ -111,10 +123,13 @@ static bool apply_rules(struct target *target, const struct channel *channel,
 			return true;
 	}
 	for (rule = channel->rules; rule; rule = rule->next) {
-		if (rule_selects(rule, type->schema))
-			link_filters(target, rule, type);
+		if (!rule_selects(rule, type->schema))
+			continue;
+		link_filters(target, rule, type);
+		if (rule->match.has_command_syntax && is_probed_call(type->schema))
+			target->filters_calls = is_return(type->schema) == !target->filter_count;
 	}
-	return target->filter_count;
+	return target->filter_count || target->filters_calls;
 }
 
 static void add_channel(struct builder *builder, const struct channel *channel)
@@ -170,6 +185,17 @@ static void add_owner(struct builder *builder, const struct owner *owner)
 		add_notifier(builder, rule);
 }
 
+static int call_state_for(const struct lttng_ust_route *route)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < route->target_count; i++)
+		count += route->targets[i].filters_calls;
+	if (!count)
+		return 0;
+	return CALL_IS_FILTERED | (count == route->target_count ? CALL_IS_ONLY_FILTERED : 0);
+}
+
 static int state_for(const struct lttng_ust_route *route)
 {
 	if (!route)
@@ -178,7 +204,7 @@ static int state_for(const struct lttng_ust_route *route)
 		if (route->targets[i].filter_count || route->targets[i].capture_count)
 			return LTTNG_UST_EVENT_ENABLED | LTTNG_UST_EVENT_WANTS_HIDDEN;
 	}
-	return LTTNG_UST_EVENT_ENABLED;
+	return LTTNG_UST_EVENT_ENABLED | call_state_for(route);
 }
 
 static void set_attached(struct lttng_ust_registration *registration, uint32_t idx, bool attached)

@@ -40,7 +40,8 @@ LAYERS = {
 
     "liblttng-ust-userspace-probe/processor": "",
     "liblttng-ust-userspace-probe/patch": "common/base binary ~/processor",
-    "liblttng-ust-userspace-probe/hit": "common/base ~/* liblttng-ust/own liblttng-ust/emit",
+    "liblttng-ust-userspace-probe/hit":
+        "common/base common/ring common/schema ~/* liblttng-ust/own liblttng-ust/emit",
     "liblttng-ust-userspace-probe/arch/x86_64": "common/base binary ~/*",
     "liblttng-ust-userspace-probe/arch/unsupported": "~/patch",
     "liblttng-ust-userspace-probe/attach":

@@ -50,7 +50,10 @@ def event_names(path):
 
 
 def probed(*command, probes=(), sites=(), options=(), **run_options):
+    """Records a command. The field that ties a return to its entry moves to the context."""
     asked = options_for(probes, sites, () if "--subbuf-size" in options else ROOMY)
     path, result = trace.record(*command, options=[*asked, *options], **run_options)
     events = [event for event in trace.read(path) if not event.name.startswith("lttng_ust_")]
+    for event in events:
+        event.context["frame"] = event.fields.pop("lttng_frame", None)
     return Recording(events, result.stdout, result.stderr)

@@ -44,6 +44,11 @@ bool arch_code_is_called(const struct arch_code *code, uint64_t address)
 	return true;
 }
 
+bool arch_copies_stack_pointer(const uint8_t *code, size_t size)
+{
+	return true;
+}
+
 int arch_patch_create(const struct patch_request *request, struct patch **patch,
 		      struct probe_problem *problem)
 {

@@ -3,6 +3,8 @@
 
 #include <Zydis/Zydis.h>
 
+#include "liblttng-ust-userspace-probe/patch/arch.h"
+
 #define REGISTER_RSP 4
 
 static enum instruction_kind classify(const ZydisDecodedInstruction *decoded)
@@ -90,4 +92,19 @@ bool x86_decode(const struct image *image, uint64_t address, struct instruction 
 	};
 	find_target(&decoded, instruction);
 	return true;
+}
+
+/* It goes by the bytes, since it does not know where instructions begin. */
+bool arch_copies_stack_pointer(const uint8_t *code, size_t size)
+{
+	for (const uint8_t *at = code; size && at + 4 <= code + size; at++) {
+		bool is_rsp_in_reg = (at[0] & 0xfc) == 0x48 && (at[2] >> 3 & 7) == REGISTER_RSP;
+		bool is_rsp_in_rm = (at[0] & 0xf9) == 0x48 && (at[2] & 7) == REGISTER_RSP;
+
+		if ((at[1] == 0x89 && is_rsp_in_reg) ||
+		    (at[1] == 0x8b && is_rsp_in_rm && at[2] >= 0xc0) ||
+		    (at[1] == 0x8d && is_rsp_in_rm && !is_rsp_in_reg && at[3] == 0x24))
+			return true;
+	}
+	return false;
 }

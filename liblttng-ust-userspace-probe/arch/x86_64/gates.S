@@ -150,6 +150,8 @@ function x86_return_gate
 	.cfi_offset %rip, -8
 	open_frame 16
 	mov %rcx, GENERAL(1)
+	lea 16(%rbp), %rax
+	mov %rax, GENERAL(4)
 	mov 8(%rbp), %rax
 	movslq -9(%rax), %rdi /* the stub's first instruction knows its slot */
 	lea -5(%rax, %rdi), %rdi

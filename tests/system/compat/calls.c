@@ -44,6 +44,10 @@ UNTRACED static void allocate(void)
 	free(zeroed);
 	free(aligned);
 	free(posix);
+	free((void *)show("aligned_alloc", (uintptr_t)aligned_alloc(32, 96)));
+	free((void *)show("valloc", (uintptr_t)valloc(23)));
+	free((void *)show("pvalloc", (uintptr_t)pvalloc(29)));
+	free((void *)show("reallocarray", (uintptr_t)reallocarray(NULL, 3, 7)));
 }
 
 UNTRACED static void lock(void)

@@ -1,5 +1,6 @@
 """The preloaded helpers, on a program that knows nothing of tracing."""
 import errno
+import mmap
 import os
 import re
 import shutil
@@ -34,7 +35,15 @@ def test_allocations_are_the_programs_and_no_others():
          {"out_ptr": at["posix_memalign"], "alignment": 128, "size": 17, "result": 0}),
         ("posix_memalign", {"out_ptr": 0, "alignment": 3, "size": 19, "result": errno.EINVAL}),
         *(("free", {"ptr": at[name]})
-          for name in ("realloc", "calloc", "memalign", "posix_memalign"))]]
+          for name in ("realloc", "calloc", "memalign", "posix_memalign")),
+        ("memalign", {"alignment": 32, "size": 96, "ptr": at["aligned_alloc"]}),
+        ("free", {"ptr": at["aligned_alloc"]}),
+        ("memalign", {"alignment": mmap.PAGESIZE, "size": 23, "ptr": at["valloc"]}),
+        ("free", {"ptr": at["valloc"]}),
+        ("memalign", {"alignment": mmap.PAGESIZE, "size": mmap.PAGESIZE, "ptr": at["pvalloc"]}),
+        ("free", {"ptr": at["pvalloc"]}),
+        ("realloc", {"in_ptr": 0, "size": 21, "ptr": at["reallocarray"]}),
+        ("free", {"ptr": at["reallocarray"]})]]
 
 
 def test_a_provider_that_comes_and_goes_adds_no_allocation_of_the_tracers():

@@ -30,7 +30,8 @@ def test_a_thread_paused_inside_the_displaced_bytes_resumes(live):
 def test_attaching_races_with_running_threads(live, rounds):
     path, _ = trace.record(live, "race", rounds(40, 10000), timeout=900,
                            options=["--snapshot", "--subbuf-size", "16k"])
-    results = {event["retval"] for event in trace.read(path, "probe:", lossy=True) if event.fields}
+    results = {event["retval"] for event in trace.read(path, "probe:", lossy=True)
+               if event.name.endswith("_return")}
     assert results == {7}
 
 
