@@ -1,6 +1,7 @@
 # A library takes all of each archive that it names, so the two ends have one each.
 noinst_LTLIBRARIES += libbase.la libcommon.la libwriter.la libreader.la
 libbase_la_SOURCES = \
+	common/base/ancestry.c \
 	common/base/arena.c \
 	common/base/buffer.c \
 	common/base/distance.c \

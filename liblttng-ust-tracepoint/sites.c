@@ -33,6 +33,7 @@ struct site {
 	const struct module *module;
 	struct name *name; /* NULL if not indexed here */
 	struct probe_list *list;
+	bool is_misfit; /* it has probes, and fits none */
 };
 
 struct name {
@@ -136,6 +137,18 @@ static bool site_fits(const struct site *site, const struct attachment *attachme
 	return false;
 }
 
+/* The provider that fits it may still come, from another library. */
+static void note_fit(struct site *site, bool fits)
+{
+	if (site->is_misfit != fits)
+		return;
+	site->is_misfit = !fits;
+	lttng_ust_private_log_note(fits ? LOG_WITHDRAWN : LOG_HOLDS,
+				   "a call site of %s is not recorded: it passes (%.200s), but its "
+				   "provider takes other arguments; build both from one header",
+				   site->name->text, site->state->signature ?: "");
+}
+
 static void site_update(struct site *site)
 {
 	const struct attachment *attachment, *last = NULL;
@@ -155,6 +168,8 @@ static void site_update(struct site *site)
 			last = attachment;
 		}
 	}
+	if (list)
+		note_fit(site, count);
 	if (!count) {
 		free(list);
 		site_publish(site, NULL, LTTNG_UST_TRACEPOINT_OFF);
@@ -258,6 +273,7 @@ int lttng_ust_tracepoint_module_register(struct lttng_ust_tracepoint *const *sit
 		error = indexing ? module_index(*link) : 0;
 	}
 	lttng_ust_unlock();
+	lttng_ust_private_log_flush();
 	errno = saved_errno;
 	return error;
 }

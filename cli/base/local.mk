@@ -7,5 +7,6 @@ libcli_a_SOURCES += \
 	cli/base/moment.c \
 	cli/base/options.c \
 	cli/base/output.c \
+	cli/base/remove.c \
 	cli/base/text.c \
 	cli/base/words.c

@@ -22,14 +22,20 @@ struct parser {
 	char letters[2 * MAX_OPTIONS + 3];
 };
 
+static bool is_optional(const struct option_row *row)
+{
+	return row->argument && row->argument[0] == '[' && row->argument[1] == '=';
+}
+
 static void add_row(struct parser *parser, const struct option_row *row)
 {
 	const size_t idx = parser->count++;
+	const int takes = is_optional(row) ? optional_argument : row->argument != NULL;
 
 	must(idx < MAX_OPTIONS ? parser : NULL);
 	parser->rows[idx] = row;
-	parser->known[idx] = (struct option){row->name, row->argument != NULL, NULL,
-					     row->letter ?: FIRST_KEY + (int)idx};
+	parser->known[idx] =
+		(struct option){row->name, takes, NULL, row->letter ?: FIRST_KEY + (int)idx};
 	if (row->letter)
 		sprintf(strchr(parser->letters, '\0'), row->argument ? "%c:" : "%c", row->letter);
 }
@@ -43,7 +49,7 @@ static void print_row(const struct option_row *row)
 		return;
 	}
 	column = row->letter ? printf("  -%c, ", row->letter) : printf("      ");
-	column += printf("--%s %s", row->name, row->argument ?: "");
+	column += printf("--%s%s%s", row->name, is_optional(row) ? "" : " ", row->argument ?: "");
 	for (const char *line = row->help; *line; column = 0) {
 		const int length = (int)strcspn(line, "\n");
 

@@ -10,7 +10,7 @@
  */
 struct option_row {
 	const char *name;
-	const char *argument; /* its name in the help; NULL if it takes none */
+	const char *argument; /* its name in the help; NULL if none, "[=NAME]" if optional */
 	const char *help;     /* may have several lines */
 	char letter;          /* or 0 */
 	bool adds_up;         /* else a repeat with another value is refused */

@@ -10,6 +10,7 @@ enum cli_status {
 
 /* As with env(1), so that the command's own statuses stay apart from ours. */
 enum record_status {
+	RECORD_NOT_STRICT = 123,
 	RECORD_FAILED = 125,
 	RECORD_CANNOT_RUN = 126,
 	RECORD_NOT_FOUND = 127,

@@ -8,6 +8,7 @@
 #include "cli/commands/commands.h"
 #include "cli/loader/libraries.h"
 #include "cli/record/launch.h"
+#include "cli/record/replace.h"
 #include "cli/record/session.h"
 #include "cli/record/status.h"
 #include "cli/record/summary.h"
@@ -17,6 +18,7 @@ struct recording {
 	const struct options *options;
 	struct launch launch;
 	struct trace_clock clock;
+	struct replacement replacement;
 	struct trace trace;
 	struct session session;
 };
@@ -49,7 +51,7 @@ static void take_snapshot(struct recording *recording)
 
 static void follow_command(struct recording *recording)
 {
-	const const struct options *options = recording->options;
+	const struct options *options = recording->options;
 	enum launch_news news;
 	struct status status;
 
@@ -73,16 +75,21 @@ static void follow_command(struct recording *recording)
 		cli_message("no longer waiting; the remaining processes run on unrecorded");
 }
 
-static int conclude(const struct recording *recording, const struct totals *totals)
+static int conclude(struct recording *recording, const struct totals *totals)
 {
 	const int wait_status = recording->launch.wait_status;
+	const struct service *service = &recording->session.service;
+	bool is_strict;
 
+	trace_end(&recording->trace, summary_has_uncounted(service, totals));
 	if (WIFSIGNALED(wait_status) && !recording->options->quiet)
 		cli_message("%s was ended by signal %d (%s)", recording->options->command[0],
 			    WTERMSIG(wait_status), strsignal(WTERMSIG(wait_status)));
-	summary_print(&recording->session.service, totals);
+	is_strict = summary_print(service, totals);
 	return launch_exit_status(&recording->launch)
-		       ?: (recording->trace.sink.write_error ? RECORD_FAILED : 0);
+		       ?: (recording->trace.sink.write_error ? RECORD_FAILED
+			   : is_strict                       ? 0
+							     : RECORD_NOT_STRICT);
 }
 
 /* Returns the exit status. Unless the command starts, it leaves no trace behind. */
@@ -94,14 +101,19 @@ static int run(struct recording *recording)
 	struct totals totals;
 
 	if (!prepare_environment(recording) ||
-	    !trace_create(&recording->trace, options->output, options->command[0]))
+	    (options->force && options->output &&
+	     !replacement_begin(&recording->replacement, options->output)))
+		return RECORD_FAILED;
+	if (!trace_create(&recording->trace, options->output, options->command[0]))
 		return RECORD_FAILED;
 	if (session_start(session, options, &recording->clock, &recording->trace.sink,
 			  launch_admits)) {
 		failure = launch_start(&recording->launch, options->command,
 				       server_addresses(session->server), session->service.token);
-		if (!failure)
+		if (!failure) {
+			replacement_end(&recording->replacement, false);
 			follow_command(recording);
+		}
 		totals = session_finish(session);
 	}
 	if (failure)
@@ -116,5 +128,9 @@ int command_record(int argc, char **argv)
 
 	out_of_memory_status = RECORD_FAILED;
 	recording.options = record_options_parse(argc, argv, &status);
-	return recording.options ? run(&recording) : status;
+	if (recording.options)
+		status = run(&recording);
+	/* An earlier trace that is still aside stays, since no recording began. */
+	replacement_end(&recording.replacement, true);
+	return status;
 }

@@ -12,7 +12,25 @@
 
 size_t advice_enabled_count(const struct inventory *inventory)
 {
-	return inventory->next_id - FIRST_ID;
+	size_t count = 0;
+
+	for (uint32_t id = FIRST_ID; id < inventory->next_id; id++) {
+		const char *name = lttng_ust_ctl_marker_by_id(inventory->table, id)->name;
+
+		count += inventory->options->events.count ||
+			 !(after_prefix(name, "lttng_ust_tracef:") ||
+			   after_prefix(name, "lttng_ust_tracelog:"));
+	}
+	return count;
+}
+
+bool advice_any_matched(const struct inventory *inventory, const struct words *patterns)
+{
+	for (size_t i = 0; i < patterns->count; i++) {
+		if (!words_have(&inventory->unmatched, patterns->items[i]))
+			return true;
+	}
+	return false;
 }
 
 /* Takes the word. A list that grows too long ends with "...". */
@@ -164,7 +182,7 @@ static bool check_path(const struct inventory *inventory,
 }
 
 /* Each field exists somewhere, but perhaps not together, or not with the type that is needed. */
-static void check_whole(const struct inventory *inventory)
+static bool check_whole(const struct inventory *inventory)
 {
 	const struct lttng_ust_schema_event *event, *example = NULL;
 	struct lttng_ust_ctl_filter_error error, shown;
@@ -174,7 +192,7 @@ static void check_whole(const struct inventory *inventory)
 			lttng_ust_ctl_filter_check(inventory->options->filter, event, &error);
 
 		if (!result)
-			return;
+			return true;
 		if (!example || result == -EINVAL) {
 			example = event;
 			shown = error;
@@ -184,9 +202,10 @@ static void check_whole(const struct inventory *inventory)
 		cli_message("--filter can accept none of the matching events; for '%s', at column "
 			    "%zu: %s",
 			    example->name, shown.column, shown.cause);
+	return false;
 }
 
-void advice_on_filter(const struct inventory *inventory)
+bool advice_on_filter(const struct inventory *inventory)
 {
 	const struct lttng_ust_ctl_filter_path *paths;
 	struct words checked = {0};
@@ -194,7 +213,7 @@ void advice_on_filter(const struct inventory *inventory)
 	size_t count;
 
 	if (!inventory->options->filter || !next_filtered(inventory, &(uint32_t){0}))
-		return;
+		return true;
 	paths = lttng_ust_ctl_filter_paths(inventory->options->filter, &count);
 	for (size_t i = 0; i < count; i++) {
 		if (paths[i].scope != LTTNG_UST_CTL_FILTER_PAYLOAD ||
@@ -204,6 +223,5 @@ void advice_on_filter(const struct inventory *inventory)
 		all_exist &= check_path(inventory, &paths[i]);
 	}
 	words_fini(&checked);
-	if (all_exist)
-		check_whole(inventory);
+	return all_exist && check_whole(inventory);
 }

@@ -4,12 +4,17 @@
 
 #include "cli/record/inventory.h"
 
+/* Leaves out the events of tracef and tracelog, which every program has, unless -e names them. */
 size_t advice_enabled_count(const struct inventory *inventory);
+
+/* Whether any of these patterns, of -e or -x, has matched an event. */
+bool advice_any_matched(const struct inventory *inventory, const struct words *patterns);
 
 /* Reports each pattern that matched nothing, with a near one that would have. */
 void advice_on_patterns(const struct inventory *inventory);
 
-/* Reports each field of the filter that no enabled event has, with those that exist. */
-void advice_on_filter(const struct inventory *inventory);
+/* Reports each field of the filter that no enabled event has, with those that exist. False if the
+ * filter can accept no event. */
+bool advice_on_filter(const struct inventory *inventory);
 
 #endif

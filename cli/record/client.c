@@ -2,17 +2,16 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include <lttng/ust-error.h>
-
-#include "cli/base/message.h"
+#include "cli/record/lineage.h"
+#include "cli/record/refusal.h"
 #include "cli/record/rules.h"
+#include "common/base/log.h"
+#include "common/wire/discovery.h"
 #include "liblttng-ust-ctl/core/call.h"
 #include "liblttng-ust-ctl/core/hello.h"
 #include "liblttng-ust-ctl/core/request.h"
-
-/* A build may start thousands of programs that fail alike. */
-#define MAX_FAILURE_MESSAGES 5
 
 struct client {
 	struct service *service;
@@ -23,10 +22,7 @@ struct client {
 
 static void report_failure(const struct client *client, int error)
 {
-	if (client->service->failed++ < MAX_FAILURE_MESSAGES)
-		cli_message("process %d (%s) is not recorded: cannot %s: %s",
-			    client->hello.sender.pid, client->hello.name, client->step,
-			    lttng_ust_strerror(-error));
+	refusal_of_join(client->service, client->sock, &client->hello, client->step, error);
 }
 
 static int join(struct client *client)
@@ -53,7 +49,8 @@ static int join(struct client *client)
 				     (inventory_learn_names(service->inventory, NULL, 0)
 					      ? WIRE_WANTS_NAMES
 					      : 0) |
-					     (options->probes.count ? WIRE_SERVES_PROBES : 0));
+					     (options->probes.count ? WIRE_SERVES_PROBES : 0) |
+					     WIRE_WANTS_PROBLEMS);
 }
 
 static int answer_channel(struct client *client, const struct request *request)
@@ -92,6 +89,19 @@ static int answer_probes(const struct client *client, const struct request *requ
 	return result;
 }
 
+static int answer_problems(const struct client *client, const struct request *request)
+{
+	for (size_t i = 0; i < request->count; i++) {
+		const char *line = request->names[i];
+
+		if (line[0] == LOG_HOLDS)
+			problems_add(client->service->problems, line + 1);
+		else if (line[0] == LOG_WITHDRAWN)
+			problems_withdraw(client->service->problems, line + 1);
+	}
+	return request_answer(client->sock, 0, 0, NULL, 0);
+}
+
 static int answer(struct client *client, const struct request *request)
 {
 	switch (request->header.type) {
@@ -101,6 +111,8 @@ static int answer(struct client *client, const struct request *request)
 		return answer_events(client, request);
 	case WIRE_ASK_PROBES:
 		return answer_probes(client, request);
+	case WIRE_DECLARE_PROBLEMS:
+		return answer_problems(client, request);
 	default:
 		return request_answer(client->sock,
 				      inventory_learn_names(client->service->inventory,
@@ -118,12 +130,28 @@ static int answer_next(struct client *client)
 	return result;
 }
 
+static int greet(struct client *client)
+{
+	const struct hello *hello = &client->hello;
+	const int result =
+		hello_receive_private(client->sock, client->service->token, &client->hello);
+
+	if (result != -EACCES ||
+	    memcmp(hello->message.token, DISCOVERY_NO_TOKEN, WIRE_TOKEN_LENGTH) != 0)
+		return result;
+	return lineage_of(hello->sender.pid) == LINEAGE_DESCENDANT ? 0 : result;
+}
+
 void client_serve(struct service *service, int sock)
 {
 	struct client client = {.service = service, .sock = sock};
-	int result = hello_receive_private(sock, service->token, &client.hello);
+	int result = greet(&client);
 
-	if (!result && client.hello.message.role == WIRE_ROLE_JOIN) {
+	if (result) {
+		refusal_of_hello(service, &client.hello, result);
+		return;
+	}
+	if (client.hello.message.role == WIRE_ROLE_JOIN) {
 		result = join(&client);
 		if (result) {
 			report_failure(&client, result);

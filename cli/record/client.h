@@ -5,6 +5,7 @@
 #include "cli/record/buffers.h"
 #include "cli/record/inventory.h"
 #include "cli/record/probes.h"
+#include "cli/record/problems.h"
 
 /* What all conversations share. */
 struct service {
@@ -12,10 +13,10 @@ struct service {
 	struct buffers *buffers;
 	struct probes *probes;
 	struct inventory *inventory;
+	struct problems *problems;
 	char token[WIRE_TOKEN_LENGTH + 1];
 	_Atomic unsigned int joined;  /* programs: one for each exec */
-	_Atomic unsigned int failed;  /* programs that could not join */
-	_Atomic unsigned int refused; /* connections: a stranger, a wrong token, or nonsense */
+	_Atomic unsigned int refused; /* connections: another user's, or nonsense */
 };
 
 /* Returns when the process closes the connection, or fails. Leaves the socket open. */

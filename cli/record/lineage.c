@@ -1,11 +1,9 @@
 #include "cli/record/lineage.h"
 
-#include <fcntl.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
+
+#include "common/base/ancestry.h"
 
 #define MAX_GENERATIONS 4096
 #define MAX_WALKS 16
@@ -21,21 +19,9 @@ static bool proc_is_ours(void)
 /* Returns 0 at the top of the tree, and -1 if the process is gone. */
 static pid_t parent_of(pid_t pid)
 {
-	char path[32], line[256] = "";
-	const char *name_end = NULL;
-	int fd;
+	struct ancestry process;
 
-	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return -1;
-	/* "PID (NAME) STATE PARENT ...", where NAME may hold anything. */
-	if (read(fd, line, sizeof(line) - 1) > 0)
-		name_end = strrchr(line, ')');
-	close(fd);
-	if (!name_end || strlen(name_end) < 5 || name_end[2] == 'X')
-		return -1;
-	return strtol(name_end + 4, NULL, 10);
+	return ancestry_read(pid, &process) ? process.parent : -1;
 }
 
 enum lineage lineage_of(pid_t pid)

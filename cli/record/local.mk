@@ -11,9 +11,13 @@ libcli_a_SOURCES += \
 	cli/record/options.c \
 	cli/record/packet.c \
 	cli/record/probes.c \
+	cli/record/problems.c \
+	cli/record/refusal.c \
+	cli/record/replace.c \
 	cli/record/rules.c \
 	cli/record/server.c \
 	cli/record/session.c \
+	cli/record/sign.c \
 	cli/record/status.c \
 	cli/record/stream.c \
 	cli/record/summary.c \

@@ -252,6 +252,19 @@ static bool take_subbuf_count(const char *text)
 	return true;
 }
 
+static bool take_check(const char *name)
+{
+	const int choice = options_choose("--strict", name, "match, loss");
+
+	options.strict |= choice < 0 ? 0 : STRICT_MATCH << choice;
+	return choice >= 0;
+}
+
+static bool take_strict(const char *text)
+{
+	return for_each_name(text ?: "match,loss", take_check);
+}
+
 static const struct option_row event_rows[] = {
 	{.help = "What to record (default: every event, with the contexts vpid and vtid):"},
 	{"event", "PATTERN", "only events that match: 'app:start', 'app:net_*', 'app'", 'e',
@@ -283,8 +296,14 @@ static const struct option_row source_rows[] = {
 
 static const struct option_row manner_rows[] = {
 	{.help = "How to record:"},
-	{"output", "DIR", "where; never overwritten (default: COMMAND-DATE-TIME)", 'o',
+	{"output", "DIR", "where; a new or empty folder (default: COMMAND-DATE-TIME)", 'o',
 	 .take = take_output},
+	{"force", NULL, "replace an earlier trace there, and never anything else",
+	 .flag = &options.force},
+	{"strict", "[=match|loss]",
+	 "exit with 123 if a pattern or probe matched nothing, or if\n"
+	 "an event was lost; a value chooses one of the two",
+	 .adds_up = true, .take = take_strict},
 	{"clock", "CLOCK",
 	 "monotonic, tsc, or the path of a clock plugin; the default\n"
 	 "is monotonic, or tsc with --probe or --sdt",
@@ -340,9 +359,9 @@ const struct options *record_options_parse(int argc, char **argv, int *status)
 			"  lttng-ust record --probe 'libc.so.6:getenv(str name)->str@both' -- ls\n"
 			"  lttng-ust record --snapshot --with libc -- ./crashes-rarely\n",
 		.statuses =
-			"that of COMMAND, or 128 + N if signal N ended it; 2 for bad usage; 125\n"
-			"if recording failed; 126 if COMMAND cannot be run; 127 if it is not "
-			"found.",
+			"that of COMMAND, or 128 + N if signal N ended it; 2 for bad usage; 123\n"
+			"if --strict failed; 125 if recording failed; 126 if COMMAND cannot be\n"
+			"run; 127 if it is not found.",
 		.runs_command = true,
 	};
 

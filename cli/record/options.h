@@ -8,6 +8,12 @@
 #include "cli/record/contexts.h"
 #include "cli/record/probes.h"
 
+/* What --strict takes for a failure. */
+enum strictness {
+	STRICT_MATCH = 1 << 0,
+	STRICT_LOSS = 1 << 1,
+};
+
 struct options {
 	const char *output;  /* or NULL */
 	const char *clock;   /* or NULL */
@@ -27,6 +33,8 @@ struct options {
 	bool blocking;
 	bool snapshot;
 	bool quiet;
+	bool force;
+	unsigned int strict; /* a mask of enum strictness */
 };
 
 /* NULL after the help or a message, and `*status` is then the exit status. */

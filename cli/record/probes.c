@@ -190,6 +190,11 @@ static void explain_absence(const struct probes *probes, const struct probe_spec
 	cli_message("%s", problem.text);
 }
 
+bool probes_all_served(const struct probes *probes)
+{
+	return !probes->problems.count && !memchr(probes->was_found, false, probes->request->count);
+}
+
 void probes_report(const struct probes *probes)
 {
 	for (size_t i = 0; i < probes->problems.count; i++)

@@ -26,4 +26,7 @@ int probes_answer(struct probes *probes, const struct buffer *question, int pass
 /* Once no process is served: says each refusal and each name that was found nowhere, once. */
 void probes_report(const struct probes *probes);
 
+/* Whether each specification was found, and no site was refused. */
+bool probes_all_served(const struct probes *probes);
+
 #endif

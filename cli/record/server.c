@@ -1,6 +1,7 @@
 #include "cli/record/server.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +15,10 @@
 #include <urcu/list.h>
 
 #include "cli/base/message.h"
+#include "cli/record/refusal.h"
+#include "cli/record/sign.h"
 #include "common/base/monotonic.h"
+#include "common/wire/discovery.h"
 
 /* With this many open, a new connection displaces the oldest, once that has had its time. */
 #define MAX_CONNECTIONS 256
@@ -34,6 +38,7 @@ enum {
 	FD_STOP,
 	FD_ABSTRACT,
 	FD_PATH,
+	FD_DISCOVERY, /* for a process that has lost the addresses */
 	FD_COUNT
 };
 
@@ -43,6 +48,8 @@ struct server {
 	admission *admits;
 	char *addresses;
 	char *path;
+	int path_fd; /* /proc shows the socket through it, also to those with another /tmp */
+	int sign_fd;
 	pthread_t thread;
 	pthread_mutex_t lock; /* guards what follows */
 	pthread_cond_t closed;
@@ -88,7 +95,9 @@ static void open_connection(struct server *server, int sock)
 	pthread_attr_setdetachstate(&attr, PTHREAD_CREATE_DETACHED);
 	pthread_attr_setstacksize(&attr, STACK_SIZE);
 	if (pthread_create(&thread, &attr, converse, connection)) {
-		server->service->failed++;
+		problems_add(server->service->problems,
+			     "the recorder could not start a thread, so a process or some of its "
+			     "events are not recorded; raise `ulimit -u`");
 		close_connection(connection);
 	}
 	pthread_attr_destroy(&attr);
@@ -113,7 +122,7 @@ static bool admit(struct server *server, int listener)
 {
 	const int sock = make_room(server) ? accept4(listener, NULL, NULL, SOCK_CLOEXEC) : -1;
 
-	struct ucred peer;
+	struct ucred peer = {.uid = (uid_t)-1};
 	socklen_t size = sizeof(peer);
 
 	if (sock < 0)
@@ -121,10 +130,22 @@ static bool admit(struct server *server, int listener)
 	if (!getsockopt(sock, SOL_SOCKET, SO_PEERCRED, &peer, &size) && server->admits(&peer)) {
 		open_connection(server, sock);
 	} else {
-		server->service->refused++;
+		refusal_of_peer(server->service, sock, &peer);
 		close(sock);
 	}
 	return true;
+}
+
+/* Processes that came and went during a stall are still to be reported. */
+static void hear_the_rest(struct server *server)
+{
+	for (int i = FD_ABSTRACT; i < FD_COUNT; i++) {
+		for (int heard = 0; heard <= SOMAXCONN && poll(&server->fds[i], 1, 0) > 0;) {
+			heard++;
+			if (!admit(server, server->fds[i].fd))
+				usleep(1000);
+		}
+	}
 }
 
 static void *listen_until_stopped(void *argument)
@@ -137,6 +158,7 @@ static void *listen_until_stopped(void *argument)
 				poll(server->fds, 1, RETRY_MS);
 		}
 	}
+	hear_the_rest(server);
 	return NULL;
 }
 
@@ -173,22 +195,43 @@ static bool random_text(char *text, size_t length)
 	return true;
 }
 
+/* The name of $TMPDIR may be too long for an address, or hold the separator. */
+static void open_path_socket(struct server *server, const char *suffix, struct words *addresses)
+{
+	const char *const folders[] = {getenv("TMPDIR") ?: "", "/tmp", "/dev/shm"};
+	struct ancestry self;
+
+	for (size_t i = 0; i < ARRAY_SIZE(folders) && server->fds[FD_PATH].fd < 0; i++) {
+		free(server->path);
+		server->path = format("%s/.lttng-ust-record-%s", folders[i], suffix);
+		server->fds[FD_PATH].fd = folders[i][0] == '/' ? listen_at(server->path) : -1;
+	}
+	if (server->fds[FD_PATH].fd < 0)
+		return;
+	/* Root follows descendants that change user. Each connection is checked anyway. */
+	if (!geteuid())
+		fchmodat(AT_FDCWD, server->path, 0666, AT_SYMLINK_NOFOLLOW);
+	words_add(addresses, strdup(server->path));
+	server->path_fd = open(server->path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+	if (server->path_fd >= 0 && ancestry_read(0, &self))
+		words_add(addresses, format("/proc/%d/fd/%d", self.pid, server->path_fd));
+}
+
 static bool open_sockets(struct server *server)
 {
-	const char *folder = getenv("TMPDIR");
 	struct words addresses = {0};
+	struct ancestry self;
 	char suffix[17];
 
 	if (!random_text(server->service->token, WIRE_TOKEN_LENGTH) ||
 	    !random_text(suffix, sizeof(suffix) - 1))
 		return false;
 	words_add(&addresses, format("@lttng-ust-record-%s", suffix));
-	server->path = format("%s/.lttng-ust-record-%s",
-			      folder && folder[0] == '/' ? folder : "/tmp", suffix);
-	server->fds[FD_PATH].fd = listen_at(server->path);
-	if (server->fds[FD_PATH].fd >= 0)
-		words_add(&addresses, strdup(server->path));
+	open_path_socket(server, suffix, &addresses);
 	server->addresses = words_join(&addresses, ":");
+	if (ancestry_read(0, &self))
+		server->fds[FD_DISCOVERY].fd = listen_at(discovery_address_of(&self).text);
+	server->sign_fd = sign_put_up();
 	server->fds[FD_STOP].fd = eventfd(0, EFD_CLOEXEC);
 	server->fds[FD_ABSTRACT].fd = listen_at(addresses.items[0]);
 	words_fini(&addresses);
@@ -203,6 +246,9 @@ static void destroy(struct server *server)
 		if (server->fds[i].fd >= 0)
 			close(server->fds[i].fd);
 	}
+	if (server->path_fd >= 0)
+		close(server->path_fd);
+	sign_take_down(server->sign_fd);
 	free(server->addresses);
 	free(server->path);
 	free(server);
@@ -215,6 +261,8 @@ struct server *server_start(struct service *service, admission *admits)
 
 	*server = (struct server){.service = service,
 				  .admits = admits,
+				  .path_fd = -1,
+				  .sign_fd = -1,
 				  .lock = PTHREAD_MUTEX_INITIALIZER,
 				  .closed = PTHREAD_COND_INITIALIZER};
 	CDS_INIT_LIST_HEAD(&server->connections);

@@ -8,6 +8,7 @@ bool session_start(struct session *session, const struct options *options,
 
 	*service = (struct service){.options = options,
 				    .inventory = &session->inventory,
+				    .problems = problems_create(),
 				    .probes = probes_create(&options->probes)};
 	if (!inventory_init(&session->inventory, options, sink, clock))
 		return false;

@@ -2,6 +2,7 @@
 #ifndef CLI_RECORD_SINK_H
 #define CLI_RECORD_SINK_H
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -28,6 +29,9 @@ struct sink_ops {
 	/* No more packets of this CPU will come. */
 	void (*finish)(struct sink *sink, uint32_t cpu);
 };
+
+/* As a `write_error`: what was written is no longer there. */
+#define SINK_GONE ENOENT
 
 /* A sink of any kind starts with this. */
 struct sink {

@@ -36,6 +36,16 @@ static void explain_losses(const struct service *service, const struct totals *t
 		     service->inventory->is_full
 			     ? "no event ID was left past 65,535; choose fewer events with -e or -x"
 			     : "the recorder could not declare them in the metadata");
+	explain_loss(
+		totals->rings.lost[RING_LOSS_UNANSWERED],
+		"the recorder was stopped or too busy to answer when their provider was loaded; "
+		"raise LTTNG_UST_REGISTER_TIMEOUT to make programs wait longer");
+	explain_loss(totals->rings.lost[RING_LOSS_NO_DESCRIPTOR],
+		     "the process had no descriptor left with which to declare them; raise its "
+		     "`ulimit -n`");
+	explain_loss(totals->rings.lost[RING_LOSS_UNREACHABLE],
+		     "the process could no longer reach the recorder to declare them; load their "
+		     "provider before it enters a sandbox or another network namespace");
 	explain_loss(totals->rings.lost[RING_LOSS_UNFORMATTED],
 		     "the C library could not format the message; a wide string must be valid in "
 		     "the program's locale");
@@ -65,24 +75,41 @@ static void report_incidents(const struct service *service, const struct totals 
 	if (totals->damaged_packets)
 		cli_message("%s damaged packet%s cut: a process wrote over the buffers",
 			    grouped(totals->damaged_packets).text, plural(totals->damaged_packets));
-	if (service->failed)
-		cli_message("%u process%s could not be recorded", service->failed,
-			    service->failed == 1 ? "" : "es");
+	problems_report(service->problems);
 	if (service->refused)
-		cli_message("%u connection%s refused: from outside the command's process tree or "
-			    "user, or with a wrong token or message",
+		cli_message("%u connection%s refused: from another user's process, or with a "
+			    "wrong message",
 			    service->refused, plural(service->refused));
-	if (sink->write_error)
+	if (sink->write_error && sink->write_error != SINK_GONE)
 		cli_message("the trace is incomplete: %s; what was written can be read",
 			    strerror(sink->write_error));
+}
+
+/* The options that can have left events out, as in "-x and --loglevel". */
+static char *list_narrowing(const struct inventory *inventory, bool is_total)
+{
+	const struct options *options = inventory->options;
+	const bool misses_all =
+		options->events.count && !advice_any_matched(inventory, &options->events);
+	struct words names = {0};
+	char *list;
+
+	if (misses_all || (options->events.count && !is_total))
+		words_add(&names, strdup("-e"));
+	if (!misses_all && advice_any_matched(inventory, &options->exclusions))
+		words_add(&names, strdup("-x"));
+	if (!misses_all && options->loglevel >= 0)
+		words_add(&names, strdup("--loglevel"));
+	list = words_join(&names, " and ");
+	words_fini(&names);
+	return list;
 }
 
 static void explain_emptiness(const struct service *service)
 {
 	const struct options *options = service->options;
 	const size_t enabled = advice_enabled_count(service->inventory);
-	const bool narrowed =
-		options->events.count || options->exclusions.count || options->loglevel >= 0;
+	char *narrowing = list_narrowing(service->inventory, !enabled);
 
 	if (!service->joined)
 		cli_message(
@@ -90,22 +117,42 @@ static void explain_emptiness(const struct service *service)
 			"recorder; `lttng-ust doctor %s` says why, and --with, --probe and --sdt "
 			"record programs that have no tracepoints",
 			options->command[0]);
-	else if (!enabled && narrowed)
-		cli_message("the trace is empty: -e, -x and --loglevel left no event enabled");
+	else if (!enabled && narrowing[0])
+		cli_message("the trace is empty: %s left no event enabled", narrowing);
+	else if (!enabled && options->probes.count)
+		cli_message("the trace is empty: no probe could be placed");
+	else if (!enabled && options->filter)
+		cli_message("the trace is empty: the command declared no events, and no message of "
+			    "tracef or tracelog passed the filter");
 	else if (!enabled)
 		cli_message("the trace is empty: the command declared no events");
 	else
-		cli_message("the trace is empty: %s event%s enabled, but none %s",
+		cli_message("the trace is empty: %s event%s enabled, but none %s%s%s",
 			    grouped(enabled).text, enabled == 1 ? " was" : "s were",
-			    options->filter ? "both happened and passed the filter" : "happened");
+			    options->filter ? "both happened and passed the filter" : "happened",
+			    narrowing[0] ? "; any others were left out by " : "", narrowing);
+	free(narrowing);
 }
 
-void summary_print(const struct service *service, const struct totals *totals)
+static bool has_failed_match(const struct service *service)
+{
+	const struct inventory *inventory = service->inventory;
+
+	return inventory->unmatched.count || !probes_all_served(service->probes);
+}
+
+bool summary_has_uncounted(const struct service *service, const struct totals *totals)
+{
+	return problems_exist(service->problems) || totals->damaged_packets;
+}
+
+bool summary_print(const struct service *service, const struct totals *totals)
 {
 	const struct options *options = service->options;
 	const uint64_t taken = totals->events + totals->lost_damaged + totals->lost_unwritten;
+	unsigned int failed = 0;
 
-	if (!options->quiet)
+	if (!options->quiet && service->inventory->sink->write_error != SINK_GONE)
 		cli_message("%s event%s recorded, %s lost, in %s (%s)",
 			    grouped(totals->events).text, plural(totals->events),
 			    grouped(totals->lost).text, service->inventory->sink->name,
@@ -118,7 +165,17 @@ void summary_print(const struct service *service, const struct totals *totals)
 	report_incidents(service, totals);
 	probes_report(service->probes);
 	advice_on_patterns(service->inventory);
-	advice_on_filter(service->inventory);
-	if (!totals->events && !totals->lost && !service->failed && !totals->damaged_packets)
+	if (!advice_on_filter(service->inventory) || has_failed_match(service) ||
+	    (!totals->events && !advice_enabled_count(service->inventory)))
+		failed |= STRICT_MATCH;
+	if (totals->lost || summary_has_uncounted(service, totals))
+		failed |= STRICT_LOSS;
+	if (!totals->events && !(failed & STRICT_LOSS))
 		explain_emptiness(service);
+	failed &= options->strict;
+	if (failed)
+		cli_message("--strict fails: %s", failed & STRICT_LOSS
+							  ? "events are missing"
+							  : "something asked for matched nothing");
+	return !failed;
 }

@@ -4,6 +4,10 @@
 
 #include "cli/record/client.h"
 
-void summary_print(const struct service *service, const struct totals *totals);
+/* Returns false if --strict fails. */
+bool summary_print(const struct service *service, const struct totals *totals);
+
+/* Whether events may be missing that the trace does not count. */
+bool summary_has_uncounted(const struct service *service, const struct totals *totals);
 
 #endif

@@ -16,6 +16,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
+#include "cli/trace/state.h"
 #include "common/ring/layout.h"
 
 struct stream_file {
@@ -183,11 +184,27 @@ static bool write_packet(struct sink *sink, const struct packet *packet)
 	return append_packet(trace_of(sink), packet);
 }
 
+/* Someone may have removed it, or written over it. */
+static void check_file(struct trace *trace, const struct trace_file *file)
+{
+	struct stat status;
+
+	if (file->fd < 0 || fstat(file->fd, &status) ||
+	    (status.st_nlink && (status.st_size == file->size || trace->sink.write_error)))
+		return;
+	if (!trace->is_gone)
+		cli_message("the recording is lost: '%s', or a file in it, was %s meanwhile",
+			    trace->path, status.st_nlink ? "written over" : "removed");
+	trace->is_gone = true;
+	trace->sink.write_error = SINK_GONE;
+}
+
 /* Network file systems may report a full disk only now. */
 static void finish(struct sink *sink, uint32_t cpu)
 {
 	struct trace_file *file = &trace_of(sink)->streams[cpu].file;
 
+	check_file(trace_of(sink), file);
 	if (file->fd >= 0 && close(file->fd)) {
 		sink->write_error = errno;
 		cli_message("cannot finish the stream of CPU %u: %m", cpu);
@@ -207,8 +224,8 @@ bool trace_create(struct trace *trace, const char *path, const char *program)
 		trace->streams[cpu].file.fd = -1;
 	uuid_generate_random(trace->sink.uuid);
 	if (path && holds_files(path)) {
-		cli_message("'%s' is not empty, and a trace is never overwritten; remove it or "
-			    "give -o another folder",
+		cli_message("'%s' is not empty, and a trace is never overwritten unasked; give -o "
+			    "another folder, or --force to replace a trace",
 			    path);
 		return false;
 	}
@@ -224,13 +241,49 @@ bool trace_create(struct trace *trace, const char *path, const char *program)
 	trace->sink.name = trace->path;
 	/* Tells `lttng-ust recover` that the trace is still growing. */
 	flock(trace->metadata.fd, LOCK_EX | LOCK_NB);
+	/* Emptying a folder with a wildcard leaves that of an earlier trace behind. */
+	trace_state_remove(trace->folder_fd);
+	trace_state_add(trace->folder_fd, TRACE_UNFINISHED);
 	return true;
+}
+
+/* The files stay open through a rename. */
+static void follow_move(struct trace *trace)
+{
+	char *link = format("/proc/self/fd/%d", trace->folder_fd), *place = realpath(link, NULL);
+	struct stat held, named;
+
+	if (place && !fstat(trace->folder_fd, &held) &&
+	    (stat(trace->path, &named) || held.st_ino != named.st_ino ||
+	     held.st_dev != named.st_dev)) {
+		cli_message("'%s' was moved meanwhile, to '%s'", trace->path, place);
+		free(trace->path);
+		trace->sink.name = trace->path = place;
+	} else {
+		free(place);
+	}
+	free(link);
+}
+
+void trace_end(struct trace *trace, bool has_uncounted)
+{
+	check_file(trace, &trace->metadata);
+	if (!trace->is_gone)
+		follow_move(trace);
+	if (has_uncounted)
+		trace_state_add(trace->folder_fd, TRACE_MISSED);
+	if (trace->sink.write_error)
+		trace_state_add(trace->folder_fd,
+				trace->is_gone ? TRACE_MISSED : TRACE_SHORT_OF_DISK);
+	trace_state_finish(trace->folder_fd);
 }
 
 void trace_remove(struct trace *trace)
 {
-	if (trace->metadata.fd >= 0)
+	if (trace->metadata.fd >= 0) {
 		unlinkat(trace->folder_fd, "metadata", 0);
+		trace_state_remove(trace->folder_fd);
+	}
 	while (trace->first_created && strlen(trace->path) >= strlen(trace->first_created)) {
 		char *slash = strrchr(trace->path, '/');
 

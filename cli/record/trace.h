@@ -20,6 +20,7 @@ struct trace {
 	int folder_fd;
 	char *first_created; /* the outermost folder that we made, or NULL */
 	struct trace_file metadata;
+	bool is_gone; /* and that has been said */
 };
 
 /*
@@ -27,6 +28,9 @@ struct trace {
  * folder, named after the program. Prints the cause on failure.
  */
 bool trace_create(struct trace *trace, const char *path, const char *program);
+
+/* After the last packet: checks that the trace is still there, and notes in it what it lacks. */
+void trace_end(struct trace *trace, bool has_uncounted);
 
 /* Undoes trace_create(), for a recording that never began. */
 void trace_remove(struct trace *trace);

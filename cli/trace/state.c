@@ -81,3 +81,8 @@ bool trace_state_finish(int folder_fd)
 {
 	return add_line(folder_fd, FINISHED);
 }
+
+void trace_state_remove(int folder_fd)
+{
+	unlinkat(folder_fd, STATE_FILE, 0);
+}

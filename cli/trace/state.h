@@ -26,4 +26,6 @@ const char *trace_state_text(enum trace_state state);
 bool trace_state_add(int folder_fd, enum trace_state state);
 bool trace_state_finish(int folder_fd);
 
+void trace_state_remove(int folder_fd);
+
 #endif

@@ -96,7 +96,7 @@ enum wire_type {
 	/* Commands for the application. */
 	WIRE_WAIT_QUIESCENT,
 	WIRE_DONE,
-	WIRE_FINAL, /* with WIRE_WANTS_NAMES and WIRE_SERVES_PROBES */
+	WIRE_FINAL, /* with flags that say which further requests are welcome */
 
 	/* Requests, about the channel `handle` of the session `value`. */
 	WIRE_DECLARE_CHANNEL, /* contexts; the reply's `handle` is the kind of event header */
@@ -112,6 +112,9 @@ enum wire_type {
 
 	/* A request of the probe library's. binary/request.h has both bodies. */
 	WIRE_ASK_PROBES,
+
+	/* A request: uint32_t, that many lines of the log. See common/base/log.h. */
+	WIRE_DECLARE_PROBLEMS,
 };
 
 #define WIRE_CONSUMER_MARK (0x57495200 + WIRE_VERSION)
@@ -121,6 +124,7 @@ enum wire_flag {
 	WIRE_NEW_WINDOW = 2, /* the enums declared so far are not referred to again */
 	WIRE_WANTS_NAMES = 4,
 	WIRE_SERVES_PROBES = 8,
+	WIRE_WANTS_PROBLEMS = 16,
 };
 
 enum wire_event_header {

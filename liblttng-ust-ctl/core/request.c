@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "common/base/log.h"
 #include "common/wire/socket.h"
 
 static void read_channel(struct request *request, struct wire_cursor *cursor)
@@ -34,13 +35,13 @@ static void read_events(struct request *request, struct wire_cursor *cursor)
 		events[i] = wire_get_event(cursor, &request->arena);
 }
 
-static void read_names(struct request *request, struct wire_cursor *cursor)
+static void read_texts(struct request *request, struct wire_cursor *cursor, size_t max_length)
 {
 	const char **names = read_batch(request, cursor);
 
 	request->names = names;
 	for (size_t i = 0; names && i < request->count; i++)
-		names[i] = wire_get_text(cursor, LTTNG_UST_MAX_NAME_LENGTH);
+		names[i] = wire_get_text(cursor, max_length);
 }
 
 int request_receive(int sock, struct request *request)
@@ -60,7 +61,9 @@ int request_receive(int sock, struct request *request)
 	else if (request->header.type == WIRE_DECLARE_EVENTS)
 		read_events(request, &cursor);
 	else if (request->header.type == WIRE_DECLARE_NAMES)
-		read_names(request, &cursor);
+		read_texts(request, &cursor, LTTNG_UST_MAX_NAME_LENGTH);
+	else if (request->header.type == WIRE_DECLARE_PROBLEMS)
+		read_texts(request, &cursor, LOG_MAX_LENGTH);
 	else
 		return -EPROTO;
 	return wire_cursor_is_done(&cursor) ? 0 : -EPROTO;

@@ -1,5 +1,7 @@
 liblttng_ust_la_SOURCES += \
+	liblttng-ust/control/discovery.c \
 	liblttng-ust/control/recorder.c \
+	liblttng-ust/control/retry.c \
 	liblttng-ust/control/link/commands.c \
 	liblttng-ust/control/link/handle.c \
 	liblttng-ust/control/link/link.c \

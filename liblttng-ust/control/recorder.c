@@ -6,8 +6,10 @@
 #include "common/base/log.h"
 #include "common/wire/fields.h"
 #include "liblttng-ust-common/lock.h"
+#include "liblttng-ust/control/discovery.h"
 #include "liblttng-ust/control/link/handle.h"
 #include "liblttng-ust/control/link/settings.h"
+#include "liblttng-ust/control/retry.h"
 #include "liblttng-ust/events/statedump/statedump.h"
 #include "liblttng-ust/own/work.h"
 #include "liblttng-ust/session/entries.h"
@@ -18,13 +20,20 @@
 /* How long to wait for a recorder that has let one wait run out, until it answers again. */
 #define IMPATIENT_MS 20
 
+struct contact {
+	char addresses[3 * SETTINGS_ADDRESS_BYTES];
+	char token[WIRE_TOKEN_LENGTH + 1];
+};
+
 struct recorder {
 	struct link link;
 	struct recorder *next;
-	char addresses[3 * SETTINGS_ADDRESS_BYTES];
-	char token[WIRE_TOKEN_LENGTH + 1];
-	uint64_t named_serial; /* the last registration whose names were told */
-	bool is_overdue;       /* atomic */
+	struct contact contact;
+	struct log_entry *problems; /* that it has not been told yet */
+	int error;                  /* of the last exchange */
+	bool is_retrying;           /* the connection is in the table of the thread that retries */
+	uint64_t named_serial;      /* the last registration whose names were told */
+	bool is_overdue;            /* atomic */
 };
 
 /*
@@ -34,6 +43,10 @@ struct recorder {
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static struct recorder *recorders;
 static bool must_repeat;
+
+/* The recorder that did not answer when the process started. */
+static struct contact awaited;
+static bool is_awaited; /* atomic */
 
 static struct recorder *recorder_of(struct link *link)
 {
@@ -53,20 +66,22 @@ static int timeout_ms(const struct recorder *recorder)
 static void set_connection(struct recorder *recorder, int fd)
 {
 	lttng_ust_lock();
+	recorder->is_retrying |= retry_is_current();
 	recorder->link.command_fd = recorder->link.request_fd = fd;
+	recorder->is_retrying &= fd >= 0;
 	lttng_ust_unlock();
 }
 
 /* Returns a descriptor or a negative errno. */
-static int dial(const struct recorder *recorder, enum wire_role role)
+static int dial(const struct contact *contact, enum wire_role role, int patience_ms)
 {
-	const char *address = recorder->addresses;
+	const char *address = contact->addresses;
 	int fd = -ENOENT;
 
 	while (*address && fd < 0 && fd != -EAGAIN) {
 		const size_t length = strcspn(address, ":");
 
-		fd = link_connect(address, length, role, recorder->token, timeout_ms(recorder));
+		fd = link_connect(address, length, role, contact->token, patience_ms);
 		address += length + (address[length] == ':');
 	}
 	return fd;
@@ -80,7 +95,7 @@ static void hang_up(int fd)
 
 static int connect_as(struct recorder *recorder, enum wire_role role)
 {
-	const int fd = dial(recorder, role);
+	const int fd = dial(&recorder->contact, role, timeout_ms(recorder));
 
 	if (fd < 0)
 		return fd;
@@ -103,8 +118,8 @@ static int note_outcome(struct recorder *recorder, int error)
 {
 	__atomic_store_n(&recorder->is_overdue, error == -EAGAIN, __ATOMIC_RELAXED);
 	if (error)
-		lttng_ust_log_debug("cannot talk to the recorder at %s: %s", recorder->addresses,
-				    strerrordesc_np(-error));
+		lttng_ust_log_debug("cannot talk to the recorder at %s: %s",
+				    recorder->contact.addresses, strerrordesc_np(-error));
 	return error;
 }
 
@@ -132,13 +147,14 @@ static int ask(struct recorder *recorder, struct buffer *request, struct wire_he
 
 	wire_end(request, 0);
 	if (request->failed || recorder->link.is_broken) {
-		result = request->failed ? -ENOMEM : -EPIPE;
+		result = request->failed ? -ENOMEM : recorder->error;
 	} else {
 		if (recorder->link.request_fd < 0)
 			result = connect_as(recorder, WIRE_ROLE_DECLARE);
 		if (!result)
 			result = exchange_request(recorder, request, reply, answer, answer_size);
-		recorder->link.is_broken = note_outcome(recorder, result);
+		recorder->error = note_outcome(recorder, result);
+		recorder->link.is_broken = result;
 	}
 	buffer_fini(request);
 	return result ? result : reply->value;
@@ -266,18 +282,66 @@ static void declare_names(struct recorder *recorder)
 	buffer_fini(&names);
 }
 
+static void forget_problems(struct recorder *recorder, const struct log_entry *end)
+{
+	while (recorder->problems != end) {
+		struct log_entry *entry = recorder->problems;
+
+		recorder->problems = entry->next;
+		free(entry);
+	}
+}
+
+static void declare_problems(struct recorder *recorder)
+{
+	struct log_entry **end = &recorder->problems, *entry;
+	struct buffer request = {0};
+	struct wire_header reply = {0};
+	uint32_t count = 0;
+
+	if (!recorder->link.wants_problems)
+		return;
+	while (*end)
+		end = &(*end)->next;
+	*end = lttng_ust_private_log_take();
+	if (!recorder->problems)
+		return;
+	begin_batch(&request, WIRE_DECLARE_PROBLEMS, (struct channel_address){0});
+	for (entry = recorder->problems; entry && count < WIRE_MAX_BATCH;
+	     entry = entry->next, count++)
+		wire_put_text(&request, entry->line);
+	end_batch(&request, count);
+	if (!ask(recorder, &request, &reply, NULL, 0))
+		forget_problems(recorder, entry);
+}
+
+/* Whether waiting, or another table of descriptors, may get the answer that was missed. */
+static bool is_behind(const struct recorder *recorder)
+{
+	return recorder->error == -EAGAIN || (recorder->error == -EMFILE && !retry_is_current());
+}
+
+static void catch_up(void);
+
 static void synchronize_and_unlock(void)
 {
+	bool must_retry = false;
+
 	do {
 		must_repeat = false;
 		for (struct recorder *recorder = recorders; recorder; recorder = recorder->next) {
 			owner_sync(recorder->link.owner);
 			declare_names(recorder);
+			declare_problems(recorder);
 		}
 	} while (must_repeat);
-	for (struct recorder *recorder = recorders; recorder; recorder = recorder->next)
+	for (struct recorder *recorder = recorders; recorder; recorder = recorder->next) {
+		must_retry |= is_behind(recorder);
 		disconnect(recorder);
+	}
 	pthread_mutex_unlock(&lock);
+	if (must_retry)
+		retry_start(catch_up);
 }
 
 static void destroy(struct recorder *recorder)
@@ -285,6 +349,7 @@ static void destroy(struct recorder *recorder)
 	disconnect(recorder);
 	link_close(&recorder->link);
 	link_abandon(&recorder->link);
+	forget_problems(recorder, NULL);
 	free(recorder);
 }
 
@@ -300,6 +365,16 @@ static void replace(const struct recorder *old, struct recorder *new)
 	lttng_ust_unlock();
 }
 
+/* The recorder finds this later, and so knows that we ran on without it. */
+static void give_up(int fd)
+{
+	struct wire_exchange exchange = wire_exchange_on(fd, 0);
+
+	if (wire_send(&exchange, (struct wire_header){.type = WIRE_REPLY, .value = -ETIMEDOUT},
+		      NULL, -1))
+		lttng_ust_log_debug("cannot tell the recorder that it was too slow");
+}
+
 static int join(struct recorder *recorder)
 {
 	int result = connect_as(recorder, WIRE_ROLE_JOIN);
@@ -308,6 +383,8 @@ static int join(struct recorder *recorder)
 		result = link_open(&recorder->link, &ops);
 	while (!result && !recorder->link.is_registered)
 		result = link_serve(&recorder->link, timeout_ms(recorder));
+	if (result == -EAGAIN)
+		give_up(recorder->link.command_fd);
 	handles_forget(&recorder->link);
 	return note_outcome(recorder, result);
 }
@@ -319,15 +396,16 @@ int lttng_ust_private_recorder_open(const char *addresses, const char *token,
 	struct recorder *recorder;
 	int error;
 
-	if (strlen(addresses) >= sizeof(recorder->addresses) || strlen(token) != WIRE_TOKEN_LENGTH)
+	if (strlen(addresses) >= sizeof(recorder->contact.addresses) ||
+	    strlen(token) != WIRE_TOKEN_LENGTH)
 		return -EINVAL;
 	recorder = calloc(1, sizeof(*recorder));
 	if (!recorder)
 		return -ENOMEM;
 	recorder->link = (struct link){
 		.command_fd = -1, .request_fd = -1, .is_private = true, .may_block = true};
-	stpcpy(recorder->addresses, addresses);
-	stpcpy(recorder->token, token);
+	stpcpy(recorder->contact.addresses, addresses);
+	stpcpy(recorder->contact.token, token);
 	error = join(recorder);
 	if (error) {
 		destroy(recorder);
@@ -365,7 +443,9 @@ struct recorder *lttng_ust_private_recorder_of_probes(void)
 int lttng_ust_private_recorder_ask(struct recorder *recorder, const struct buffer *question,
 				   int passed_fd, struct buffer *answer)
 {
-	const int fd = question->failed ? -ENOMEM : dial(recorder, WIRE_ROLE_DECLARE);
+	const int fd = question->failed
+			       ? -ENOMEM
+			       : dial(&recorder->contact, WIRE_ROLE_DECLARE, timeout_ms(recorder));
 	struct wire_exchange exchange = wire_exchange_on(fd, timeout_ms(recorder));
 	struct wire_header header = {.type = WIRE_ASK_PROBES, .size = question->size};
 	int result;
@@ -379,19 +459,101 @@ int lttng_ust_private_recorder_ask(struct recorder *recorder, const struct buffe
 	return note_outcome(recorder, result) ?: header.value;
 }
 
+/* Asks a question that changes nothing. False if the recorder is gone, or we must not wait. */
+static bool await_answer(const struct contact *contact)
+{
+	const uint32_t no_names = 0;
+	const struct wire_header question = {.type = WIRE_DECLARE_NAMES, .size = sizeof(no_names)};
+	const int fd = dial(contact, WIRE_ROLE_DECLARE, IMPATIENT_MS);
+	struct wire_exchange exchange = wire_exchange_on(fd, IMPATIENT_MS);
+	struct wire_header reply;
+	bool has_answered;
+
+	/* Its backlog is full. */
+	if (fd == -EAGAIN)
+		retry_start(catch_up);
+	if (fd < 0)
+		return false;
+	has_answered = !wire_send(&exchange, question, &no_names, -1) && retry_await(fd) &&
+		       !wire_recv_bytes(&exchange, &reply, sizeof(reply));
+	hang_up(fd);
+	return has_answered;
+}
+
+/* Like lttng_ust_private_recorder_open(), but a recorder that is stalled is joined later. */
+static int open_for_life(const char *addresses, const char *token)
+{
+	struct recorder *recorder;
+	const int error = lttng_ust_private_recorder_open(addresses, token, &recorder);
+
+	if (error == -EAGAIN) {
+		if (addresses != awaited.addresses) {
+			stpcpy(awaited.addresses, addresses);
+			stpcpy(awaited.token, token);
+		}
+		__atomic_store_n(&is_awaited, true, __ATOMIC_SEQ_CST);
+		retry_start(catch_up);
+	}
+	return error;
+}
+
+static bool find_behind(struct contact *contact)
+{
+	struct recorder *recorder;
+
+	pthread_mutex_lock(&lock);
+	for (recorder = recorders; recorder && !recorder->error;)
+		recorder = recorder->next;
+	if (recorder)
+		*contact = recorder->contact;
+	pthread_mutex_unlock(&lock);
+	return recorder;
+}
+
+static void catch_up(void)
+{
+	struct contact contact;
+
+	if (__atomic_load_n(&is_awaited, __ATOMIC_SEQ_CST) && await_answer(&awaited) &&
+	    open_for_life(awaited.addresses, awaited.token) != -EAGAIN)
+		__atomic_store_n(&is_awaited, false, __ATOMIC_SEQ_CST);
+	if (!find_behind(&contact) || !await_answer(&contact))
+		return;
+	pthread_mutex_lock(&lock);
+	for (struct recorder *recorder = recorders; recorder; recorder = recorder->next)
+		recorder->error = note_outcome(recorder, 0);
+	synchronize_and_unlock();
+}
+
+static bool join_ancestor(const char *address)
+{
+	const int error = open_for_life(address, DISCOVERY_NO_TOKEN);
+
+	return !error || error == -EAGAIN;
+}
+
+static void deliver_problems(void)
+{
+	OWN_WORK;
+
+	recorders_events_added();
+}
+
 bool recorders_start(void)
 {
 	const char *addresses = secure_getenv(WIRE_ADDRESS_VARIABLE);
-	const char *token = secure_getenv(WIRE_TOKEN_VARIABLE);
-	struct recorder *recorder;
+	const char *token = secure_getenv(WIRE_TOKEN_VARIABLE) ?: DISCOVERY_NO_TOKEN;
 
-	if (!addresses || !*addresses)
+	lttng_ust_private_log_watch(deliver_problems);
+	if (!addresses)
+		return discovery_search(join_ancestor);
+	if (!*addresses)
 		return false;
-	if (lttng_ust_private_recorder_open(addresses, token ? token : "", &recorder) != -EINVAL)
+	if (open_for_life(addresses, token) != -EINVAL)
 		return true;
 	lttng_ust_log_error("ignoring %s: it is too long, or %s is not %d characters",
 			    WIRE_ADDRESS_VARIABLE, WIRE_TOKEN_VARIABLE, WIRE_TOKEN_LENGTH);
-	return false;
+	return discovery_search(join_ancestor);
 }
 
 void recorders_events_added(void)
@@ -406,12 +568,24 @@ void recorders_events_added(void)
 /* Another thread of the parent may have been in the middle of a request. */
 void recorders_after_fork_in_child(void)
 {
+	bool must_retry = false;
+
+	retry_after_fork_in_child();
 	lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 	for (struct recorder *recorder = recorders; recorder; recorder = recorder->next) {
-		wire_close(&recorder->link.request_fd);
-		recorder->link.command_fd = -1;
+		if (!recorder->is_retrying)
+			wire_close(&recorder->link.request_fd);
+		/* The thread that retries may have been half way. */
+		must_retry |= is_behind(recorder) || recorder->is_retrying;
+		if (recorder->is_retrying)
+			recorder->error = -EAGAIN;
+		is_awaited &= strcmp(recorder->contact.addresses, awaited.addresses) != 0;
+		recorder->link.command_fd = recorder->link.request_fd = -1;
+		recorder->is_retrying = false;
 		recorder->link.is_broken = false;
 	}
 	if (recorders)
 		statedump_emit_inherited();
+	if (must_retry || is_awaited)
+		retry_start(catch_up);
 }

@@ -10,6 +10,7 @@
 #include "liblttng-ust/context/thread.h"
 #include "liblttng-ust/control/listener/lifecycle.h"
 #include "liblttng-ust/control/recorder.h"
+#include "liblttng-ust/control/retry.h"
 #include "liblttng-ust/events/statedump/libraries.h"
 #include "liblttng-ust/own/work.h"
 #include "liblttng-ust/process/fork.h"
@@ -111,6 +112,7 @@ bool lttng_ust_private_step_aside(void)
 
 	if (this_thread.shared_vm_depth)
 		return false;
+	retry_step_aside();
 	listener_step_aside();
 	errno = saved_errno;
 	return true;
@@ -120,6 +122,7 @@ void lttng_ust_private_resume(void)
 {
 	int saved_errno = errno;
 
+	retry_resume();
 	listener_resume();
 	errno = saved_errno;
 }

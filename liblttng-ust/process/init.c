@@ -12,6 +12,7 @@
 #include "liblttng-ust/events/compat/provider.h"
 #include "liblttng-ust/events/marker/module.h"
 #include "liblttng-ust/events/statedump/statedump.h"
+#include "liblttng-ust/own/thread.h"
 #include "liblttng-ust/own/work.h"
 #include "liblttng-ust/process/fork.h"
 #include "liblttng-ust/process/interpose.h"
@@ -62,6 +63,7 @@ __attribute__((constructor)) static void tracer_start(void)
 	lttng_ust_clock_source();
 	lttng_ust_plugins_watch(on_plugin);
 	registry_watch(on_events_added);
+	own_threads_init();
 	has_recorder = recorders_start();
 	if (lttng_ust_probes_start)
 		lttng_ust_probes_start();

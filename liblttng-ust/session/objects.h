@@ -44,6 +44,7 @@ struct channel {
 	struct rule *rules;
 	struct table ids; /* of struct event_id */
 	enum channel_state state;
+	int refusal; /* the error, with CHANNEL_REFUSED */
 	bool enabled;
 
 	struct outlet outlet;

@@ -132,6 +132,18 @@ static bool apply_rules(struct target *target, const struct channel *channel,
 	return target->filter_count || target->filters_calls;
 }
 
+static enum ring_loss cause_of_no_id(const struct event_id *id)
+{
+	if (id->state == EVENT_ID_ANSWERED || id->value == -EINVAL)
+		return RING_LOSS_UNDECLARED;
+	if (id->value == -EMFILE || id->value == -ENFILE)
+		return RING_LOSS_NO_DESCRIPTOR;
+	if (id->value == -ENOMEM)
+		return RING_LOSS_NO_MEMORY;
+	return id->value == -EAGAIN || id->value == -EPIPE ? RING_LOSS_UNANSWERED
+							   : RING_LOSS_UNREACHABLE;
+}
+
 static void add_channel(struct builder *builder, const struct channel *channel)
 {
 	const struct event_type *type = builder->registration->entries[builder->idx].type;
@@ -149,7 +161,7 @@ static void add_channel(struct builder *builder, const struct channel *channel)
 	target.flatten = channel->session->owner->ops->flatten && type->has_columns;
 	target.clock = lttng_ust_private_clock_of(ring_writer_clock(channel->outlet.writer));
 	target.is_lost = id->value < 0 || !target.clock;
-	target.loss = id->value < 0 ? RING_LOSS_UNDECLARED : RING_LOSS_CLOCK;
+	target.loss = id->value < 0 ? cause_of_no_id(id) : RING_LOSS_CLOCK;
 	add_target(builder, type, &target);
 }
 

@@ -33,6 +33,7 @@ static int register_channel(struct channel *channel)
 		lttng_ust_log_debug("the daemon did not take a channel: error %d", -error);
 	else
 		ring_writer_set_header(channel->outlet.writer, header);
+	channel->refusal = error;
 	channel->state = error ? CHANNEL_REFUSED : CHANNEL_REGISTERED;
 	return error;
 }
@@ -84,7 +85,7 @@ static int batch_fill(struct batch *batch, struct channel *channel, uint64_t sin
 static int batch_send(struct batch *batch, const struct channel *channel)
 {
 	const struct owner *owner = channel->session->owner;
-	int error = -EPERM;
+	int error = channel->refusal;
 
 	if (channel->state == CHANNEL_REGISTERED) {
 		lttng_ust_unlock();
@@ -165,7 +166,8 @@ int owner_sync(struct owner *owner)
 		}
 	}
 	routes_update(since_serial);
-	owner->synced_serial = serial;
+	/* What went unanswered is asked for again at the next call. */
+	owner->synced_serial = error ? since_serial : serial;
 	lttng_ust_unlock();
 	lttng_ust_rcu_collect();
 	write_dumps(owner);

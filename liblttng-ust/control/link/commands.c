@@ -84,6 +84,8 @@ static int create_list(struct command *command)
 
 static int add_ring(struct command *command)
 {
+	if (command->passed_fd < 0)
+		return -EMFILE;
 	return ring_writer_map(command->target->writer, command->header.value, command->passed_fd);
 }
 
@@ -211,6 +213,7 @@ static int finish_registration(struct command *command)
 
 	link->is_registered = true;
 	link->wants_names = command->header.flags & WIRE_WANTS_NAMES;
+	link->wants_problems = command->header.flags & WIRE_WANTS_PROBLEMS;
 	link->serves_probes = command->header.flags & WIRE_SERVES_PROBES;
 	/* A private daemon reads requests only once it has our reply. */
 	if (link->is_private)

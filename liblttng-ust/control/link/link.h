@@ -19,6 +19,7 @@ struct link {
 	bool is_registered; /* the daemon has sent its initial commands */
 	bool is_broken;     /* a request failed in a way that spoils the connection */
 	bool wants_names;
+	bool wants_problems;
 	bool serves_probes;
 };
 

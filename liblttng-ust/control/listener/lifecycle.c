@@ -116,7 +116,6 @@ void listener_start(void)
 		return;
 	init_daemon(DAEMON_ROOT, ROOT_SOCKET);
 	init_daemon(DAEMON_USER, settings.user_socket);
-	own_threads_init();
 	orphan_watch_main_thread();
 	process_mark_set(&has_lifecycle, true);
 	start_listener(false);

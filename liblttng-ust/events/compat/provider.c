@@ -93,6 +93,7 @@ struct lttng_ust_registered_probe *compat_register(const struct lttng_ust_probe_
 	int saved_errno = errno;
 	struct lttng_ust_registered_probe *probe = register_provider(provider);
 
+	lttng_ust_private_log_flush();
 	errno = saved_errno;
 	return probe;
 }
