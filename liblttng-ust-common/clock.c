@@ -38,21 +38,11 @@ static bool override_claimed;
 static int refusal;
 
 static uint64_t monotonic_read(void);
-static uint64_t counter_read(void);
 
 static struct clock_source monotonic_source = {CLOCK_KIND_MONOTONIC, clock_gettime, monotonic_read,
 					       CLOCK_FINGERPRINT_MONOTONIC};
-static const struct clock_source counter_source = {CLOCK_KIND_TSC, NULL, counter_read,
+static const struct clock_source counter_source = {CLOCK_KIND_TSC, NULL, clock_counter_in_order,
 						   CLOCK_FINGERPRINT_TSC};
-
-static uint64_t counter_read(void)
-{
-#ifdef __x86_64__
-	return __builtin_ia32_rdtsc();
-#else
-	return 0; /* no channel has this clock here */
-#endif
-}
 
 static uint64_t monotonic_read(void)
 {
@@ -239,6 +229,9 @@ const struct clock_source *lttng_ust_private_clock_of(uint64_t wanted)
 	const struct clock_source *const sources[] = {lttng_ust_clock_source(), &monotonic_source,
 						      &counter_source};
 
+	/* An emulated program may be asked for a counter that its processor lacks. */
+	if (wanted == CLOCK_FINGERPRINT_TSC && !CLOCK_HAS_COUNTER)
+		return NULL;
 	for (size_t i = 0; i < ARRAY_SIZE(sources); i++) {
 		if (sources[i]->fingerprint == wanted)
 			return sources[i];

@@ -25,12 +25,6 @@ static uint64_t tsc_read(void)
 	return __builtin_ia32_rdtsc();
 }
 
-static uint64_t tsc_read_ordered(void)
-{
-	__builtin_ia32_lfence();
-	return tsc_read();
-}
-
 /* Of several tries, keeps the one that was least disturbed. */
 static struct sample take_sample(void)
 {
@@ -38,11 +32,11 @@ static struct sample take_sample(void)
 	struct sample best = {0};
 
 	for (int i = 0; i < 64; i++) {
-		uint64_t before = tsc_read_ordered(), width;
+		uint64_t before = clock_counter_in_order(), width;
 		struct timespec now;
 
 		clock_gettime(CLOCK_MONOTONIC, &now);
-		width = tsc_read_ordered() - before;
+		width = clock_counter_in_order() - before;
 		if (width < narrowest) {
 			narrowest = width;
 			best.ticks = before + width / 2;

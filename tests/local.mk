@@ -14,3 +14,4 @@ include tests/unit/filter/local.mk
 include tests/unit/marker/local.mk
 include tests/unit/metadata/local.mk
 include tests/unit/probe/local.mk
+include tests/unit/record/local.mk

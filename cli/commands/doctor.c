@@ -369,11 +369,12 @@ static void check_tsc(struct doctor *doctor)
 	const char *problem = lttng_ust_trace_clock_tsc_problem();
 
 	if (!problem) {
-		say(doctor, GRADE_OK, "the TSC is usable: `--clock tsc` makes events cheaper");
+		say(doctor, GRADE_OK, "the TSC is usable: the default clock is monotonic-fast");
 		return;
 	}
 	say(doctor, GRADE_NOTE, "the TSC is not usable: %s", problem);
-	say(doctor, GRADE_ADVICE, "keep the default clock, which always works");
+	say(doctor, GRADE_ADVICE,
+	    "the default clock is therefore monotonic, which is exact but makes events dearer");
 }
 
 int command_doctor(int argc, char **argv)

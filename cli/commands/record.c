@@ -27,11 +27,10 @@ static bool prepare_environment(struct recording *recording)
 {
 	const struct options *options = recording->options;
 	char *folder = libraries_folder();
-	const bool ready =
-		launch_prepare(&recording->launch, options->snapshot) &&
-		clock_adopt(&recording->clock, options->clock, options->probes.count > 0, folder) &&
-		libraries_arrange(options->command[0], folder, &options->preloads,
-				  options->probes.count);
+	const bool ready = launch_prepare(&recording->launch, options->snapshot) &&
+			   clock_adopt(&recording->clock, options->clock, folder) &&
+			   libraries_arrange(options->command[0], folder, &options->preloads,
+					     options->probes.count);
 
 	free(folder);
 	return ready;
@@ -86,6 +85,7 @@ static int conclude(struct recording *recording, const struct totals *totals)
 		cli_message("%s was ended by signal %d (%s)", recording->options->command[0],
 			    WTERMSIG(wait_status), strsignal(WTERMSIG(wait_status)));
 	is_strict = summary_print(service, totals);
+	clock_report(&recording->clock, totals->doubtful);
 	return launch_exit_status(&recording->launch)
 		       ?: (recording->trace.sink.write_error ? RECORD_FAILED
 			   : is_strict                       ? 0

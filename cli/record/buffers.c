@@ -107,10 +107,12 @@ static int create_rings(struct buffers *buffers, const struct stream_setup *setu
 					    .switch_timer_us =
 						    options->snapshot ? 0 : FLUSH_PERIOD_US,
 					    .blocking_timeout_us = options->blocking ? -1 : 0,
-					    .clock = lttng_ust_clock_source()};
+					    .clock = setup->clock->source};
 	const int count = consumer_default_stream_count();
 	int result;
 
+	if (setup->clock->ticks)
+		settings.gap_shift = tick_map_gap_shift(setup->clock->ticks);
 	memcpy(settings.uuid, setup->sink->uuid, sizeof(settings.uuid));
 	result = consumer_channel_create(&settings, NULL, count, &buffers->channel);
 	buffers->rings = must(calloc(count, sizeof(struct feed)));
@@ -238,6 +240,7 @@ struct totals buffers_totals(const struct buffers *buffers)
 		totals.lost_damaged += counts->lost_damaged;
 		totals.lost_unwritten += counts->lost_unwritten;
 		totals.damaged_packets += counts->damaged_packets;
+		totals.doubtful += counts->doubtful;
 	}
 	totals.lost += totals.lost_damaged + totals.lost_unwritten;
 	return totals;

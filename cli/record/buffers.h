@@ -15,6 +15,7 @@ struct totals {
 	uint64_t lost_damaged;
 	uint64_t lost_unwritten;
 	uint64_t damaged_packets;
+	uint64_t doubtful;          /* see ticks.h */
 	struct stream_totals rings; /* only after buffers_finish() */
 };
 

@@ -21,4 +21,5 @@ libcli_a_SOURCES += \
 	cli/record/status.c \
 	cli/record/stream.c \
 	cli/record/summary.c \
+	cli/record/ticks.c \
 	cli/record/trace.c

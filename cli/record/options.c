@@ -190,7 +190,7 @@ static bool take_clock(const char *text)
 {
 	options.clock = text;
 	if (!text[0])
-		cli_message("--clock takes monotonic, tsc or the path of a plugin");
+		cli_message("--clock takes monotonic-fast, monotonic, tsc or the path of a plugin");
 	return text[0];
 }
 
@@ -305,8 +305,8 @@ static const struct option_row manner_rows[] = {
 	 "an event was lost; a value chooses one of the two",
 	 .adds_up = true, .take = take_strict},
 	{"clock", "CLOCK",
-	 "monotonic, tsc, or the path of a clock plugin; the default\n"
-	 "is monotonic, or tsc with --probe or --sdt",
+	 "monotonic-fast (the default where it works), monotonic,\n"
+	 "tsc, or the path of a clock plugin",
 	 .take = take_clock},
 	{"subbuf-size", "SIZE", "of one sub-buffer: 64k, 4M, 4MiB (default: 1M)",
 	 .take = take_subbuf_size},

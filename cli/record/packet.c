@@ -1,7 +1,33 @@
 #include "cli/record/packet.h"
 
-struct packet_scan packet_scan(const struct layout_table *table, const unsigned char *events,
-			       size_t size, uint64_t time_begin, uint64_t time_end)
+struct restamper {
+	struct tick_cursor cursor;
+	unsigned char *events;
+	uint64_t last_ns;
+	uint64_t doubtful_count;
+};
+
+static ALWAYS_INLINE void restamp(struct restamper *restamper, size_t off,
+				  struct ctf_event_header header)
+{
+	const uint64_t most_ns = ctf_longest_gap(header.size);
+	uint64_t gap_ns = tick_cursor_ns(&restamper->cursor, header.time) - restamper->last_ns;
+
+	/* Writers leave a margin, so only a clock that jumps gets here. */
+	if (unlikely(gap_ns > most_ns)) {
+		gap_ns = most_ns;
+		restamper->doubtful_count++;
+	} else {
+		restamper->doubtful_count += restamper->cursor.stretch.is_doubtful;
+	}
+	header.time = restamper->last_ns += gap_ns;
+	ctf_rewrite_recorder(restamper->events + off, header);
+}
+
+static ALWAYS_INLINE struct packet_scan scan(const struct layout_table *table,
+					     const unsigned char *events, size_t size,
+					     uint64_t time_begin, uint64_t time_end,
+					     struct restamper *restamper)
 {
 	const unsigned char *at = events, *const end = events + size;
 	const struct step *layout = NULL;
@@ -28,8 +54,31 @@ struct packet_scan packet_scan(const struct layout_table *table, const unsigned 
 							  : steps_skip(layout, body, end);
 		if (!next)
 			break;
+		if (restamper)
+			restamp(restamper, at - events, header);
 		at = next;
 		time = header.time;
 	}
-	return (struct packet_scan){at - events, count};
+	return (struct packet_scan){.size = at - events, .event_count = count};
+}
+
+struct packet_scan packet_scan(const struct layout_table *table, const unsigned char *events,
+			       size_t size, uint64_t time_begin, uint64_t time_end)
+{
+	return scan(table, events, size, time_begin, time_end, NULL);
+}
+
+struct packet_scan packet_restamp(const struct layout_table *table, unsigned char *events,
+				  size_t size, uint64_t *time_begin, uint64_t *time_end,
+				  struct tick_map *ticks)
+{
+	const uint64_t begin_ticks = *time_begin, end_ticks = *time_end;
+	struct restamper restamper = {.cursor.map = ticks, .events = events};
+	struct packet_scan result;
+
+	*time_begin = restamper.last_ns = tick_cursor_ns(&restamper.cursor, begin_ticks);
+	result = scan(table, events, size, begin_ticks, end_ticks, &restamper);
+	*time_end = tick_cursor_ns(&restamper.cursor, end_ticks);
+	result.doubtful_count = restamper.doubtful_count;
+	return result;
 }

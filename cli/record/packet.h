@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "cli/record/ticks.h"
 #include "common/schema/steps.h"
 #include "common/ctf/format.h"
 
@@ -16,6 +17,7 @@ struct layout_table {
 struct packet_scan {
 	size_t size;
 	uint64_t event_count;
+	uint64_t doubtful_count; /* see ticks.h */
 };
 
 /*
@@ -24,5 +26,11 @@ struct packet_scan {
  */
 struct packet_scan packet_scan(const struct layout_table *table, const unsigned char *events,
 			       size_t size, uint64_t time_begin, uint64_t time_end);
+
+/* The same, and turns the packet's times and those of the sound events from ticks into nanoseconds.
+ */
+struct packet_scan packet_restamp(const struct layout_table *table, unsigned char *events,
+				  size_t size, uint64_t *time_begin, uint64_t *time_end,
+				  struct tick_map *ticks);
 
 #endif

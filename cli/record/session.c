@@ -4,7 +4,7 @@ bool session_start(struct session *session, const struct options *options,
 		   const struct trace_clock *clock, struct sink *sink, admission *admits)
 {
 	struct service *service = &session->service;
-	struct stream_setup setup = {.sink = sink, .latest_time = clock->latest_time};
+	struct stream_setup setup = {.sink = sink, .clock = clock};
 
 	*service = (struct service){.options = options,
 				    .inventory = &session->inventory,

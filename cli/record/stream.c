@@ -32,8 +32,26 @@ static void count_damage(struct stream *stream, size_t bytes_cut, uint64_t event
 	stream->counts.lost_damaged += events_cut < most ? events_cut : most;
 }
 
-void stream_write(struct stream *stream, const unsigned char *bytes, size_t size,
-		  uint64_t event_count)
+/* Fills in the packet's times, and converts those of its sound events if the clock needs that. */
+static struct packet_scan scan_events(struct stream *stream, struct packet *packet,
+				      const struct ctf_packet_header *header, unsigned char *events,
+				      size_t size)
+{
+	struct tick_map *ticks = stream->setup.clock->ticks;
+	struct packet_scan scan;
+
+	stream->ring_time = header->end_time;
+	packet->begin = header->begin_time;
+	packet->end = header->end_time;
+	if (!ticks)
+		return packet_scan(stream->setup.layouts, events, size, packet->begin, packet->end);
+	scan = packet_restamp(stream->setup.layouts, events, size, &packet->begin, &packet->end,
+			      ticks);
+	stream->counts.doubtful += scan.doubtful_count;
+	return scan;
+}
+
+void stream_write(struct stream *stream, unsigned char *bytes, size_t size, uint64_t event_count)
 {
 	struct packet packet = {.cpu = stream->cpu,
 				.begin = stream->time,
@@ -48,12 +66,9 @@ void stream_write(struct stream *stream, const unsigned char *bytes, size_t size
 		packet.overwritten = header.seq - stream->next_in_ring;
 	stream->next_in_ring = header.seq + 1;
 	stream_note_losses(stream, header.lost_total);
-	if (stream->time <= header.begin_time && header.begin_time <= header.end_time &&
-	    header.end_time <= stream->setup.latest_time) {
-		packet.begin = header.begin_time;
-		packet.end = header.end_time;
-		scan = packet_scan(stream->setup.layouts, packet.events, size, packet.begin,
-				   packet.end);
+	if (stream->ring_time <= header.begin_time && header.begin_time <= header.end_time &&
+	    header.end_time <= stream->setup.clock->latest_time) {
+		scan = scan_events(stream, &packet, &header, bytes + CTF_PACKET_HEADER_SIZE, size);
 		packet.size = scan.size;
 	}
 	if (scan.size < size)

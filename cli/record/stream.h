@@ -2,6 +2,7 @@
 #ifndef CLI_RECORD_STREAM_H
 #define CLI_RECORD_STREAM_H
 
+#include "cli/record/clock.h"
 #include "cli/record/packet.h"
 #include "cli/record/sink.h"
 
@@ -12,12 +13,13 @@ struct stream_counts {
 	_Atomic uint64_t lost_damaged;   /* cut from packets */
 	_Atomic uint64_t lost_unwritten; /* in packets that the sink refused */
 	_Atomic uint64_t damaged_packets;
+	_Atomic uint64_t doubtful; /* events whose time may be off by more than is promised */
 };
 
 struct stream_setup {
 	struct sink *sink;
 	const struct layout_table *layouts;
-	uint64_t latest_time;
+	const struct trace_clock *clock;
 };
 
 /* One thread at a time may use it. */
@@ -25,6 +27,7 @@ struct stream {
 	struct stream_setup setup;
 	uint32_t cpu;
 	uint64_t time;         /* the end of the last packet */
+	uint64_t ring_time;    /* the same, as the ring had it */
 	uint64_t next_in_ring; /* the ring's sequence number that would leave no gap */
 	struct stream_counts counts;
 };
@@ -32,8 +35,7 @@ struct stream {
 void stream_init(struct stream *stream, const struct stream_setup *setup, uint32_t cpu);
 
 /* Takes a private copy of a packet from the ring, which claims to hold `event_count` events. */
-void stream_write(struct stream *stream, const unsigned char *packet, size_t size,
-		  uint64_t event_count);
+void stream_write(struct stream *stream, unsigned char *packet, size_t size, uint64_t event_count);
 
 /* Takes the ring's running total, for the next packet to carry. */
 void stream_note_losses(struct stream *stream, uint64_t lost_in_ring);

@@ -24,7 +24,7 @@ static void explain_losses(const struct service *service, const struct totals *t
 	char *too_big = format("larger than a sub-buffer; raise --subbuf-size (now %s)",
 			       byte_size(options->subbuf_size).text);
 	char *clock = format("a process lacked the recorder's clock, '%s'; keep "
-			     "LTTNG_UST_CLOCK_PLUGIN in its environment",
+			     "LTTNG_UST_CLOCK_PLUGIN in its environment, or use --clock monotonic",
 			     lttng_ust_trace_clock_current()->name());
 
 	explain_loss(totals->rings.lost[RING_LOSS_FULL], full);

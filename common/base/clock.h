@@ -18,6 +18,12 @@ enum clock_kind {
 #define CLOCK_FINGERPRINT_MONOTONIC 1
 #define CLOCK_FINGERPRINT_TSC 2
 
+#ifdef __x86_64__
+#define CLOCK_HAS_COUNTER 1
+#else
+#define CLOCK_HAS_COUNTER 0
+#endif
+
 /* Immutable, and never freed. */
 struct clock_source {
 	enum clock_kind kind;
@@ -59,6 +65,17 @@ static ALWAYS_INLINE uint64_t clock_now_as(enum clock_kind kind, const struct cl
 		return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 	}
 	return clock->read();
+}
+
+/* The counter, read only once all earlier instructions are done. 0 where there is none. */
+static inline uint64_t clock_counter_in_order(void)
+{
+#ifdef __x86_64__
+	__asm__ volatile("lfence" : : : "memory");
+	return clock_now_as(CLOCK_KIND_TSC, NULL);
+#else
+	return 0;
+#endif
 }
 
 static ALWAYS_INLINE uint64_t clock_now(const struct clock_source *clock)

@@ -145,4 +145,24 @@ static inline struct ctf_event_header ctf_read_recorder(const unsigned char *at,
 	return (struct ctf_event_header){0};
 }
 
+/* The most time since the event before that a recorder's header of this size can tell. */
+static inline uint64_t ctf_longest_gap(size_t size)
+{
+	if (likely(size == CTF_COMPACT_SIZE))
+		return (1 << CTF_COMPACT_TIME_BITS) - 1;
+	return size == CTF_HEARTBEAT_SIZE ? UINT32_MAX : UINT64_MAX;
+}
+
+/* Gives the header that was read at `at` another time. */
+static inline void ctf_rewrite_recorder(unsigned char *at, struct ctf_event_header header)
+{
+	at += header.size;
+	if (likely(header.size == CTF_COMPACT_SIZE))
+		CTF_PREPEND(at, uint32_t, header.time << CTF_COMPACT_ID_BITS | header.id);
+	else if (header.size == CTF_HEARTBEAT_SIZE)
+		CTF_PREPEND(at, uint32_t, header.time);
+	else
+		CTF_PREPEND(at, uint64_t, header.time);
+}
+
 #endif

@@ -1,7 +1,7 @@
 /*
  * The recorder's walk over the events of a packet. What it keeps must pass a second walk whole.
  *
- * Sources: cli/record/packet.c
+ * Sources: cli/record/packet.c cli/record/ticks.c
  */
 #include <stdlib.h>
 

@@ -94,11 +94,9 @@ def test_a_plugin_in_the_program_alone_yields_to_the_channels_clock(setting):
     assert worst_error_ns(path, 2) < 5_000_000
 
 
-@pytest.mark.skipif(not HAS_TSC, reason="the kernel does not trust the time stamp counter")
-@pytest.mark.parametrize("options,preloaded,name", [
-    ((), False, "tsc"), (("--clock", "monotonic"), False, "monotonic"), ((), True, "odd")])
-def test_probes_take_the_tsc_unless_a_clock_is_chosen(options, preloaded, name):
-    path, _ = record(0, options=("--probe", "main", *options),
+@pytest.mark.parametrize("preloaded,name", [(False, "monotonic"), (True, "odd")])
+def test_probes_have_the_usual_clock(preloaded, name):
+    path, _ = record(0, options=("--probe", "main"),
                      env={"LD_PRELOAD": str(odd())} if preloaded else {})
     assert len(trace.read(path)) == 3
     assert f"Name: {name}\n" in run("babeltrace2", path, "-c", "sink.text.details").stdout
