@@ -39,6 +39,15 @@ AC_ARG_ENABLE([tools],
 	[], [enable_tools=yes])
 AM_CONDITIONAL([TOOLS], [test "$enable_tools" = yes])
 
+AC_ARG_WITH([lttng-tools],
+	[AS_HELP_STRING([--with-lttng-tools=VERSION],
+		[the LTTng-tools that liblttng-ust-ctl.so.6 serves: 2.15 or 2.16 (the default)])],
+	[], [with_lttng_tools=2.16])
+AS_CASE([$with_lttng_tools], [2.15|2.16], [],
+	[AC_MSG_ERROR([--with-lttng-tools takes 2.15 or 2.16; 2.13 is always served])])
+AC_DEFINE_UNQUOTED([LTTNG_TOOLS_MINOR], [${with_lttng_tools#2.}],
+	[The minor version of the LTTng-tools that liblttng-ust-ctl.so.6 serves.])
+
 PKG_PROG_PKG_CONFIG
 dnl Only its headers are used.
 PKG_CHECK_MODULES([URCU], [liburcu-cds])

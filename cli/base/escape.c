@@ -1,27 +1,7 @@
 /* Keeping a trace's strings mere text, wherever they go. */
 #include "cli/base/text.h"
 
-/* The length of the UTF-8 character at `bytes`, or 0 if there is none. */
-static size_t decode(const unsigned char *bytes, size_t available, uint32_t *code)
-{
-	static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-	size_t length = *bytes < 0xe0 ? 2 : *bytes < 0xf0 ? 3 : 4;
-
-	*code = *bytes;
-	if (*bytes < 0x80)
-		return 1;
-	if (*bytes < 0xc0 || *bytes > 0xf4 || length > available)
-		return 0;
-	*code &= 0x7f >> length;
-	for (size_t i = 1; i < length; i++) {
-		if ((bytes[i] & 0xc0) != 0x80)
-			return 0;
-		*code = *code << 6 | (bytes[i] & 0x3f);
-	}
-	if (*code < least[length] || *code > 0x10ffff || (*code >= 0xd800 && *code <= 0xdfff))
-		return 0;
-	return length;
-}
+#include "common/base/utf8.h"
 
 /* Besides the two classic sets: line separators, and what reverses the direction of text. */
 static bool is_control(uint32_t code)
@@ -44,7 +24,7 @@ static void add_control(struct text *text, uint32_t code, enum escaping how)
 static size_t add_special(struct text *text, const char *bytes, size_t available, enum escaping how)
 {
 	uint32_t code;
-	size_t length = decode((const unsigned char *)bytes, available, &code);
+	size_t length = utf8_decode((const unsigned char *)bytes, available, &code);
 
 	if (!length) {
 		if (how == ESCAPE_JSON)

@@ -34,7 +34,7 @@ static int send_filter(const struct sender *sender, int rule)
 	const unsigned char *code = lttng_ust_ctl_filter_bytecode(sender->options->filter,
 								  &head.length, &head.reloc_offset);
 
-	return call_add_code(sender->sock, WIRE_ADD_FILTER, rule, head, code);
+	return call_add_code(sender->sock, WIRE_ADD_FILTER, 0, rule, head, code);
 }
 
 /* --loglevel and --filter narrow the user's own events only. */

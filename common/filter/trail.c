@@ -24,7 +24,9 @@ enum value_type value_type_of(const struct lttng_ust_schema_field *field)
 		return VALUE_STRING;
 	case LTTNG_UST_KIND_ARRAY:
 	case LTTNG_UST_KIND_SEQUENCE:
-		return field->flags & LTTNG_UST_FLAG_TEXT ? VALUE_STRING : VALUE_COMPOUND;
+		/* A BLOB compares as text, and has elements too. */
+		return field->flags & LTTNG_UST_FLAG_TEXT || field_is_blob(field) ? VALUE_STRING
+										  : VALUE_COMPOUND;
 	case LTTNG_UST_KIND_DYNAMIC:
 		return VALUE_ANY;
 	default:
@@ -51,7 +53,8 @@ bool context_type_of(const struct lttng_ust_ctl_filter_path *path, enum value_ty
 
 static bool has_element(const struct lttng_ust_schema_field *field, uint64_t index)
 {
-	if (value_type_of(field) != VALUE_COMPOUND || field->kind == LTTNG_UST_KIND_STRUCT)
+	if ((value_type_of(field) != VALUE_COMPOUND && !field_is_blob(field)) ||
+	    field->kind == LTTNG_UST_KIND_STRUCT)
 		return false;
 	return index < field->count || field_is_sequence(field);
 }

@@ -130,7 +130,7 @@ static struct lttng_ust_schema_field column_of(const struct lttng_ust_schema_fie
 		.size = member->size,
 		.length_size = sizeof(uint32_t),
 		/* Readers would cut a text at its first NUL. */
-		.flags = member->flags & ~LTTNG_UST_FLAG_TEXT,
+		.flags = member->flags & ~(LTTNG_UST_FLAG_TEXT | LTTNG_UST_FLAG_BLOB),
 	};
 
 	if (member->kind == LTTNG_UST_KIND_FLOAT)

@@ -64,6 +64,9 @@ static const char *check_type(const struct lttng_ust_schema_field *field, unsign
 	if (field_is_sequence(field) && !is_integer_size(field->length_size))
 		return "a sequence's length is not of 1, 2, 4 or 8 bytes";
 
+	if (field_is_blob(field) && strlen(field_media_type(field)) > LTTNG_UST_MAX_NAME_LENGTH)
+		return "a media type is longer than 255 bytes";
+
 	switch (field->kind) {
 	case LTTNG_UST_KIND_INTEGER:
 	case LTTNG_UST_KIND_ENUM:
@@ -184,6 +187,8 @@ static bool fields_equal(const struct lttng_ust_schema_field *a,
 		if (a->kind == LTTNG_UST_KIND_ENUM &&
 		    !schema_enum_equal(a->enumeration, b->enumeration))
 			return false;
+		if (field_is_blob(a) && strcmp(field_media_type(a), field_media_type(b)) != 0)
+			return false;
 		if (field_has_members(a) && !schema_struct_equal(a->structure, b->structure))
 			return false;
 	}
@@ -255,6 +260,9 @@ copy_fields(struct block *block, const struct lttng_ust_schema_field *source, ui
 		field.enumeration = field.kind == LTTNG_UST_KIND_ENUM
 					    ? copy_enum(block, field.enumeration)
 					    : NULL;
+		if (field_is_blob(&field))
+			field.enumeration = LTTNG_UST_MEDIA_TYPE(
+				copy_text(block, field_media_type(&source[i])));
 		field.structure = NULL;
 		if (field_has_members(&field)) {
 			struct lttng_ust_schema_struct inner = *source[i].structure;

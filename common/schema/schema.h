@@ -30,6 +30,18 @@ static inline bool field_is_array(const struct lttng_ust_schema_field *field)
 	return field->kind == LTTNG_UST_KIND_ARRAY || field->kind == LTTNG_UST_KIND_STRUCT_ARRAY;
 }
 
+static inline bool field_is_blob(const struct lttng_ust_schema_field *field)
+{
+	return (field->flags & LTTNG_UST_FLAG_BLOB) && field->size == 1 &&
+	       (field->kind == LTTNG_UST_KIND_ARRAY || field->kind == LTTNG_UST_KIND_SEQUENCE);
+}
+
+/* Of a BLOB. Empty if it has none. */
+static inline const char *field_media_type(const struct lttng_ust_schema_field *field)
+{
+	return field->enumeration ? (const char *)field->enumeration : "";
+}
+
 /* The name of the companion that traces give a sequence, as a format for its own name. */
 #define SCHEMA_LENGTH_NAME "_%s_length"
 

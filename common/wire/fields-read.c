@@ -85,6 +85,8 @@ get_fields(struct wire_cursor *cursor, struct arena *arena, uint32_t *count, int
 							    .count = shape.count};
 		if (shape.kind == LTTNG_UST_KIND_ENUM)
 			fields[i].enumeration = get_enum(cursor, arena);
+		else if (field_is_blob(&fields[i]))
+			fields[i].enumeration = LTTNG_UST_MEDIA_TYPE(get_name(cursor));
 		else if (field_has_members(&fields[i]))
 			fields[i].structure = get_struct(cursor, arena, depth + 1);
 	}

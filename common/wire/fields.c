@@ -1,6 +1,6 @@
 /*
  * event:  name, uint32_t level, uint32_t has URI, [URI], fields
- * fields: uint32_t count, then for each: name, struct wire_shape, [enum or struct]
+ * fields: uint32_t count, then for each: name, struct wire_shape, [enum, media type or struct]
  * enum:   name, uint32_t count, then for each: text, uint64_t first, uint64_t last, uint32_t flags
  * struct: name, fields
  */
@@ -37,6 +37,8 @@ void wire_put_fields(struct buffer *buffer, const struct lttng_ust_schema_field 
 		wire_put(buffer, &shape, sizeof(shape));
 		if (field->kind == LTTNG_UST_KIND_ENUM) {
 			put_enum(buffer, field->enumeration);
+		} else if (field_is_blob(field)) {
+			wire_put_text(buffer, field_media_type(field));
 		} else if (field_has_members(field)) {
 			wire_put_text(buffer, field->structure->name);
 			wire_put_fields(buffer, field->structure->fields,

@@ -25,6 +25,7 @@
 #define WIRE_PROCNAME_SIZE 16
 #define WIRE_MAX_CODE_BYTES 65536
 
+#define WIRE_MAX_KEY_LENGTH 4095
 #define WIRE_MAX_EXCLUSIONS 4096
 #define WIRE_MAX_COMMAND_BYTES (WIRE_MAX_EXCLUSIONS * WIRE_NAME_SIZE)
 #define WIRE_MAX_REQUEST_BYTES (16 << 20)
@@ -115,6 +116,11 @@ enum wire_type {
 
 	/* A request: uint32_t, that many lines of the log. See common/base/log.h. */
 	WIRE_DECLARE_PROBLEMS,
+
+	/* Maps: two commands that create an object, and a request about the map `handle`. */
+	WIRE_CREATE_MAP, /* struct wire_map; WIRE_ADD_COUNTER then brings the part of CPU `value` */
+	WIRE_CREATE_MAP_RULE, /* struct wire_rule, then the key: for each token, a uint32_t */
+	WIRE_ASK_KEY,         /* a text; the reply's `handle` is the index of its cell */
 };
 
 #define WIRE_CONSUMER_MARK (0x57495200 + WIRE_VERSION)
@@ -125,6 +131,7 @@ enum wire_flag {
 	WIRE_WANTS_NAMES = 4,
 	WIRE_SERVES_PROBES = 8,
 	WIRE_WANTS_PROBLEMS = 16,
+	WIRE_TAKES_BLOBS = 1, /* of WIRE_ADD_CAPTURE */
 };
 
 enum wire_event_header {
@@ -150,6 +157,17 @@ struct wire_rule {
 	uint16_t syntax; /* enum wire_syntax */
 	int32_t loglevel;
 	char pattern[WIRE_NAME_SIZE];
+};
+
+struct wire_map {
+	uint32_t cpu_count;
+	uint32_t coalesces; /* rules that give one key count an event once */
+};
+
+enum wire_token {
+	WIRE_TOKEN_TEXT,  /* which follows */
+	WIRE_TOKEN_EVENT, /* the event's name, without its provider's */
+	WIRE_TOKEN_PROVIDER,
 };
 
 struct wire_context {

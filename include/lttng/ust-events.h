@@ -50,7 +50,9 @@ enum lttng_ust_type {
 	lttng_ust_type_enum = 4,
 	lttng_ust_type_array = 5,
 	lttng_ust_type_sequence = 6,
-	lttng_ust_type_struct = 7, /* refused in an event */
+	lttng_ust_type_struct = 7,            /* refused in an event */
+	lttng_ust_type_fixed_length_blob = 8, /* these two in providers of version 4 */
+	lttng_ust_type_variable_length_blob = 9,
 	NR_LTTNG_UST_TYPE
 };
 
@@ -111,6 +113,21 @@ struct lttng_ust_type_sequence {
 	const struct lttng_ust_type_common *elem_type; /* an integer */
 	unsigned int alignment;
 	enum lttng_ust_string_encoding encoding;
+};
+
+/* A media type may be NULL. */
+struct lttng_ust_type_fixed_length_blob {
+	struct lttng_ust_type_common parent;
+	uint32_t struct_size;
+	unsigned long length;
+	const char *media_type;
+};
+
+struct lttng_ust_type_variable_length_blob {
+	struct lttng_ust_type_common parent;
+	uint32_t struct_size;
+	const char *length_name; /* the previous field is the length */
+	const char *media_type;
 };
 
 struct lttng_ust_type_struct {

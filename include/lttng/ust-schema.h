@@ -37,7 +37,8 @@ enum lttng_ust_flag {
 	LTTNG_UST_FLAG_HEX = 2,
 	LTTNG_UST_FLAG_NETWORK = 4, /* the bytes are big-endian */
 	LTTNG_UST_FLAG_TEXT = 8,    /* UTF-8, padded with NULs */
-	LTTNG_UST_FLAG_HIDDEN = 16  /* seen by filters and captures, absent from traces */
+	LTTNG_UST_FLAG_HIDDEN = 16, /* seen by filters and captures, absent from traces */
+	LTTNG_UST_FLAG_BLOB = 32    /* an array or sequence of bytes that belong together */
 };
 
 enum lttng_ust_label_flag {
@@ -71,6 +72,9 @@ struct lttng_ust_schema_field {
 	const struct lttng_ust_schema_enum *enumeration;
 	const struct lttng_ust_schema_struct *structure;
 };
+
+/* A BLOB has no labels, so `enumeration` holds its media type: this, of a text or of NULL. */
+#define LTTNG_UST_MEDIA_TYPE(text) ((const struct lttng_ust_schema_enum *)(const void *)(text))
 
 struct lttng_ust_schema_struct {
 	const char *name; /* "provider_name" */

@@ -119,10 +119,12 @@ int call_create_rule(int sock, int channel, const struct wire_rule *rule)
 }
 
 /* Consumes the body. */
-static int add_to_rule(int sock, enum wire_type type, int handle, struct buffer *body)
+static int add_to_rule(int sock, enum wire_type type, uint16_t flags, int handle,
+		       struct buffer *body)
 {
-	const struct call call = {.header = {.type = type, .handle = handle, .size = body->size},
-				  .body = body->data};
+	const struct call call = {
+		.header = {.type = type, .flags = flags, .handle = handle, .size = body->size},
+		.body = body->data};
 	const int result = body->failed ? -ENOMEM : call_run(sock, &call);
 
 	buffer_fini(body);
@@ -131,11 +133,11 @@ static int add_to_rule(int sock, enum wire_type type, int handle, struct buffer 
 
 int call_add_exclusions(int sock, int rule, struct buffer *patterns)
 {
-	return add_to_rule(sock, WIRE_ADD_EXCLUSIONS, rule, patterns);
+	return add_to_rule(sock, WIRE_ADD_EXCLUSIONS, 0, rule, patterns);
 }
 
-int call_add_code(int sock, enum wire_type type, int rule, struct wire_bytecode head,
-		  const unsigned char *code)
+int call_add_code(int sock, enum wire_type type, uint16_t flags, int rule,
+		  struct wire_bytecode head, const unsigned char *code)
 {
 	struct buffer body = {0};
 
@@ -143,12 +145,17 @@ int call_add_code(int sock, enum wire_type type, int rule, struct wire_bytecode 
 		return -E2BIG;
 	wire_put(&body, &head, sizeof(head));
 	wire_put(&body, code, head.length);
-	return add_to_rule(sock, type, rule, &body);
+	return add_to_rule(sock, type, flags, rule, &body);
 }
 
 int call_create_group(int sock)
 {
-	return create(sock, WIRE_CREATE_GROUP, 0, NULL, 0);
+	struct peer *peer = peer_of(sock);
+
+	if (!peer)
+		return sock < 0 ? -EBADF : -ENOMEM;
+	peer->group = create(sock, WIRE_CREATE_GROUP, 0, NULL, 0);
+	return peer->group;
 }
 
 /* The queue costs a thread, so only a group with notifiers has one. */
@@ -178,6 +185,17 @@ int call_create_notifier(int sock, int group, struct relay *relay, const struct 
 	if (result < 0)
 		relay_remove_rule(*relayed, false);
 	return result;
+}
+
+int call_create_map(int sock, int session, struct wire_map map)
+{
+	return create(sock, WIRE_CREATE_MAP, session, &map, sizeof(map));
+}
+
+int call_create_map_rule(int sock, int map, const struct buffer *body)
+{
+	return body->failed ? -ENOMEM
+			    : create(sock, WIRE_CREATE_MAP_RULE, map, body->data, body->size);
 }
 
 int call_create_list(int sock, bool of_fields)

@@ -23,13 +23,18 @@ int call_create_rule(int sock, int channel, const struct wire_rule *rule);
 /* Consumes a buffer of texts. */
 int call_add_exclusions(int sock, int rule, struct buffer *patterns);
 
-/* `type` is WIRE_ADD_FILTER or WIRE_ADD_CAPTURE. */
-int call_add_code(int sock, enum wire_type type, int rule, struct wire_bytecode head,
-		  const unsigned char *code);
+/* `type` is WIRE_ADD_FILTER or WIRE_ADD_CAPTURE, which may have WIRE_TAKES_BLOBS. */
+int call_add_code(int sock, enum wire_type type, uint16_t flags, int rule,
+		  struct wire_bytecode head, const unsigned char *code);
 
 int call_create_group(int sock);
 int call_create_notifier(int sock, int group, struct relay *relay, const struct wire_rule *rule,
 			 struct relay_rule **relayed);
+
+int call_create_map(int sock, int session, struct wire_map map);
+
+/* `body` is that of WIRE_CREATE_MAP_RULE. */
+int call_create_map_rule(int sock, int map, const struct buffer *body);
 
 int call_create_list(int sock, bool of_fields);
 

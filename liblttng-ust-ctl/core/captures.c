@@ -4,9 +4,9 @@
 
 #include "common/wire/buffer.h"
 
-/* A map of two entries, up to the integer that ends it. */
-static const unsigned char enum_start[] = "\x82\xa4type\xa4"
-					  "enum\xa5value";
+/* The starts of two maps, up to the first value that varies. */
+#define ENUM_START "\202\244type\244enum\245value"
+#define BLOB_START "\204\244type\244blob\252media-type"
 
 static bool skip(struct wire_cursor *cursor, size_t size)
 {
@@ -16,6 +16,14 @@ static bool skip(struct wire_cursor *cursor, size_t size)
 		cursor->left -= size;
 	}
 	return !cursor->failed;
+}
+
+/* Skips these bytes, if they come next. */
+static bool take(struct wire_cursor *cursor, const char *bytes)
+{
+	const size_t size = strlen(bytes);
+
+	return cursor->left >= size && !memcmp(cursor->next, bytes, size) && skip(cursor, size);
 }
 
 static unsigned int get_byte(struct wire_cursor *cursor)
@@ -56,6 +64,27 @@ static bool skip_integer(struct wire_cursor *cursor)
 	return !cursor->failed && (tag < 0x80 || tag >= 0xe0);
 }
 
+/* No more than a notification holds. */
+static size_t get_size(struct wire_cursor *cursor, unsigned int tag)
+{
+	size_t size = tag < 0x80 ? tag : get_byte(cursor);
+
+	cursor->failed |= tag >= 0x80 && tag != 0xcc && tag != 0xcd;
+	return tag == 0xcd ? size << 8 | get_byte(cursor) : size;
+}
+
+static bool skip_blob(struct wire_cursor *cursor)
+{
+	size_t size;
+
+	if (!get_length(cursor, 0xa0, 0x1f, 0xda, &size) || !skip(cursor, size) ||
+	    !take(cursor, "\254total-length"))
+		return false;
+	size = get_size(cursor, get_byte(cursor));
+	return take(cursor, "\246chunks\221\305") && get_size(cursor, 0xcd) == size &&
+	       skip(cursor, size);
+}
+
 static bool skip_value(struct wire_cursor *cursor)
 {
 	size_t length;
@@ -73,13 +102,11 @@ static bool skip_value(struct wire_cursor *cursor)
 			length--;
 		return !length;
 	}
-	length = sizeof(enum_start) - 1;
-	if (cursor->left >= length && !memcmp(cursor->next, enum_start, length))
-		skip(cursor, length);
+	take(cursor, ENUM_START);
 	return skip_integer(cursor);
 }
 
-bool captures_are_valid(const unsigned char *bytes, size_t size, size_t count)
+bool captures_are_valid(const unsigned char *bytes, size_t size, size_t count, bool takes_blobs)
 {
 	struct wire_cursor cursor = {.next = bytes, .left = size};
 	size_t length;
@@ -88,7 +115,8 @@ bool captures_are_valid(const unsigned char *bytes, size_t size, size_t count)
 		return !size;
 	if (!get_array_length(&cursor, &length) || length != count)
 		return false;
-	while (length && skip_value(&cursor))
+	while (length && (takes_blobs && take(&cursor, BLOB_START) ? skip_blob(&cursor)
+								   : skip_value(&cursor)))
 		length--;
 	return !length && wire_cursor_is_done(&cursor);
 }

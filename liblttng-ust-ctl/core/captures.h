@@ -6,6 +6,6 @@
 #include <stddef.h>
 
 /* Whether the bytes are a MessagePack array of `count` values of the kinds that we write. */
-bool captures_are_valid(const unsigned char *bytes, size_t size, size_t count);
+bool captures_are_valid(const unsigned char *bytes, size_t size, size_t count, bool takes_blobs);
 
 #endif

@@ -117,6 +117,8 @@ static int create_rings(consumer_channel *channel, const int *fds)
 	for (uint32_t idx = 0; idx < channel->stream_count; idx++) {
 		int error = create_ring(&channel->streams[idx], config, fds ? fds[idx] : -1);
 
+		if (!error && channel->settings.preallocates)
+			error = stream_preallocate(&channel->streams[idx]);
 		if (error)
 			return error;
 		/* lttng-consumerd's limits on trace files count on whole pages. */
@@ -160,6 +162,8 @@ int consumer_channel_create(const struct channel_settings *settings, const int *
 	if (!is_power_of_two(settings->subbuf_size) || !is_power_of_two(settings->subbuf_count) ||
 	    settings->subbuf_size < 1 << RING_MIN_SUBBUF_SHIFT)
 		return -EINVAL;
+	if (settings->is_shared)
+		return -ENOTSUP;
 	if (is_data && (count < 1 || count > RING_MAX_COUNT))
 		return -EINVAL;
 	channel = is_data ? allocate(settings, &data_stream_kind, count)
@@ -185,6 +189,7 @@ void consumer_channel_destroy(consumer_channel *channel)
 		consumer_stream *stream = &channel->streams[idx];
 
 		wake_pipe_close(&stream->pipe);
+		stream_drop_view(stream);
 		ring_reader_fini(&stream->reader);
 		metadata_queue_fini(&stream->metadata);
 		if (stream->ring_fd >= 0)

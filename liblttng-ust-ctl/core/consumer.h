@@ -14,6 +14,8 @@ typedef struct consumer_stream consumer_stream;
 struct channel_settings {
 	bool is_metadata;
 	bool overwrites;
+	bool is_shared;       /* all CPUs write one stream */
+	bool preallocates;    /* the memory is there from the start */
 	uint64_t subbuf_size; /* both are powers of two */
 	uint64_t subbuf_count;
 	unsigned int switch_timer_us; /* 0 for no timer */
@@ -30,6 +32,13 @@ struct stream_totals {
 	uint64_t recorded;
 	uint64_t lost[RING_LOSS_COUNT];
 	uint64_t damaged_packets;
+};
+
+/* A closed packet, as far as its memory goes. */
+struct ring_slot {
+	uint64_t seq;
+	uint64_t end_time;
+	bool has_memory;
 };
 
 /* A closed end is -1. */
@@ -79,6 +88,12 @@ struct consumer_stream {
 	struct positions current;
 	struct positions saved;
 	struct stream_totals totals;
+	struct positions found; /* this and the next three hand an action's result over */
+	struct ring_slot slot;
+	struct ctf_packet_header end;
+	uint64_t last_activity;
+	unsigned char *view; /* of the ring, for mincore() */
+	size_t view_size;
 	bool damage_reported;
 	struct ring_reader reader;
 	struct metadata_queue metadata;
@@ -130,6 +145,24 @@ int consumer_clear(consumer_stream *stream);
 int consumer_now(consumer_stream *stream, uint64_t *time);
 int consumer_totals(consumer_stream *stream, struct stream_totals *totals);
 
+/* These serve data streams only. */
+int consumer_positions(consumer_stream *stream, struct positions *positions);
+int consumer_last_activity(consumer_stream *stream, uint64_t *time);
+
+/* A flush that also tells what it found. */
+int consumer_flush_from(consumer_stream *stream, int producer_active, struct positions *before);
+
+/* Closes the open packet and returns 0. With none, returns 1 and describes an empty one. */
+int consumer_flush_or_describe_end(consumer_stream *stream, struct ctf_packet_header *header);
+
+/* Both give -ENOENT unless packet `seq` is closed, and its slot not yet taken by a later one. */
+int consumer_describe_slot(consumer_stream *stream, uint64_t seq, struct ring_slot *slot);
+int consumer_reclaim(consumer_stream *stream, uint64_t seq);
+
+/* Pages for mincore(): those that the stream uses. They cannot be read, and last until next time.
+ */
+int consumer_view_memory(consumer_stream *stream, void **start, size_t *size);
+
 /* From a SIGBUS handler. Returns unless the fault is in a ring that this thread is reading. */
 void consumer_on_sigbus(void *address);
 
@@ -146,6 +179,13 @@ int stream_run(consumer_stream *stream, stream_action *action, uint64_t argument
 
 /* stream.c: an action that writes the wake-up byte if a packet has closed since the last. */
 stream_action stream_announce;
+
+/* data.c: stream_run(), for data streams only. */
+int data_stream_run(consumer_stream *stream, stream_action *action, uint64_t argument);
+
+/* memory.c */
+int stream_preallocate(consumer_stream *stream) MUST_CHECK;
+void stream_drop_view(consumer_stream *stream);
 
 /* watcher.c */
 int watcher_start(consumer_channel *channel) MUST_CHECK;

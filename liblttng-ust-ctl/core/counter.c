@@ -80,9 +80,9 @@ void daemon_counter_destroy(daemon_counter *counter)
 	free(counter);
 }
 
-uint32_t daemon_counter_cpu_count(const daemon_counter *counter)
+const struct counter_settings *daemon_counter_settings(const daemon_counter *counter)
 {
-	return counter->settings.cpu_count;
+	return &counter->settings;
 }
 
 int daemon_counter_fd(const daemon_counter *counter, int cpu)
@@ -107,6 +107,15 @@ static ssize_t locate(const daemon_counter *counter, const size_t *indexes)
 	return (ssize_t)idx;
 }
 
+static int64_t fit(const struct counter_settings *settings, uint64_t total)
+{
+	const uint64_t sign = settings->largest + 1;
+
+	if (total > settings->largest && settings->saturates)
+		return (int64_t)settings->largest;
+	return (int64_t)((total & settings->largest) - (settings->wraps_signed ? total & sign : 0));
+}
+
 static int sum(const daemon_counter *counter, const size_t *indexes, int first_cpu, int last_cpu,
 	       int64_t *value, bool *overflow, bool *underflow)
 {
@@ -124,10 +133,7 @@ static int sum(const daemon_counter *counter, const size_t *indexes, int first_c
 	}
 	*overflow = total > counter->settings.largest;
 	*underflow = false;
-	/* lttng-sessiond takes a negative sum for an error, so wrap to 0. */
-	*value = (int64_t)(*overflow && counter->settings.saturates
-				   ? counter->settings.largest
-				   : total & counter->settings.largest);
+	*value = fit(&counter->settings, total);
 	return 0;
 }
 

@@ -15,6 +15,8 @@ struct counter_settings {
 	uint64_t sizes[COUNTER_MAX_DIMENSIONS];
 	uint64_t largest; /* of the counter's signed type */
 	bool saturates;
+	bool wraps_signed; /* else to 0, for a daemon that takes a negative sum for an error */
+	bool coalesces;    /* rules that give one key count an event once */
 	bool has_global;
 	uint32_t cpu_count;
 };
@@ -23,8 +25,7 @@ struct counter_settings {
 daemon_counter *daemon_counter_create(const struct counter_settings *settings);
 void daemon_counter_destroy(daemon_counter *counter);
 
-/* 0 for a counter that is only global. */
-uint32_t daemon_counter_cpu_count(const daemon_counter *counter);
+const struct counter_settings *daemon_counter_settings(const daemon_counter *counter);
 
 /* For counter_map(). CPU -1 is the global part. Returns -1 if there is no such part. */
 int daemon_counter_fd(const daemon_counter *counter, int cpu);

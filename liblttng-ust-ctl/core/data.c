@@ -2,6 +2,7 @@
 #include "liblttng-ust-ctl/core/consumer.h"
 
 #include <errno.h>
+#include <limits.h>
 
 #include "common/base/log.h"
 
@@ -62,6 +63,106 @@ static int clear(consumer_stream *stream, uint64_t unused)
 
 const struct stream_kind data_stream_kind = {sample, get, get_next, consume, flush, clear};
 
+int data_stream_run(consumer_stream *stream, stream_action *action, uint64_t argument)
+{
+	return stream && stream->channel->kind == &data_stream_kind
+		       ? stream_run(stream, action, argument)
+		       : -EINVAL;
+}
+
+static int save_positions(consumer_stream *stream, uint64_t unused)
+{
+	sample(stream, unused);
+	stream->found = stream->current;
+	return 0;
+}
+
+int consumer_positions(consumer_stream *stream, struct positions *positions)
+{
+	const int error = data_stream_run(stream, save_positions, 0);
+
+	if (!error)
+		*positions = stream->found;
+	return error;
+}
+
+/* The positions count the closed packet's own size, so that no late event can go unseen. */
+static int flush_from(consumer_stream *stream, uint64_t final)
+{
+	save_positions(stream, 0);
+	flush(stream, final);
+	if (stream->current.produced_seq > stream->found.produced_seq && stream->found.open_fill) {
+		const struct ring *ring = &stream->reader.ring;
+
+		stream->found.open_fill = ring_fill(
+			ring,
+			ring_load(&ring_descriptor(ring, stream->found.produced_seq)->end) / 8);
+	}
+	return 0;
+}
+
+int consumer_flush_from(consumer_stream *stream, int producer_active, struct positions *before)
+{
+	const int error = data_stream_run(stream, flush_from, !producer_active);
+
+	if (!error)
+		*before = stream->found;
+	return error;
+}
+
+static int flush_or_describe_end(consumer_stream *stream, uint64_t unused)
+{
+	struct ring_reader *reader = &stream->reader;
+	uint64_t time = clock_now(stream->channel->settings.clock);
+
+	save_positions(stream, unused);
+	ring_raise(&reader->ring.control->floor, time);
+	flush(stream, false);
+	if (reader->produced_seq != stream->found.produced_seq || reader->open_fill)
+		return 0;
+	time = ring_max(
+		time,
+		ring_load(&ring_descriptor(&reader->ring, reader->produced_seq - 1)->end_time));
+	stream->end = ring_blank_header(&reader->ring);
+	stream->end.seq = reader->produced_seq;
+	stream->end.begin_time = stream->end.end_time = time;
+	stream->end.content_bits = stream->end.packet_bits = CTF_PACKET_HEADER_SIZE * CHAR_BIT;
+	stream->end.lost_total = ring_lost_total(&reader->ring);
+	return 1;
+}
+
+int consumer_flush_or_describe_end(consumer_stream *stream, struct ctf_packet_header *header)
+{
+	const int result = data_stream_run(stream, flush_or_describe_end, 0);
+
+	if (result > 0)
+		*header = stream->end;
+	return result;
+}
+
+/* With no packet open there is nothing to flush, so the answer only has to be no later than now. */
+static int find_last_activity(consumer_stream *stream, uint64_t unused)
+{
+	const struct ring *ring = &stream->reader.ring;
+	const uint64_t head = ring_head(ring);
+
+	(void)unused;
+	stream->last_activity =
+		head & RING_CLOSED
+			? ring_load(&ring_descriptor(ring, ring_seq(ring, head) - 1)->end_time)
+			: ring_last_note(ring, ring_last_commit(ring, head)).time;
+	return 0;
+}
+
+int consumer_last_activity(consumer_stream *stream, uint64_t *time)
+{
+	const int error = data_stream_run(stream, find_last_activity, 0);
+
+	if (!error)
+		*time = stream->last_activity;
+	return error;
+}
+
 static int raise_floor(consumer_stream *stream, uint64_t time)
 {
 	ring_raise(&stream->reader.ring.control->floor, time);
@@ -94,11 +195,7 @@ static int add_up(consumer_stream *stream, uint64_t unused)
 
 int consumer_totals(consumer_stream *stream, struct stream_totals *totals)
 {
-	int error;
-
-	if (!stream || !totals || stream->channel->kind != &data_stream_kind)
-		return -EINVAL;
-	error = stream_run(stream, add_up, 0);
+	const int error = totals ? data_stream_run(stream, add_up, 0) : -EINVAL;
 	if (!error)
 		*totals = stream->totals;
 	return error;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "common/base/table.h"
+#include "common/wire/socket.h"
 
 struct entry {
 	struct table_node node; /* its hash is the descriptor */
@@ -49,4 +50,25 @@ void peer_reset(int sock)
 	free(peer->channels);
 	free(peer->enums);
 	*peer = (struct peer){0};
+}
+
+struct peer *peer_serving(int sock, enum wire_type type)
+{
+	struct peer *peer = peer_of(sock);
+
+	return peer && peer->request.type == type ? peer : NULL;
+}
+
+int peer_reply(int sock, enum wire_type type, int32_t answer, int result)
+{
+	struct wire_exchange exchange = wire_exchange_on(sock, PEER_PATIENCE_MS);
+	struct peer *peer = peer_serving(sock, type);
+	struct wire_header header = {.type = WIRE_REPLY, .handle = answer};
+
+	if (!peer)
+		return 0;
+	peer->request.type = 0;
+	header.serial = peer->request.serial;
+	header.value = result > 0 ? -result : result;
+	return wire_send(&exchange, header, NULL, -1);
 }

@@ -28,6 +28,8 @@ struct peer {
 	size_t enum_count;
 	/* Entries since the last list was opened. */
 	uint32_t listed;
+	/* The handle of the newest notifier group. */
+	int32_t group;
 };
 
 /* NULL for a negative descriptor, or without memory. One thread at a time may use the result. */
@@ -35,5 +37,11 @@ struct peer *peer_of(int sock);
 
 /* The descriptor stands for a new connection. */
 void peer_reset(int sock);
+
+/* The socket's state, if the request that awaits an answer there is of this type. */
+struct peer *peer_serving(int sock, enum wire_type type);
+
+/* Answers that request. Does nothing if it was already refused. */
+int peer_reply(int sock, enum wire_type type, int32_t answer, int result);
 
 #endif

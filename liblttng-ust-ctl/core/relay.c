@@ -21,6 +21,7 @@ struct relay_rule {
 	struct table_node node; /* its hash is the token */
 	struct relay *relay;
 	size_t capture_count;
+	bool takes_blobs;
 	bool is_enabled;
 };
 
@@ -46,7 +47,7 @@ static bool may_pass(struct relay *relay, const struct notification *notificatio
 
 		passes |= rule->is_enabled &&
 			  captures_are_valid(notification->captures, notification->capture_size,
-					     rule->capture_count);
+					     rule->capture_count, rule->takes_blobs);
 	}
 	pthread_mutex_unlock(&relay->lock);
 	return passes;
@@ -267,10 +268,11 @@ struct relay_rule *relay_add_rule(struct relay *relay, uint64_t token)
 	return NULL;
 }
 
-void relay_add_capture(struct relay_rule *rule)
+void relay_add_capture(struct relay_rule *rule, bool takes_blobs)
 {
 	pthread_mutex_lock(&rule->relay->lock);
 	rule->capture_count++;
+	rule->takes_blobs = takes_blobs;
 	pthread_mutex_unlock(&rule->relay->lock);
 }
 

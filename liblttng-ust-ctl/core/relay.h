@@ -36,7 +36,7 @@ void relay_cancel(struct relay *relay);
 
 /* Notifications with this token pass once the rule is enabled. NULL without memory. */
 struct relay_rule *relay_add_rule(struct relay *relay, uint64_t token);
-void relay_add_capture(struct relay_rule *rule);
+void relay_add_capture(struct relay_rule *rule, bool takes_blobs);
 void relay_enable_rule(struct relay_rule *rule);
 
 /* Delivers what is queued first. Accepts NULL. */

@@ -9,6 +9,7 @@ liblttng_ust_la_SOURCES += \
 	liblttng-ust/control/link/settings.c \
 	liblttng-ust/control/listener/beacon.c \
 	liblttng-ust/control/listener/declare.c \
+	liblttng-ust/control/listener/endpoint.c \
 	liblttng-ust/control/listener/handoff.c \
 	liblttng-ust/control/listener/lifecycle.c \
 	liblttng-ust/control/listener/orphan.c \

@@ -1,5 +1,6 @@
 /* The general path: any payload, to any number of channels and notifiers. */
 #include <errno.h>
+#include <sched.h>
 #include <string.h>
 
 #include "common/trigger/queue.h"
@@ -124,12 +125,23 @@ static void notify(const struct delivery *delivery, const struct target *target)
 		spill_release(spill);
 }
 
+static void count_hit(const struct target *target)
+{
+	const int saved_errno = errno;
+	const uint32_t cpu = (uint32_t)sched_getcpu();
+
+	errno = saved_errno;
+	counter_increment(&target->tally->parts[cpu % target->tally->part_count], target->id);
+}
+
 static void count_failure(const struct lttng_ust_stage *stage, const struct target *target)
 {
 	if (target->outlet)
 		ring_count_lost(target->outlet->writer, stage_failure(stage));
-	else
+	else if (!target->tally)
 		notifier_send(&target->notifier, NULL, SIZE_MAX);
+	else if (!target->filter_count)
+		count_hit(target);
 }
 
 void deliver(struct lttng_ust_stage *stage, unsigned char *end, const struct lttng_ust_route *route,
@@ -158,6 +170,8 @@ void deliver(struct lttng_ust_stage *stage, unsigned char *end, const struct ltt
 			continue;
 		else if (target->outlet)
 			record(&delivery, target);
+		else if (target->tally)
+			count_hit(target);
 		else
 			notify(&delivery, target);
 	}

@@ -7,6 +7,7 @@
 #ifndef LIBLTTNG_UST_EMIT_ROUTE_H
 #define LIBLTTNG_UST_EMIT_ROUTE_H
 
+#include "common/trigger/counter.h"
 #include "liblttng-ust-common/plugin.h"
 #include "liblttng-ust/context/builtin.h"
 #include "liblttng-ust/emit/notify.h"
@@ -27,14 +28,21 @@ struct outlet {
 	size_t span_count;
 };
 
-/* A channel or a notifier. */
+/* What events write of a map: its cells, once for each CPU. */
+struct tally {
+	struct counter_part *parts;
+	uint32_t part_count;
+};
+
+/* A channel, a cell of a map, or a notifier. */
 struct target {
 	struct shortcut shortcut; /* as far as it applies to a channel */
 	bool has_short_header;
-	const struct outlet *outlet;      /* NULL for a notifier */
+	const struct outlet *outlet;      /* NULL unless it is a channel */
+	const struct tally *tally;        /* NULL unless it is a cell */
 	const struct clock_source *clock; /* the channel's */
 	const struct session *session;    /* only compared: it may be gone */
-	uint32_t id;
+	uint32_t id;                      /* or the index of the cell */
 	bool flatten;
 	bool is_lost;
 	bool filters_calls; /* see calls.h: with filters for an entry, with none for a return */

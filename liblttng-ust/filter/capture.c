@@ -8,9 +8,11 @@
 
 enum tag {
 	TAG_MAP_OF_2 = 0x82,
+	TAG_MAP_OF_4 = 0x84,
 	TAG_SHORT_ARRAY = 0x90,  /* plus a count below 16 */
 	TAG_SHORT_STRING = 0xa0, /* plus a length below 32 */
 	TAG_NIL = 0xc0,
+	TAG_BYTES = 0xc5,
 	TAG_DOUBLE = 0xcb,
 	TAG_UNSIGNED = 0xcc, /* plus log2 of the size */
 	TAG_SIGNED = 0xd0,   /* likewise */
@@ -20,6 +22,7 @@ enum tag {
 
 struct capture {
 	struct source source;
+	bool takes_blobs;
 };
 
 /* Each function that writes returns false if there is no room. */
@@ -95,13 +98,39 @@ static bool pack_elements(struct packer *packer, const struct source *source,
 	return true;
 }
 
-static bool pack_source(struct packer *packer, const struct source *source,
+static bool pack_blob(struct packer *packer, const struct source *source,
+		      const struct payload *payload)
+{
+	const unsigned char *bytes;
+	struct walk walk;
+	uint64_t size;
+
+	if (!source_locate(source, payload, &walk) || !walk_enter(&walk, &source->type, &size))
+		return false;
+	bytes = walk.at;
+	if (!(walk_advance(&walk, size, 1) && pack_tagged(packer, TAG_MAP_OF_4, 0, 0) &&
+	      pack_word(packer, "type") && pack_word(packer, "blob") &&
+	      pack_word(packer, "media-type") &&
+	      pack_word(packer, field_media_type(&source->type)) &&
+	      pack_word(packer, "total-length") && pack_integer(packer, (int64_t)size, false) &&
+	      pack_word(packer, "chunks") && pack_array_header(packer, 1) &&
+	      pack_tagged(packer, TAG_BYTES, size, 2) &&
+	      size <= (size_t)(packer->end - packer->at)))
+		return false;
+	packer->at = mempcpy(packer->at, bytes, size);
+	return true;
+}
+
+static bool pack_source(struct packer *packer, const struct capture *capture,
 			const struct payload *payload)
 {
+	const struct source *source = &capture->source;
 	const struct lttng_ust_schema_field *type = &source->type;
 	struct value value;
 
-	if (value_type_of(type) == VALUE_COMPOUND)
+	if (field_is_blob(type) && capture->takes_blobs)
+		return pack_blob(packer, source, payload);
+	if (value_type_of(type) == VALUE_COMPOUND || field_is_blob(type))
 		return pack_elements(packer, source, payload);
 	if (!source_load(source, payload, &value))
 		return false;
@@ -129,7 +158,7 @@ size_t capture_encode(struct capture *const *captures, size_t count, const struc
 		unsigned char *start = packer.at;
 
 		packer.end++;
-		if (!captures[i] || !pack_source(&packer, &captures[i]->source, payload)) {
+		if (!captures[i] || !pack_source(&packer, captures[i], payload)) {
 			*start = TAG_NIL;
 			packer.at = start + 1;
 		}
@@ -150,6 +179,7 @@ static int link_capture(struct capture *capture, const struct bytecode *code,
 	if (!error && !capture->source.context && field_has_members(&capture->source.type))
 		error = -EINVAL;
 	expression_fini(&expression);
+	capture->takes_blobs = code->takes_blobs;
 	return error;
 }
 

@@ -11,6 +11,7 @@ struct bytecode {
 	uint32_t length;
 	uint32_t reloc_offset;
 	uint64_t seqnum;
+	bool takes_blobs; /* of a capture; else they are sent as arrays */
 	unsigned char data[];
 };
 

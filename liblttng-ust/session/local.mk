@@ -1,4 +1,5 @@
 liblttng_ust_la_SOURCES += \
+	liblttng-ust/session/map.c \
 	liblttng-ust/session/registry.c \
 	liblttng-ust/session/route.c \
 	liblttng-ust/session/rule.c \

@@ -20,7 +20,9 @@ struct code_list {
 struct rule {
 	struct rule *next;
 	struct owner *owner;
-	struct channel *channel; /* NULL for a notifier */
+	struct channel *channel; /* a notifier has neither this nor a map */
+	struct map *map;
+	struct wire_cursor key;
 	struct notifier notifier;
 	struct rule_match match;
 	bool enabled;
@@ -50,10 +52,24 @@ struct channel {
 	struct outlet outlet;
 };
 
+struct map {
+	struct rcu_garbage garbage;
+	struct map *next;
+	struct session *session;
+	struct channel_address address;
+	struct rule *rules;
+	struct table keys;
+	bool coalesces;
+	uint32_t mapped_count;
+
+	struct tally tally;
+};
+
 struct session {
 	struct session *next;
 	struct owner *owner;
 	struct channel *channels;
+	struct map *maps;
 	bool active;
 	bool dump_due;
 };
@@ -77,6 +93,15 @@ extern struct owner *owners;
 /* Whether the rule is enabled and selects the event, filters aside. */
 bool rule_selects(const struct rule *rule, const struct lttng_ust_schema_event *schema);
 bool rules_select(const struct rule *list, const struct lttng_ust_schema_event *schema);
+
+/* The index of the cell where a rule counts an event, or a negative errno if it has none. */
+int64_t map_cell(const struct rule *rule, const char *event_name);
+
+/* Asks for the keys that newer providers need. Drops the tracer's lock for each. */
+int map_sync(struct map *map, uint64_t since_serial);
+
+/* Frees a map that no route refers to any more. */
+void map_free(struct rcu_garbage *garbage);
 
 /* Routes hold copies of what they need, so rules can go at once. */
 void rules_free(struct rule *list);

@@ -186,12 +186,57 @@ static void add_notifier(struct builder *builder, const struct rule *rule)
 		add_target(builder, type, &target);
 }
 
+static struct target *find_cell(const struct builder *builder, const struct target *cell)
+{
+	for (size_t i = 0; builder->route && i < builder->route->target_count; i++) {
+		struct target *target = &builder->route->targets[i];
+
+		if (target->tally == cell->tally && target->id == cell->id)
+			return target;
+	}
+	return NULL;
+}
+
+static void add_count(struct builder *builder, const struct rule *rule)
+{
+	const int64_t cell = map_cell(rule, builder->schema->name);
+	const struct event_type *type =
+		cell < 0 ? NULL : entry_type(builder->registration, builder->idx);
+	struct target target = {
+		.tally = &rule->map->tally, .session = rule->map->session, .id = (uint32_t)cell};
+	struct target *same = rule->map->coalesces ? find_cell(builder, &target) : NULL;
+
+	if (!type || (same && !same->filter_count))
+		return;
+	if (same && !rule->filters.count) {
+		target_fini(same);
+		*same = target;
+		return;
+	}
+	if (rule->filters.count)
+		link_filters(same ?: &target, rule, type);
+	if (same || (rule->filters.count && !target.filter_count))
+		target_fini(&target);
+	else
+		add_target(builder, type, &target);
+}
+
+static void add_map(struct builder *builder, const struct map *map)
+{
+	for (const struct rule *rule = map->rules; rule; rule = rule->next) {
+		if (rule_selects(rule, builder->schema))
+			add_count(builder, rule);
+	}
+}
+
 static void add_owner(struct builder *builder, const struct owner *owner)
 {
 	for (const struct session *session = owner->sessions; session; session = session->next) {
 		for (const struct channel *channel = session->channels; channel && session->active;
 		     channel = channel->next)
 			add_channel(builder, channel);
+		for (const struct map *map = session->maps; map && session->active; map = map->next)
+			add_map(builder, map);
 	}
 	for (const struct rule *rule = owner->notifiers; rule; rule = rule->next)
 		add_notifier(builder, rule);

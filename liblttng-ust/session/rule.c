@@ -1,4 +1,4 @@
-/* Rules: which events a channel records, or a notifier reports. */
+/* Rules: which events a channel records, a map counts, or a notifier reports. */
 #include <string.h>
 
 #include "common/base/pattern.h"
@@ -7,18 +7,23 @@
 
 static struct rule **list_of(const struct rule *rule)
 {
+	if (rule->map)
+		return &rule->map->rules;
 	return rule->channel ? &rule->channel->rules : &rule->owner->notifiers;
 }
 
 static int add_copy(const struct rule *model, struct rule **result)
 {
 	size_t size = strlen(model->match.pattern) + 1;
-	struct rule *rule = malloc(sizeof(*rule) + size), **link;
+	struct rule *rule = malloc(sizeof(*rule) + size + model->key.left), **link;
 
 	if (!rule)
 		return -ENOMEM;
 	*rule = *model;
 	rule->match.pattern = memcpy(rule + 1, model->match.pattern, size);
+	if (model->key.left)
+		rule->key.next =
+			memcpy((char *)(rule + 1) + size, model->key.next, model->key.left);
 	lttng_ust_lock();
 	for (link = list_of(rule); *link; link = &(*link)->next)
 		;
@@ -34,6 +39,15 @@ int rule_create(struct channel *channel, const struct rule_match *match, struct 
 				       .channel = channel,
 				       .match = *match},
 			rule);
+}
+
+int rule_create_counting(struct map *map, const struct rule_match *match, struct wire_cursor key,
+			 struct rule **rule)
+{
+	return add_copy(
+		&(struct rule){
+			.owner = map->session->owner, .map = map, .key = key, .match = *match},
+		rule);
 }
 
 int rule_create_notifier(struct owner *owner, const struct rule_match *match,
@@ -68,7 +82,7 @@ void rules_free(struct rule *list)
 
 void rule_destroy(struct rule *rule)
 {
-	int patience_ms = rule->channel ? 0 : RCU_FOREVER;
+	int patience_ms = rule->channel || rule->map ? 0 : RCU_FOREVER;
 	struct rule **link;
 
 	lttng_ust_lock();
@@ -138,7 +152,7 @@ int rule_add_filter(struct rule *rule, const struct bytecode *code)
 
 int rule_add_capture(struct rule *rule, const struct bytecode *code)
 {
-	if (rule->channel)
+	if (rule->channel || rule->map)
 		return -EINVAL;
 	if (rule->captures.count == RULE_MAX_CAPTURES)
 		return -E2BIG;

@@ -1,4 +1,4 @@
-/* The life of owners, sessions and channels. */
+/* The life of owners, sessions and channels, and the end of maps. */
 #include <string.h>
 
 #include "liblttng-ust-common/lock.h"
@@ -28,6 +28,7 @@ static void channel_free(struct rcu_garbage *garbage)
 
 /* Unlinked, but still in routes. Retiring them now would let another thread free them early. */
 static struct channel *dropped_channels;
+static struct map *dropped_maps;
 
 static void channel_drop(struct channel *channel)
 {
@@ -41,11 +42,21 @@ static void channel_drop(struct channel *channel)
 	dropped_channels = channel;
 }
 
+static void map_drop(struct map *map)
+{
+	UNLINK(map->session->maps, map);
+	rules_free(map->rules);
+	map->next = dropped_maps;
+	dropped_maps = map;
+}
+
 static void session_drop(struct session *session)
 {
 	UNLINK(session->owner->sessions, session);
 	while (session->channels)
 		channel_drop(session->channels);
+	while (session->maps)
+		map_drop(session->maps);
 	free(session);
 }
 
@@ -68,6 +79,10 @@ void objects_withdraw_and_unlock(int patience_ms)
 	for (struct channel *channel; (channel = dropped_channels);) {
 		dropped_channels = channel->next;
 		lttng_ust_rcu_retire(&channel->garbage, channel_free);
+	}
+	for (struct map *map; (map = dropped_maps);) {
+		dropped_maps = map->next;
+		lttng_ust_rcu_retire(&map->garbage, map_free);
 	}
 	lttng_ust_unlock();
 	lttng_ust_rcu_drain(patience_ms);
@@ -194,6 +209,13 @@ void channel_destroy(struct channel *channel)
 {
 	lttng_ust_lock();
 	channel_drop(channel);
+	objects_withdraw_and_unlock(RCU_PATIENCE_MS);
+}
+
+void map_destroy(struct map *map)
+{
+	lttng_ust_lock();
+	map_drop(map);
 	objects_withdraw_and_unlock(RCU_PATIENCE_MS);
 }
 

@@ -1,5 +1,5 @@
 /*
- * What daemons build inside the application: sessions, channels, rules and notifiers.
+ * What daemons build inside the application: sessions, channels, maps, rules and notifiers.
  *
  * An owner stands for one connection to a daemon. One thread at a time may use an owner and its
  * objects; each call takes the tracer's lock itself. Changes reach events at owner_sync().
@@ -9,7 +9,7 @@
 #define LIBLTTNG_UST_SESSION_SESSION_H
 
 #include "common/ring/writer.h"
-#include "common/wire/messages.h"
+#include "common/wire/buffer.h"
 #include "liblttng-ust/context/context.h"
 #include "liblttng-ust/emit/notify.h"
 #include "liblttng-ust/filter/filter.h"
@@ -17,6 +17,7 @@
 struct owner;
 struct session;
 struct channel;
+struct map;
 struct rule;
 
 struct link; /* the control code's */
@@ -35,6 +36,9 @@ struct owner_ops {
 	int (*register_events)(struct link *link, struct channel_address address,
 			       const struct lttng_ust_schema_event *const *schemas, size_t count,
 			       int64_t *ids);
+	/* A cell's index, or -ENOSPC for good. Any other failure is retried. NULL without maps. */
+	int64_t (*ask_key)(struct link *link, struct channel_address map, size_t capacity,
+			   const char *key);
 	/* Emits the events of one state dump. */
 	void (*dump_state)(void);
 	/* The daemon takes no struct: payloads are written as flat_schema_create() declares. */
@@ -77,6 +81,12 @@ void channel_set_enabled(struct channel *channel, bool enabled);
 /* Takes the context on success. -EEXIST for a repeat, -EPERM once the channel is registered. */
 int channel_add_context(struct channel *channel, struct context *context) MUST_CHECK;
 
+/* A map counts events, each in the cell of a key. It needs the cells of every CPU to start. */
+int map_create(struct session *session, struct channel_address address, struct wire_map settings,
+	       struct map **map) MUST_CHECK;
+int map_add_cells(struct map *map, uint32_t cpu, int fd) MUST_CHECK;
+void map_destroy(struct map *map);
+
 struct rule_match {
 	const char *pattern;
 	bool has_command_syntax; /* as -e and -x have, for its exclusions too */
@@ -87,6 +97,10 @@ struct rule_match {
 /* Rules start disabled. */
 int rule_create(struct channel *channel, const struct rule_match *match,
 		struct rule **rule) MUST_CHECK;
+
+/* A rule that counts. It copies the tokens of its key, which are as on the wire. */
+int rule_create_counting(struct map *map, const struct rule_match *match, struct wire_cursor key,
+			 struct rule **rule) MUST_CHECK;
 
 /* A rule that calls notifier_send(). The sink must outlive it. */
 int rule_create_notifier(struct owner *owner, const struct rule_match *match,

@@ -164,6 +164,11 @@ int owner_sync(struct owner *owner)
 
 			error = error ? error : result;
 		}
+		for (struct map *map = session->maps; map && session->active; map = map->next) {
+			const int result = map_sync(map, since_serial);
+
+			error = error ?: result;
+		}
 	}
 	routes_update(since_serial);
 	/* What went unanswered is asked for again at the next call. */

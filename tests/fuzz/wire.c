@@ -2,11 +2,11 @@
  * All that a daemon reads from an application. The first byte picks the conversation.
  *
  * Sources: liblttng-ust-ctl/core/call.c liblttng-ust-ctl/core/captures.c
- * Sources: liblttng-ust-ctl/core/hello.c liblttng-ust-ctl/abi-2.13/list.c
- * Sources: liblttng-ust-ctl/abi-2.13/notify.c liblttng-ust-ctl/core/peer.c
- * Sources: liblttng-ust-ctl/abi-2.13/records.c liblttng-ust-ctl/abi-2.13/request.c
+ * Sources: liblttng-ust-ctl/core/hello.c liblttng-ust-ctl/abi/list.c
+ * Sources: liblttng-ust-ctl/abi/notify.c liblttng-ust-ctl/core/peer.c
+ * Sources: liblttng-ust-ctl/abi/records.c liblttng-ust-ctl/abi-2.13/private-daemon.c
  * Sources: liblttng-ust-ctl/core/request.c liblttng-ust-ctl/core/relay.c
- * Sources: liblttng-ust-ctl/abi-2.13/hello.c
+ * Sources: liblttng-ust-ctl/abi/hello.c liblttng-ust-ctl/abi-2.13/generation.c
  */
 #include <assert.h>
 #include <stdlib.h>
@@ -173,7 +173,7 @@ static void read_queue(const uint8_t *data, size_t size)
 	for (enum queue_slot slot; (slot = queue_peek(&queue, pos, &notification, &end_pos));) {
 		if (slot == QUEUE_SLOT_READY)
 			captures_are_valid(notification.captures, notification.capture_size,
-					   notification.token % 32);
+					   notification.token % 32, true);
 		queue_release(&queue, pos, end_pos);
 		pos = end_pos;
 	}

@@ -52,7 +52,9 @@ LAYERS = {
     "liblttng-ust-ctl/filter": "common/*",
     "liblttng-ust-ctl/marker": "common/*",
     "liblttng-ust-ctl/metadata": "common/*",
-    "liblttng-ust-ctl/abi-2.13": "common/* ~/core",
+    "liblttng-ust-ctl/abi": "common/* ~/core",
+    "liblttng-ust-ctl/abi-2.13": "common/* ~/core ~/abi",
+    "liblttng-ust-ctl/abi-2.16": "common/* ~/core ~/abi",
 
     "cli/base": "common/base",
     "cli/trace": "common/* ~/base",
@@ -66,7 +68,7 @@ LAYERS = {
 # Installed headers, ours and others', that only some files may know.
 CONFINED = {
     r"babeltrace2/.*": "cli/trace/babeltrace.c",
-    r"lttng/ust-(abi|ctl|ctl-daemon|ctl-ring|sigbus)\.h": "liblttng-ust-ctl/abi-*",
+    r"lttng/ust-(abi|ctl|ctl-daemon|ctl-ring|sigbus)\.h": "liblttng-ust-ctl/abi*",
     r"lttng/ust-ctl-.*": "liblttng-ust-ctl/* cli/*",
 }
 

@@ -1,8 +1,10 @@
 """Where the product is, and how to compile and run programs against it."""
 import fcntl
+import functools
 import hashlib
 import os
 import platform
+import re
 import signal
 import subprocess
 import time
@@ -14,8 +16,6 @@ LIB = BUILD / ".libs"
 CLI = LIB / "lttng-ust"
 INCLUDE = ROOT / "include"
 TRACER_LIBS = (f"-L{LIB}", f"-Wl,-rpath,{LIB}", "-llttng-ust", "-llttng-ust-common", "-ldl")
-PEER_PACKAGES = ("liblttng-ust1", "liblttng-ust-common1", "liblttng-ust-ctl5",
-                 "liblttng-ust-dev", "liblttng-ust-python-agent1", "libnuma1")
 TRIPLET = f"{platform.machine()}-linux-gnu"
 _CLOCKS = Path("/sys/devices/system/clocksource/clocksource0/available_clocksource")
 HAS_TSC = platform.machine() == "x86_64" and _CLOCKS.exists() and (
@@ -104,11 +104,25 @@ def unpacked(name, *packages, architecture=None):
     return folder / "root"
 
 
+@functools.cache
+def _peer():
+    """Debian's LTTng-UST. Its libraries' packages have other names in each release."""
+    needs = run("apt-cache", "depends", "liblttng-ust-dev", env={"LC_ALL": "C"}).stdout
+    return unpacked("peer", "liblttng-ust-dev", "libnuma1",
+                    *re.findall(r"Depends: (liblttng-ust\S+)", needs))
+
+
 def peer_include():
     """The headers of Debian's LTTng-UST."""
-    return unpacked("peer", *PEER_PACKAGES) / "usr/include" / TRIPLET
+    return _peer() / "usr/include" / TRIPLET
 
 
 def peer_lib():
     """The libraries of Debian's LTTng-UST."""
-    return unpacked("peer", *PEER_PACKAGES) / "usr/lib" / TRIPLET
+    return _peer() / "usr/lib" / TRIPLET
+
+
+@functools.cache
+def version_of(command):
+    """The major and minor version of an installed command, such as lttng or babeltrace2."""
+    return tuple(map(int, re.search(r"(\d+)\.(\d+)", run(command, "--version").stdout).groups()))

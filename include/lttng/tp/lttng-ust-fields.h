@@ -94,6 +94,17 @@
 	(LTTNG_UST__SEQUENCE, name, LTTNG_UST_FLAG_TEXT | LTTNG_UST_FLAG_HIDDEN, type, (elements), \
 	 count_type, (count))
 
+/* Bytes that belong together. The media type is a string literal, or NULL. */
+#define lttng_ust_field_fixed_length_blob(name, bytes, size, media_type) \
+	(LTTNG_UST__FIXED_BLOB, name, 0, (bytes), (size), (media_type))
+#define lttng_ust_field_fixed_length_blob_nowrite(name, bytes, size, media_type) \
+	(LTTNG_UST__FIXED_BLOB, name, LTTNG_UST_FLAG_HIDDEN, (bytes), (size), (media_type))
+#define lttng_ust_field_variable_length_blob(name, bytes, size_type, size, media_type) \
+	(LTTNG_UST__VARIABLE_BLOB, name, 0, (bytes), size_type, (size), (media_type))
+#define lttng_ust_field_variable_length_blob_nowrite(name, bytes, size_type, size, media_type) \
+	(LTTNG_UST__VARIABLE_BLOB, name, LTTNG_UST_FLAG_HIDDEN, (bytes), size_type, (size), \
+	 (media_type))
+
 /* After the struct's name come the field's name and the struct's arguments. */
 #define lttng_ust_field_struct(provider, structure, ...) \
 	(LTTNG_UST__STRUCT, LTTNG_UST__FIRST(__VA_ARGS__, ~), 0, \

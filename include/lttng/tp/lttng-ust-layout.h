@@ -131,6 +131,25 @@
 	LTTNG_UST__PUT_SCALAR(count_type, lttng_ust__count, (count_type)count) \
 	LTTNG_UST__ARRAY_WRITE(flags, type, data, lttng_ust__count)
 
+#define LTTNG_UST__BLOB_ROW(name, kind, count_size, flags, count, media_type) \
+	LTTNG_UST__ROW(name, kind, 1, count_size, (flags) | LTTNG_UST_FLAG_BLOB | LTTNG_UST_FLAG_HEX, \
+		       count, LTTNG_UST_MEDIA_TYPE(media_type), LTTNG_UST__NULL)
+
+#define LTTNG_UST__FIXED_BLOB_FLAGS LTTNG_UST__OWN_FLAGS
+#define LTTNG_UST__FIXED_BLOB_CHECK(name, ...) LTTNG_UST__CHECK_NAME(name)
+#define LTTNG_UST__FIXED_BLOB_DESCRIBE(name, flags, data, count, media_type) \
+	LTTNG_UST__BLOB_ROW(name, ARRAY, 0, flags, count, media_type)
+#define LTTNG_UST__FIXED_BLOB_WRITE(flags, data, count, media_type) \
+	LTTNG_UST__ARRAY_WRITE(flags, uint8_t, data, count)
+
+#define LTTNG_UST__VARIABLE_BLOB_FLAGS LTTNG_UST__OWN_FLAGS
+#define LTTNG_UST__VARIABLE_BLOB_CHECK(name, flags, data, count_type, count, media_type) \
+	LTTNG_UST__SEQUENCE_CHECK(name, flags, uint8_t, data, count_type, count)
+#define LTTNG_UST__VARIABLE_BLOB_DESCRIBE(name, flags, data, count_type, count, media_type) \
+	LTTNG_UST__BLOB_ROW(name, SEQUENCE, sizeof(count_type), flags, 0, media_type)
+#define LTTNG_UST__VARIABLE_BLOB_WRITE(flags, data, count_type, count, media_type) \
+	LTTNG_UST__SEQUENCE_WRITE(flags, uint8_t, data, count_type, count)
+
 #define LTTNG_UST__UNUSED_FLAGS LTTNG_UST__OWN_FLAGS
 #define LTTNG_UST__UNUSED_CHECK(...)
 #define LTTNG_UST__UNUSED_DESCRIBE(...)

@@ -54,16 +54,30 @@ static int create_rule(struct command *command)
 	struct wire_rule body;
 	struct rule_match match;
 
-	if (!take_body(command, &body, sizeof(body)) || body.levels > WIRE_LEVELS_ONLY ||
-	    body.syntax > WIRE_SYNTAX_COMMAND)
+	wire_get(&command->body, &body, sizeof(body));
+	if (command->body.failed || (command->body.left && command->target->kind != HANDLE_MAP) ||
+	    body.levels > WIRE_LEVELS_ONLY || body.syntax > WIRE_SYNTAX_COMMAND)
 		return -EINVAL;
 	body.pattern[sizeof(body.pattern) - 1] = '\0';
 	match = (struct rule_match){body.pattern, body.syntax == WIRE_SYNTAX_COMMAND, body.levels,
 				    body.loglevel};
+	if (command->target->kind == HANDLE_MAP)
+		return rule_create_counting(command->target->map, &match, command->body,
+					    &command->created->rule);
 	if (command->target->kind == HANDLE_CHANNEL)
 		return rule_create(command->target->channel, &match, &command->created->rule);
 	return rule_create_notifier(link->owner, &match, command->target->sink, body.token,
 				    body.error_idx, &command->created->rule);
+}
+
+static int create_map(struct command *command)
+{
+	const struct channel_address address = {command->target->number, command->created->number};
+	struct wire_map body;
+
+	if (!take_body(command, &body, sizeof(body)))
+		return -EINVAL;
+	return map_create(command->target->session, address, body, &command->created->map);
 }
 
 static int create_group(struct command *command)
@@ -135,7 +149,8 @@ static int add_code(struct command *command)
 	code = malloc(sizeof(*code) + head.length);
 	if (!code)
 		return -ENOMEM;
-	*code = (struct bytecode){head.length, head.reloc_offset, head.seqnum};
+	*code = (struct bytecode){head.length, head.reloc_offset, head.seqnum,
+				  command->header.flags & WIRE_TAKES_BLOBS};
 	wire_get(&command->body, code->data, head.length);
 	result = command->header.type == WIRE_ADD_FILTER
 			 ? rule_add_filter(command->target->rule, code)
@@ -146,6 +161,9 @@ static int add_code(struct command *command)
 
 static int add_counter(struct command *command)
 {
+	if (command->target->kind == HANDLE_MAP)
+		return map_add_cells(command->target->map, command->header.value,
+				     command->passed_fd);
 	return sink_set_counter(command->target->sink, command->passed_fd);
 }
 
@@ -224,7 +242,8 @@ static int finish_registration(struct command *command)
 	return 0;
 }
 
-#define ANY_HANDLE (HANDLE_SESSION | HANDLE_CHANNEL | HANDLE_RULE | HANDLE_GROUP | HANDLE_LIST)
+#define ANY_HANDLE \
+	(HANDLE_SESSION | HANDLE_CHANNEL | HANDLE_RULE | HANDLE_GROUP | HANDLE_LIST | HANDLE_MAP)
 
 static const struct handler {
 	int (*run)(struct command *command);
@@ -238,12 +257,14 @@ static const struct handler {
 	[WIRE_CREATE_GROUP] = {create_group, 0, HANDLE_GROUP, false},
 	[WIRE_CREATE_NOTIFIER] = {create_rule, HANDLE_GROUP, HANDLE_RULE, false},
 	[WIRE_CREATE_LIST] = {create_list, 0, HANDLE_LIST, false},
+	[WIRE_CREATE_MAP] = {create_map, HANDLE_SESSION, HANDLE_MAP, false},
+	[WIRE_CREATE_MAP_RULE] = {create_rule, HANDLE_MAP, HANDLE_RULE, false},
 	[WIRE_ADD_RING] = {add_ring, HANDLE_CHANNEL, 0, false},
 	[WIRE_ADD_CONTEXT] = {add_context, HANDLE_CHANNEL, 0, false},
 	[WIRE_ADD_EXCLUSIONS] = {add_exclusions, HANDLE_RULE, 0, true},
 	[WIRE_ADD_FILTER] = {add_code, HANDLE_RULE, 0, true},
 	[WIRE_ADD_CAPTURE] = {add_code, HANDLE_RULE, 0, true},
-	[WIRE_ADD_COUNTER] = {add_counter, HANDLE_GROUP, 0, false},
+	[WIRE_ADD_COUNTER] = {add_counter, HANDLE_GROUP | HANDLE_MAP, 0, false},
 	[WIRE_ADD_QUEUE] = {add_queue, HANDLE_GROUP, 0, false},
 	[WIRE_SET_ENABLED] = {set_enabled, HANDLE_SESSION | HANDLE_CHANNEL | HANDLE_RULE, 0, true},
 	[WIRE_FLUSH] = {flush, HANDLE_CHANNEL, 0, false},

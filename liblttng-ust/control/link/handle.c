@@ -80,6 +80,9 @@ void handle_release(struct link *link, struct handle *handle)
 	case HANDLE_CHANNEL:
 		channel_destroy(handle->channel);
 		break;
+	case HANDLE_MAP:
+		map_destroy(handle->map);
+		break;
 	case HANDLE_RULE:
 		rule_destroy(handle->rule);
 		break;

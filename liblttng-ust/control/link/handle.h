@@ -12,6 +12,7 @@ enum handle_kind {
 	HANDLE_RULE = 4,
 	HANDLE_GROUP = 8,
 	HANDLE_LIST = 16,
+	HANDLE_MAP = 32,
 };
 
 struct handle {
@@ -25,6 +26,7 @@ struct handle {
 			struct channel *channel;
 			struct ring_writer *writer;
 		};
+		struct map *map;
 		struct rule *rule;
 		struct notifier_sink *sink;
 		struct listing listing;

@@ -93,10 +93,24 @@ void link_close(struct link *link)
 	link->owner = NULL;
 	link->is_registered = false;
 	link->is_broken = false;
+	link->full_map = 0;
+}
+
+static void free_node(struct table_node *node)
+{
+	free(node);
+}
+
+void link_forget_refused_keys(struct link *link)
+{
+	lttng_ust_lock();
+	table_clear(&link->refused_keys, free_node);
+	lttng_ust_unlock();
 }
 
 void link_abandon(struct link *link)
 {
+	link_forget_refused_keys(link);
 	owner_destroy(sole_owner(link));
 	sinks_collect(&link->sinks);
 }

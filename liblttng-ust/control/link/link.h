@@ -21,6 +21,10 @@ struct link {
 	bool wants_names;
 	bool wants_problems;
 	bool serves_probes;
+
+	/* What full maps have no room for. See ask_key() in listener/declare.c. */
+	struct table refused_keys; /* only hashes; changed under the tracer's lock */
+	int32_t full_map;
 };
 
 /* Connects and says hello. Only recorders take a token. Returns a descriptor or a negative errno.
@@ -36,6 +40,9 @@ void link_close(struct link *link);
 
 /* After link_close(): destroys what the daemon built. */
 void link_abandon(struct link *link);
+
+/* Once a connection has got through its initial commands. */
+void link_forget_refused_keys(struct link *link);
 
 /* Receives, runs and answers one command. After a failure the connection is of no use. */
 int link_serve(struct link *link, int timeout_ms) MUST_CHECK;

@@ -8,8 +8,6 @@
 #include "common/base/process.h"
 #include "common/wire/socket.h"
 
-#define USER_SOCKET "/.lttng/" DAEMON_SOCKET_NAME
-
 struct settings settings;
 
 static int read_timeout(void)
@@ -30,18 +28,27 @@ static int read_timeout(void)
 	return value == -1 || value > INT_MAX ? WIRE_FOREVER : (int)value;
 }
 
-static void read_user_socket(void)
+static bool set_daemon_folder(const char *path, size_t length, const char *suffix)
 {
-	const char *home = secure_getenv("LTTNG_HOME");
+	if (length + strlen(suffix) >= sizeof(settings.daemon_folder))
+		return false;
+	stpcpy(mempcpy(settings.daemon_folder, path, length), suffix);
+	return true;
+}
 
-	if (!home)
-		home = secure_getenv("HOME");
-	if (!home)
-		return;
-	if (strlen(home) + sizeof(USER_SOCKET) <= sizeof(settings.user_socket))
-		stpcpy(stpcpy(settings.user_socket, home), USER_SOCKET);
-	else
-		lttng_ust_log_debug("%s" USER_SOCKET " is too long for a socket's address", home);
+static void read_daemon_folder(void)
+{
+	const char *paths = secure_getenv("LTTNG_UST_APP_PATH");
+	const char *home = secure_getenv("LTTNG_HOME") ?: secure_getenv("HOME");
+
+	settings.has_one_daemon = paths && *paths;
+	if (settings.has_one_daemon) {
+		if (!set_daemon_folder(paths, strcspn(paths, ":"), ""))
+			lttng_ust_log_error("LTTNG_UST_APP_PATH is too long for a socket's "
+					    "address, so this process runs untraced");
+	} else if (home && !set_daemon_folder(home, strlen(home), "/.lttng")) {
+		lttng_ust_log_debug("%s/.lttng is too long for a socket's address", home);
+	}
 }
 
 void settings_read(void)
@@ -51,5 +58,5 @@ void settings_read(void)
 	settings.without_listener = secure_getenv("LTTNG_UST_WITHOUT_LISTENER") != NULL;
 	settings.debug = secure_getenv("LTTNG_UST_DEBUG") != NULL;
 	settings.under_valgrind = lttng_ust_private_is_under_valgrind();
-	read_user_socket();
+	read_daemon_folder();
 }

@@ -8,11 +8,9 @@
 
 #define DEFAULT_REGISTER_TIMEOUT_MS 3000
 
-#define DAEMON_SOCKET_NAME "lttng-ust-sock-8"
-#define DAEMON_BEACON_NAME "lttng-ust-wait-8"
-
 /* The size of a socket's address. */
 #define SETTINGS_ADDRESS_BYTES 108
+#define SETTINGS_FOLDER_BYTES (SETTINGS_ADDRESS_BYTES - (sizeof("/lttng-ust-sock-8") - 1))
 
 struct settings {
 	int register_timeout_ms; /* or WIRE_FOREVER */
@@ -20,7 +18,9 @@ struct settings {
 	bool without_listener;
 	bool debug;
 	bool under_valgrind;
-	char user_socket[SETTINGS_ADDRESS_BYTES]; /* empty if there is none */
+	/* Of a daemon's socket, or empty: the user's daemon, or the only one that may be tried. */
+	char daemon_folder[SETTINGS_FOLDER_BYTES];
+	bool has_one_daemon;
 };
 
 extern struct settings settings;

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <linux/time_types.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -17,8 +16,6 @@
 #include "liblttng-ust/control/listener/listener.h"
 #include "liblttng-ust/control/link/settings.h"
 
-#define ROOT_PATH "/dev/shm/" DAEMON_BEACON_NAME
-
 /* How often to read the beacons where one cannot wait for several futexes: before Linux 5.16. */
 #define POLL_MS 250
 
@@ -29,20 +26,20 @@ static int open_path(const char *path, int flags, mode_t mode)
 }
 
 /* False also for a file that another user could have planted to mislead us. */
-static bool inspect(int fd, bool is_root, uint64_t *size)
+static bool inspect(int fd, const struct beacon_place *place, uint64_t *size)
 {
 	struct statx status = {0};
 
 	if (syscall(SYS_statx, fd, "", AT_EMPTY_PATH, STATX_TYPE | STATX_UID | STATX_SIZE, &status))
 		return false;
 	*size = status.stx_size;
-	return S_ISREG(status.stx_mode) && (is_root || status.stx_uid == getuid());
+	return S_ISREG(status.stx_mode) && (!place->must_be_ours || status.stx_uid == getuid());
 }
 
-/* The modes are LTTng-UST's: root's daemon takes the object over from whoever came first. */
-static int open_or_create(const char *path, bool is_root)
+static int open_or_create(const struct beacon_place *place)
 {
-	const mode_t mode = is_root ? 0666 : 0600;
+	const char *path = place->path;
+	const mode_t mode = place->mode;
 	int fd = open_path(path, O_RDONLY, 0);
 	uint64_t size = 0;
 
@@ -53,13 +50,13 @@ static int open_or_create(const char *path, bool is_root)
 		else
 			fd = open_path(path, O_RDONLY, 0);
 	}
-	if (fd >= 0 && !inspect(fd, is_root, &size))
+	if (fd >= 0 && !inspect(fd, place, &size))
 		wire_close(&fd);
 	/* It is new, or its creator ended before sizing it. */
 	if (fd >= 0 && !size) {
 		int writable = open_path(path, O_RDWR, 0);
 
-		if (writable >= 0 && inspect(writable, is_root, &size) && !size)
+		if (writable >= 0 && inspect(writable, place, &size) && !size)
 			syscall(SYS_ftruncate, writable, (long)getpagesize());
 		wire_close(&writable);
 	}
@@ -75,13 +72,9 @@ static bool map_word(struct beacon *beacon)
 	return beacon->word;
 }
 
-void beacon_open(struct beacon *beacon, bool is_root)
+void beacon_open(struct beacon *beacon, const struct beacon_place *place)
 {
-	char path[sizeof(ROOT_PATH "-4294967295")] = ROOT_PATH;
-
-	if (!is_root)
-		snprintf(path, sizeof(path), ROOT_PATH "-%u", getuid());
-	beacon->fd = open_or_create(path, is_root);
+	beacon->fd = open_or_create(place);
 	beacon->is_usable = beacon->fd >= 0 && map_word(beacon);
 	beacon->was_woken = false;
 	beacon->value = 0;

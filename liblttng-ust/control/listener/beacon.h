@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "liblttng-ust/control/listener/endpoint.h"
+
 struct beacon {
 	int fd;
 	/* Only the kernel reads through it: we would get SIGBUS if /dev/shm is full. */
@@ -19,7 +21,7 @@ struct beacon {
 };
 
 /* Creates the object if need be. After fork(), and in a new descriptor table, open it again. */
-void beacon_open(struct beacon *beacon, bool is_root);
+void beacon_open(struct beacon *beacon, const struct beacon_place *place);
 
 /* Reads `value`. Returns whether a daemon may have started since the last call. */
 bool beacon_poll(struct beacon *beacon);

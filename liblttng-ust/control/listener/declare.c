@@ -6,6 +6,7 @@
 #include "common/schema/dynamic.h"
 #include "common/schema/flatten.h"
 #include "common/wire/fields.h"
+#include "liblttng-ust-common/lock.h"
 #include "liblttng-ust/control/link/link.h"
 #include "liblttng-ust/control/listener/handoff.h"
 #include "liblttng-ust/events/statedump/statedump.h"
@@ -224,7 +225,52 @@ static int declare_events(struct link *link, struct channel_address address,
 	return result;
 }
 
+static void remember_refusal(struct link *link, uint64_t hash)
+{
+	struct table_node *node = malloc(sizeof(*node));
+
+	lttng_ust_lock();
+	if (node && table_add(&link->refused_keys, node, hash))
+		free(node);
+	lttng_ust_unlock();
+}
+
+/*
+ * When a map is full, the daemon refuses the key and then takes no more requests from us, which
+ * would leave every other map and channel without. So we connect again, and the new connection
+ * asks neither for that key nor for those that came after it. The map has a new handle by then,
+ * and its capacity stands in for that.
+ */
+static int64_t ask_key(struct link *link, struct channel_address map, size_t capacity,
+		       const char *key)
+{
+	const uint64_t hash = table_hash_text(capacity, key);
+	int64_t cell = -ENOSPC;
+
+	if (table_find(&link->refused_keys, hash))
+		return cell;
+	if (link->full_map != map.channel_handle) {
+		struct window window;
+		size_t header_off;
+		int error;
+
+		window_init(&window, link, map);
+		header_off = begin(&window, WIRE_ASK_KEY);
+		wire_put_text(&window.bytes, key);
+		expect_reply(&window, header_off, &cell);
+		error = window_send(&window);
+		if (error || cell != -ENOSPC)
+			return error ?: cell;
+	}
+	lttng_ust_log_debug("a map has no room for the key %s", key);
+	remember_refusal(link, hash);
+	link->full_map = map.channel_handle;
+	link->is_broken = true;
+	return cell;
+}
+
 const struct owner_ops declare_ops = {.register_channel = declare_channel,
 				      .register_events = declare_events,
+				      .ask_key = ask_key,
 				      .dump_state = statedump_emit,
 				      .flatten = true};

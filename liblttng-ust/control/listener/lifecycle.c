@@ -12,8 +12,6 @@
 #include "liblttng-ust/control/listener/listener.h"
 #include "liblttng-ust/control/listener/orphan.h"
 
-#define ROOT_SOCKET "/var/run/lttng/" DAEMON_SOCKET_NAME
-
 /* ThreadSanitizer ends a child that starts a thread, if its parent had several. */
 extern void __tsan_init(void) __attribute__((weak, visibility("default")));
 
@@ -103,19 +101,19 @@ static void await_registration(void)
 	lttng_ust_log_debug("going on before a session daemon has answered");
 }
 
-static void init_daemon(enum daemon_idx idx, const char *socket_path)
+static void init_daemon(enum daemon_idx idx)
 {
 	listener.daemons[idx] = (struct daemon){
-		.socket_path = socket_path,
 		.link = {.command_fd = -1, .request_fd = -1, .may_block = settings.allow_blocking}};
+	endpoint_socket(idx, listener.daemons[idx].socket_path);
 }
 
 void listener_start(void)
 {
 	if (settings.without_listener)
 		return;
-	init_daemon(DAEMON_ROOT, ROOT_SOCKET);
-	init_daemon(DAEMON_USER, settings.user_socket);
+	for (enum daemon_idx idx = 0; idx < DAEMON_COUNT; idx++)
+		init_daemon(idx);
 	orphan_watch_main_thread();
 	process_mark_set(&has_lifecycle, true);
 	start_listener(false);
@@ -159,7 +157,7 @@ void listener_after_fork_in_child(void)
 
 		/* They were in the table of a thread that the child does not have. */
 		daemon->link.command_fd = daemon->link.request_fd = -1;
-		daemon->link.is_registered = false;
+		daemon->link.is_registered = daemon->is_returning = false;
 	}
 	orphan_watch_main_thread();
 	if (__tsan_init)

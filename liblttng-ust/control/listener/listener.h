@@ -10,17 +10,13 @@
 #define LIBLTTNG_UST_CONTROL_LISTENER_LISTENER_H
 
 #include "liblttng-ust/control/link/link.h"
+#include "liblttng-ust/control/listener/endpoint.h"
 #include "liblttng-ust/own/thread.h"
 
-enum daemon_idx {
-	DAEMON_ROOT,
-	DAEMON_USER,
-	DAEMON_COUNT,
-};
-
 struct daemon {
-	const char *socket_path; /* empty if there is none */
+	char socket_path[SETTINGS_ADDRESS_BYTES]; /* empty if there is none */
 	struct link link;
+	bool is_returning; /* it was registered, and is registering again */
 };
 
 /* The members from `to_try` on are atomic. A mask has a bit for each daemon. */

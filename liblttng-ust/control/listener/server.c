@@ -14,6 +14,7 @@ static void disconnect(enum daemon_idx idx)
 
 	wire_close(&link->command_fd);
 	wire_close(&link->request_fd);
+	listener.daemons[idx].is_returning = false;
 	link_close(link);
 	__atomic_fetch_and(&listener.connected, ~(1U << idx), __ATOMIC_SEQ_CST);
 	handoff_ring_bell();
@@ -76,7 +77,8 @@ static void recover(enum daemon_idx idx, int error)
 			"untraced: it may have loaded another tracer's liblttng-ust-ctl",
 			daemon->socket_path);
 	disconnect(idx);
-	if (was_registered && !connect_daemon(idx))
+	listener.daemons[idx].is_returning = was_registered && !connect_daemon(idx);
+	if (listener.daemons[idx].is_returning)
 		return;
 	link_abandon(link);
 	listener_settle(1U << idx);
@@ -91,6 +93,8 @@ static void serve(enum daemon_idx idx)
 	if (result || link->is_broken) {
 		recover(idx, result ? result : -ETIMEDOUT);
 	} else if (link->is_registered && !was_registered) {
+		listener.daemons[idx].is_returning = false;
+		link_forget_refused_keys(link);
 		lttng_ust_log_debug("registered with the session daemon at %s",
 				    listener.daemons[idx].socket_path);
 		listener_settle(1U << idx);
@@ -100,18 +104,21 @@ static void serve(enum daemon_idx idx)
 static void serve_additions(void)
 {
 	const uint32_t additions = LISTENER_GET(additions);
+	bool is_served = true;
 
 	if (additions == LISTENER_GET(additions_served))
 		return;
 	for (enum daemon_idx idx = 0; idx < DAEMON_COUNT; idx++) {
 		struct link *link = &listener.daemons[idx].link;
 
-		if (!link->is_registered)
-			continue;
-		owner_sync(link->owner);
-		if (link->is_broken)
+		if (link->is_registered)
+			owner_sync(link->owner);
+		if (link->is_registered && link->is_broken)
 			recover(idx, -ETIMEDOUT);
+		is_served &= !listener.daemons[idx].is_returning;
 	}
+	if (!is_served)
+		return;
 	LISTENER_SET(additions_served, additions);
 	handoff_report_progress();
 }

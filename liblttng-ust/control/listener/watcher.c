@@ -25,11 +25,7 @@ struct retry {
 /* Static, so that a later thread reuses their mappings. */
 static struct beacon beacons[DAEMON_COUNT];
 
-/* Root's daemon always takes the first address, so root has no beacon of its own. */
-static bool has_beacon(enum daemon_idx idx)
-{
-	return idx == DAEMON_ROOT || (listener.daemons[idx].socket_path[0] && getuid());
-}
+static bool has_beacon[DAEMON_COUNT];
 
 static void wake_server(void)
 {
@@ -81,7 +77,7 @@ static bool is_worth_a_try(enum daemon_idx idx, struct retry *retry, int64_t now
 	else if (is_due && retry->delay_ms < LAST_RETRY_MS && beacons[idx].is_usable)
 		retry->delay_ms *= 2;
 
-	if (!has_beacon(idx) || (beacons[idx].is_usable && !beacons[idx].value))
+	if (!has_beacon[idx] || (beacons[idx].is_usable && !beacons[idx].value))
 		retry->due_ms = 0;
 	else if (is_announced || is_due || !retry->due_ms)
 		retry->due_ms = now_ms + retry->delay_ms;
@@ -116,8 +112,11 @@ static void watch(bool has_stderr)
 	struct retry retries[DAEMON_COUNT] = {0};
 
 	for (enum daemon_idx idx = 0; idx < DAEMON_COUNT; idx++) {
-		if (has_beacon(idx))
-			beacon_open(&beacons[idx], idx == DAEMON_ROOT);
+		struct beacon_place place;
+
+		has_beacon[idx] = endpoint_beacon(idx, &place);
+		if (has_beacon[idx])
+			beacon_open(&beacons[idx], &place);
 		else
 			beacons[idx] = (struct beacon){.fd = -1, .word = beacons[idx].word};
 	}

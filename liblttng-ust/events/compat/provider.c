@@ -1,4 +1,4 @@
-/* Registering providers that were compiled on LTTng-UST 2.13's headers. */
+/* Registering providers that were compiled on the headers of LTTng-UST 2.13 to 2.16. */
 #include <errno.h>
 #include <stdlib.h>
 
@@ -8,6 +8,8 @@
 #include "liblttng-ust/events/compat/probe.h"
 #include "liblttng-ust/events/compat/provider.h"
 #include "liblttng-ust/events/compat/translate.h"
+
+#define MAJOR_WITH_BLOBS 4 /* since LTTng-UST 2.16 */
 
 struct lttng_ust_registered_probe {
 	struct lttng_ust_provider provider;
@@ -68,7 +70,7 @@ static struct lttng_ust_registered_probe *register_provider(const struct lttng_u
 {
 	struct lttng_ust_registered_probe *probe;
 
-	if (desc->major != LTTNG_UST_PROVIDER_MAJOR) {
+	if (desc->major != LTTNG_UST_PROVIDER_MAJOR && desc->major != MAJOR_WITH_BLOBS) {
 		lttng_ust_log_error(
 			"cannot trace a provider of version %u: rebuild it for version %d",
 			desc->major, LTTNG_UST_PROVIDER_MAJOR);

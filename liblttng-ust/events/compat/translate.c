@@ -1,4 +1,4 @@
-/* Turning LTTng-UST 2.13's event descriptors into schemas. */
+/* Turning LTTng-UST's event descriptors into schemas. */
 #include "liblttng-ust/events/compat/translate.h"
 
 #include <errno.h>
@@ -92,6 +92,17 @@ static int translate_elements(const struct lttng_ust_type_common *element,
 	return result;
 }
 
+static int translate_blob(enum lttng_ust_kind kind, unsigned long size, const char *media_type,
+			  struct lttng_ust_schema_field *field)
+{
+	field->kind = kind;
+	field->size = 1;
+	field->flags |= LTTNG_UST_FLAG_BLOB | LTTNG_UST_FLAG_HEX;
+	field->count = (uint32_t)size;
+	field->enumeration = LTTNG_UST_MEDIA_TYPE(media_type);
+	return size > UINT32_MAX ? -EINVAL : 0;
+}
+
 static int translate_field(struct translation *translation,
 			   const struct lttng_ust_event_field *source,
 			   struct lttng_ust_schema_field *field)
@@ -101,8 +112,13 @@ static int translate_field(struct translation *translation,
 		(const struct lttng_ust_type_sequence *)type;
 	const struct lttng_ust_type_array *array = (const struct lttng_ust_type_array *)type;
 	const struct lttng_ust_type_enum *labelled = (const struct lttng_ust_type_enum *)type;
+	const struct lttng_ust_type_fixed_length_blob *fixed =
+		(const struct lttng_ust_type_fixed_length_blob *)type;
+	const struct lttng_ust_type_variable_length_blob *variable =
+		(const struct lttng_ust_type_variable_length_blob *)type;
 
-	field->name = source->name;
+	/* LTTng-UST lets a field have no name. */
+	field->name = *source->name ? source->name : "_";
 	field->flags = source->nowrite ? LTTNG_UST_FLAG_HIDDEN : 0;
 	switch (type->type) {
 	case lttng_ust_type_integer:
@@ -125,9 +141,20 @@ static int translate_field(struct translation *translation,
 	case lttng_ust_type_sequence:
 		field->kind = LTTNG_UST_KIND_SEQUENCE;
 		return translate_elements(sequence->elem_type, sequence->encoding, field);
+	case lttng_ust_type_fixed_length_blob:
+		return translate_blob(LTTNG_UST_KIND_ARRAY, fixed->length, fixed->media_type,
+				      field);
+	case lttng_ust_type_variable_length_blob:
+		return translate_blob(LTTNG_UST_KIND_SEQUENCE, 0, variable->media_type, field);
 	default:
 		return -EINVAL;
 	}
+}
+
+static bool has_length(const struct lttng_ust_type_common *type)
+{
+	return type->type == lttng_ust_type_sequence ||
+	       type->type == lttng_ust_type_variable_length_blob;
 }
 
 /* A descriptor lists a sequence's length as a field of its own. A schema does not. */
@@ -140,8 +167,7 @@ static int translate_fields(struct translation *translation,
 	for (size_t i = 0; i < class->nr_fields; i++, field++) {
 		int result;
 
-		if (i + 1 < class->nr_fields &&
-		    class->fields[i + 1]->type->type == lttng_ust_type_sequence) {
+		if (i + 1 < class->nr_fields && has_length(class->fields[i + 1]->type)) {
 			if (translate_integer(class->fields[i++]->type, field) < 0)
 				return -EINVAL;
 			field->length_size = field->size;

@@ -12,7 +12,7 @@
 
 #include "common/trigger/counter.h"
 #include "common/ring/writer.h"
-#include "liblttng-ust-ctl/abi-2.13/handles.h"
+#include "liblttng-ust-ctl/abi/handles.h"
 
 #define SUBBUF_SIZE 4096
 #define PATIENCE_MS 60000

@@ -2,21 +2,22 @@
 #include <errno.h>
 #include <string.h>
 
-#include "liblttng-ust-ctl/abi-2.13/object.h"
+#include "liblttng-ust-ctl/abi/object.h"
 
 _Static_assert((int)WIRE_LEVELS_ONLY == LTTNG_UST_ABI_LOGLEVEL_SINGLE,
 	       "the kinds are numbered alike");
 
-/* Lays the rule out, and makes its object. */
-static int prepare(const struct lttng_ust_abi_event *match, enum lttng_ust_abi_object_type type,
-		   struct wire_rule *rule, struct lttng_ust_abi_object_data **created)
+int object_prepare_rule(struct abi_match match, enum lttng_ust_abi_object_type type,
+			struct wire_rule *rule, struct lttng_ust_abi_object_data **created)
 {
-	if (match->instrumentation != LTTNG_UST_ABI_TRACEPOINT ||
-	    (uint32_t)match->loglevel_type > LTTNG_UST_ABI_LOGLEVEL_SINGLE)
+	if (match.instrumentation != LTTNG_UST_ABI_TRACEPOINT ||
+	    (uint32_t)match.loglevel_type > LTTNG_UST_ABI_LOGLEVEL_SINGLE)
 		return -EINVAL;
-	*rule = (struct wire_rule){
-		.token = match->token, .levels = match->loglevel_type, .loglevel = match->loglevel};
-	wire_copy_name(rule->pattern, match->name, sizeof(rule->pattern));
+	*rule = (struct wire_rule){.token = match.token,
+				   .error_idx = match.error_idx,
+				   .levels = match.loglevel_type,
+				   .loglevel = match.loglevel};
+	wire_copy_name(rule->pattern, match.pattern, sizeof(rule->pattern));
 	*created = object_create(type);
 	return *created ? 0 : -ENOMEM;
 }
@@ -30,7 +31,8 @@ int lttng_ust_ctl_create_event(int sock, struct lttng_ust_abi_event *match,
 
 	if (!match || !channel || !object)
 		return -EINVAL;
-	return prepare(match, LTTNG_UST_ABI_OBJECT_TYPE_EVENT, &rule, &created)
+	return object_prepare_rule(generation.read_event(match), LTTNG_UST_ABI_OBJECT_TYPE_EVENT,
+				   &rule, &created)
 		       ?: object_settle(created, call_create_rule(sock, channel->handle, &rule),
 					object);
 }
@@ -46,10 +48,10 @@ int lttng_ust_ctl_create_event_notifier(int sock, struct lttng_ust_abi_event_not
 
 	if (!match || !relay_of(group) || !object)
 		return -EINVAL;
-	result = prepare(&match->event, LTTNG_UST_ABI_OBJECT_TYPE_EVENT_NOTIFIER, &rule, &created);
+	result = object_prepare_rule(generation.read_notifier(match),
+				     LTTNG_UST_ABI_OBJECT_TYPE_EVENT_NOTIFIER, &rule, &created);
 	if (result)
 		return result;
-	rule.error_idx = match->error_counter_index;
 	result = call_create_notifier(sock, group->handle, relay_of(group), &rule, &relayed);
 	created->u.counter.data = relayed;
 	return object_settle(created, result, object);
@@ -61,9 +63,9 @@ static size_t encode(const struct notification *notification, unsigned char byte
 		.token = notification->token, .capture_buf_size = notification->capture_size};
 
 	_Static_assert(sizeof(head) + QUEUE_MAX_CAPTURE_BYTES <= PIPE_BUF, "it is one write");
-	memcpy(mempcpy(bytes, &head, sizeof(head)), notification->captures,
+	memcpy(mempcpy(bytes, &head, generation.notification_size), notification->captures,
 	       notification->capture_size);
-	return sizeof(head) + notification->capture_size;
+	return generation.notification_size + notification->capture_size;
 }
 
 int lttng_ust_ctl_create_event_notifier_group(int sock, int pipe_fd,
@@ -96,7 +98,9 @@ int lttng_ust_ctl_set_exclusion(int sock, struct lttng_ust_abi_event_exclusion *
 	for (size_t i = 0; i < patterns->count; i++) {
 		char pattern[LTTNG_UST_ABI_SYM_NAME_LEN];
 
-		wire_copy_name(pattern, (const char *)(patterns + 1) + i * sizeof(pattern),
+		wire_copy_name(pattern,
+			       (const char *)patterns + generation.exclusion_size +
+				       i * sizeof(pattern),
 			       sizeof(pattern));
 		wire_put_text(&body, pattern);
 	}
@@ -108,9 +112,9 @@ int lttng_ust_ctl_set_filter(int sock, struct lttng_ust_abi_filter_bytecode *cod
 {
 	if (!code || !rule)
 		return -EINVAL;
-	return call_add_code(sock, WIRE_ADD_FILTER, rule->handle,
+	return call_add_code(sock, WIRE_ADD_FILTER, 0, rule->handle,
 			     (struct wire_bytecode){code->seqnum, code->len, code->reloc_offset},
-			     (const unsigned char *)code->data);
+			     (const unsigned char *)code + generation.bytecode_size);
 }
 
 int lttng_ust_ctl_set_capture(int sock, struct lttng_ust_abi_capture_bytecode *code,
@@ -119,10 +123,11 @@ int lttng_ust_ctl_set_capture(int sock, struct lttng_ust_abi_capture_bytecode *c
 	if (!code || !relay_rule_of(rule))
 		return -EINVAL;
 	/* Even if the application refuses it: the daemon's trigger has it all the same. */
-	relay_add_capture(relay_rule_of(rule));
-	return call_add_code(sock, WIRE_ADD_CAPTURE, rule->handle,
+	relay_add_capture(relay_rule_of(rule), generation.has_blobs);
+	return call_add_code(sock, WIRE_ADD_CAPTURE, generation.has_blobs ? WIRE_TAKES_BLOBS : 0,
+			     rule->handle,
 			     (struct wire_bytecode){code->seqnum, code->len, code->reloc_offset},
-			     (const unsigned char *)code->data);
+			     (const unsigned char *)code + generation.bytecode_size);
 }
 
 int lttng_ust_ctl_enable(int sock, struct lttng_ust_abi_object_data *target)

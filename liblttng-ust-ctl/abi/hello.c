@@ -6,6 +6,8 @@
 #include <lttng/ust-ctl-daemon.h>
 
 #include "common/base/clock.h"
+#include "liblttng-ust-ctl/abi/generation.h"
+#include "liblttng-ust-ctl/abi/records.h"
 #include "liblttng-ust-ctl/core/hello.h"
 
 _Static_assert(LTTNG_UST_CTL_TOKEN_LENGTH == WIRE_TOKEN_LENGTH, "a token fits the wire");
@@ -26,7 +28,7 @@ int lttng_ust_ctl_recv_reg_msg(int sock, enum lttng_ust_ctl_socket_type *type, u
 
 	*type = hello.message.role == WIRE_ROLE_NOTIFY ? LTTNG_UST_CTL_SOCKET_NOTIFY
 						       : LTTNG_UST_CTL_SOCKET_CMD;
-	*major = result ? hello.message.major : LTTNG_UST_ABI_MAJOR_VERSION;
+	*major = result ? hello.message.major : generation.protocol_major;
 	*minor = result ? hello.message.version : LTTNG_UST_ABI_MINOR_VERSION;
 	*pid = hello.sender.pid;
 	/* In another PID namespace the parent's number means nothing here. */
@@ -37,6 +39,7 @@ int lttng_ust_ctl_recv_reg_msg(int sock, enum lttng_ust_ctl_socket_type *type, u
 	*align8 = *align16 = *align32 = *align64 = *align_long = CHAR_BIT;
 	*byte_order = LITTLE_ENDIAN;
 	wire_copy_name(name, hello.name, LTTNG_UST_ABI_PROCNAME_LEN);
+	records_mend_text(name);
 
 	return result;
 }

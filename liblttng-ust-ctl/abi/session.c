@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "common/schema/contexts.h"
-#include "liblttng-ust-ctl/abi-2.13/object.h"
+#include "liblttng-ust-ctl/abi/object.h"
 
 static const enum context_id context_ids[] = {
 	[LTTNG_UST_ABI_CONTEXT_VTID] = CONTEXT_VTID,
@@ -29,12 +29,11 @@ static const enum context_id context_ids[] = {
 	[LTTNG_UST_ABI_CONTEXT_TIME_NS] = CONTEXT_TIME_NS,
 };
 
-/* Readers choose their workarounds by it, so it is that of the tracer whose traces ours match. */
 int lttng_ust_ctl_tracer_version(int sock, struct lttng_ust_abi_tracer_version *version)
 {
 	if (sock < 0 || !version)
 		return -EINVAL;
-	*version = (struct lttng_ust_abi_tracer_version){.major = 2, .minor = 13, .patchlevel = 5};
+	*version = generation.version;
 	return 0;
 }
 

@@ -2,8 +2,8 @@
  * Checked schemas in the form that a session daemon takes. It prints them into metadata with
  * little escaping, and leaves a fragment there if it fails, so they are made safe here.
  */
-#ifndef LIBLTTNG_UST_CTL_ABI_2_13_RECORDS_H
-#define LIBLTTNG_UST_CTL_ABI_2_13_RECORDS_H
+#ifndef LIBLTTNG_UST_CTL_ABI_RECORDS_H
+#define LIBLTTNG_UST_CTL_ABI_RECORDS_H
 
 #include <lttng/ust-ctl.h>
 #include <lttng/ust-schema.h>
@@ -28,6 +28,9 @@ int records_from_fields(struct records *records, const struct lttng_ust_schema_f
 /* `*labels` is for free(). */
 int records_from_labels(const struct lttng_ust_schema_field *field,
 			struct lttng_ust_ctl_enum_entry **labels, size_t *count) MUST_CHECK;
+
+/* Puts a '?' in the place of each byte that is not UTF-8, for a daemon that needs that. */
+void records_mend_text(char *text);
 
 /* The URI with what cannot stand between quotes percent-encoded, for free(). NULL without memory.
  */

@@ -1,8 +1,8 @@
 /* Listing an application's events and their fields. */
 #include <errno.h>
+#include <string.h>
 
-#include <lttng/ust-ctl.h>
-
+#include "liblttng-ust-ctl/abi/generation.h"
 #include "liblttng-ust-ctl/core/call.h"
 
 _Static_assert((int)WIRE_FIELD_STRING == LTTNG_UST_ABI_FIELD_STRING,
@@ -26,7 +26,8 @@ int lttng_ust_ctl_tracepoint_list_get(int sock, int list,
 
 	if (result)
 		return result;
-	*entry = (struct lttng_ust_abi_tracepoint_iter){.loglevel = next.loglevel};
+	memset(entry, 0, generation.event_entry_size);
+	entry->loglevel = next.loglevel;
 	wire_copy_name(entry->name, next.event, LTTNG_UST_ABI_SYM_NAME_LEN);
 	return 0;
 }
@@ -39,8 +40,9 @@ int lttng_ust_ctl_tracepoint_field_list_get(int sock, int list,
 
 	if (result)
 		return result;
-	*entry = (struct lttng_ust_abi_field_iter){.loglevel = next.loglevel,
-						   .nowrite = next.field_is_hidden != 0};
+	memset(entry, 0, generation.field_entry_size);
+	entry->loglevel = next.loglevel;
+	entry->nowrite = next.field_is_hidden != 0;
 	if ((uint32_t)next.field_type <= LTTNG_UST_ABI_FIELD_STRING)
 		entry->type = next.field_type;
 	wire_copy_name(entry->event_name, next.event, LTTNG_UST_ABI_SYM_NAME_LEN);

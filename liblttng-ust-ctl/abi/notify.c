@@ -12,7 +12,8 @@
 #include "common/base/array.h"
 #include "common/wire/fields.h"
 #include "common/wire/socket.h"
-#include "liblttng-ust-ctl/abi-2.13/records.h"
+#include "liblttng-ust-ctl/abi/generation.h"
+#include "liblttng-ust-ctl/abi/records.h"
 #include "liblttng-ust-ctl/core/peer.h"
 
 /* A window closes after the event that brings it to WIRE_WINDOW enums. */
@@ -40,6 +41,8 @@ int lttng_ust_ctl_recv_notify(int sock, enum lttng_ust_ctl_notify_cmd *next)
 		*next = LTTNG_UST_CTL_NOTIFY_CMD_CHANNEL;
 	} else if (!result && header.type == WIRE_DECLARE_ENUM) {
 		*next = LTTNG_UST_CTL_NOTIFY_CMD_ENUM;
+	} else if (!result && header.type == WIRE_ASK_KEY && generation.has_maps) {
+		*next = (enum lttng_ust_ctl_notify_cmd)ABI_NOTIFY_KEY;
 	} else {
 		peer_reset(sock);
 		return result ? result : -EPROTO;
@@ -48,29 +51,6 @@ int lttng_ust_ctl_recv_notify(int sock, enum lttng_ust_ctl_notify_cmd *next)
 	if (header.flags & WIRE_NEW_WINDOW)
 		peer->enum_count = 0;
 	return 0;
-}
-
-/* The socket's state, if the request that awaits an answer there is of this type. */
-static struct peer *serving(int sock, enum wire_type type)
-{
-	struct peer *peer = peer_of(sock);
-
-	return peer && peer->request.type == type ? peer : NULL;
-}
-
-/* Does nothing if the request was already refused. */
-static int reply(int sock, enum wire_type type, int32_t answer, int result)
-{
-	struct wire_exchange exchange = wire_exchange_on(sock, PEER_PATIENCE_MS);
-	struct peer *peer = serving(sock, type);
-	struct wire_header header = {.type = WIRE_REPLY, .handle = answer};
-
-	if (!peer)
-		return 0;
-	peer->request.type = 0;
-	header.serial = peer->request.serial;
-	header.value = result > 0 ? -result : result;
-	return wire_send(&exchange, header, NULL, -1);
 }
 
 static int to_records(const struct peer *peer, const struct lttng_ust_schema_field *fields,
@@ -91,13 +71,13 @@ static int deliver(int sock, struct peer *peer, int refusal, int *session, int *
 {
 	*session = refusal ? -1 : peer->request.value;
 	*channel = refusal ? -1 : peer->request.handle;
-	return refusal ? reply(sock, peer->request.type, 0, refusal) : 0;
+	return refusal ? peer_reply(sock, peer->request.type, 0, refusal) : 0;
 }
 
 int lttng_ust_ctl_recv_register_channel(int sock, int *session, int *channel, size_t *record_count,
 					struct lttng_ust_ctl_field **records)
 {
-	struct peer *peer = serving(sock, WIRE_DECLARE_CHANNEL);
+	struct peer *peer = peer_serving(sock, WIRE_DECLARE_CHANNEL);
 	const struct lttng_ust_schema_field *contexts;
 	struct arena arena = {0};
 	struct wire_cursor cursor;
@@ -142,7 +122,7 @@ static bool knows_channel(const struct peer *peer)
 int lttng_ust_ctl_reply_register_channel(int sock, uint32_t stream_id,
 					 enum lttng_ust_ctl_channel_header header, int result)
 {
-	struct peer *peer = serving(sock, WIRE_DECLARE_CHANNEL);
+	struct peer *peer = peer_serving(sock, WIRE_DECLARE_CHANNEL);
 
 	/* The consumer writes the packet headers, so applications have no use for it. */
 	(void)stream_id;
@@ -150,13 +130,13 @@ int lttng_ust_ctl_reply_register_channel(int sock, uint32_t stream_id,
 		result = -ENOTSUP;
 	if (peer && !result)
 		remember_channel(peer);
-	return reply(sock, WIRE_DECLARE_CHANNEL, WIRE_HEADER_LARGE, result);
+	return peer_reply(sock, WIRE_DECLARE_CHANNEL, WIRE_HEADER_LARGE, result);
 }
 
 int lttng_ust_ctl_recv_register_enum(int sock, int *session, char *name,
 				     struct lttng_ust_ctl_enum_entry **labels, size_t *label_count)
 {
-	struct peer *peer = serving(sock, WIRE_DECLARE_ENUM);
+	struct peer *peer = peer_serving(sock, WIRE_DECLARE_ENUM);
 	const struct lttng_ust_schema_field *field;
 	struct arena arena = {0};
 	struct wire_cursor cursor;
@@ -180,7 +160,7 @@ int lttng_ust_ctl_recv_register_enum(int sock, int *session, char *name,
 /* The ID stays here, where no application can alter it. */
 int lttng_ust_ctl_reply_register_enum(int sock, uint64_t id, int result)
 {
-	struct peer *peer = serving(sock, WIRE_DECLARE_ENUM);
+	struct peer *peer = peer_serving(sock, WIRE_DECLARE_ENUM);
 
 	if (!peer)
 		return -EINVAL;
@@ -201,11 +181,12 @@ static int check_and_convert(const struct peer *peer, const struct lttng_ust_sch
 	return to_records(peer, event->fields, event->field_count, record_count, records);
 }
 
+/* Later daemons pass one more output, a token, and never read it. */
 int lttng_ust_ctl_recv_register_event(int sock, int *session, int *channel, char *name,
 				      int *loglevel, char **signature, size_t *record_count,
 				      struct lttng_ust_ctl_field **records, char **model_uri)
 {
-	struct peer *peer = serving(sock, WIRE_DECLARE_EVENT);
+	struct peer *peer = peer_serving(sock, WIRE_DECLARE_EVENT);
 	const struct lttng_ust_schema_event *event;
 	struct arena arena = {0};
 	struct wire_cursor cursor;
@@ -219,6 +200,7 @@ int lttng_ust_ctl_recv_register_event(int sock, int *session, int *channel, char
 	if (!wire_cursor_is_done(&cursor))
 		goto forget_request;
 	wire_copy_name(name, event->name, LTTNG_UST_ABI_SYM_NAME_LEN);
+	records_mend_text(name);
 	*loglevel = event->loglevel;
 	/* The daemon needs a signature, and never looks at it. */
 	*signature = strdup("");
@@ -242,5 +224,5 @@ forget_request:
 
 int lttng_ust_ctl_reply_register_event(int sock, uint32_t id, int result)
 {
-	return reply(sock, WIRE_DECLARE_EVENT, (int32_t)id, result);
+	return peer_reply(sock, WIRE_DECLARE_EVENT, (int32_t)id, result);
 }

@@ -1,6 +1,6 @@
 /* The ABI's opaque handles are the core's objects under other names. */
-#ifndef LIBLTTNG_UST_CTL_ABI_2_13_HANDLES_H
-#define LIBLTTNG_UST_CTL_ABI_2_13_HANDLES_H
+#ifndef LIBLTTNG_UST_CTL_ABI_HANDLES_H
+#define LIBLTTNG_UST_CTL_ABI_HANDLES_H
 
 #include <lttng/ust-ctl-daemon.h>
 #include <lttng/ust-ctl-ring.h>

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "common/base/log.h"
-#include "liblttng-ust-ctl/abi-2.13/handles.h"
+#include "liblttng-ust-ctl/abi/generation.h"
+#include "liblttng-ust-ctl/abi/handles.h"
 
 int lttng_ust_ctl_get_nr_stream_per_channel(void)
 {
@@ -17,19 +18,18 @@ static int create(const struct lttng_ust_ctl_consumer_channel_attr *attr, const 
 	consumer_channel *channel;
 	int error;
 
-	if (!attr || !result || attr->output != LTTNG_UST_ABI_MMAP ||
-	    (attr->type != LTTNG_UST_ABI_CHAN_PER_CPU && attr->type != LTTNG_UST_ABI_CHAN_METADATA))
+	if (!attr || !result || attr->output != LTTNG_UST_ABI_MMAP)
 		return -EINVAL;
-	settings =
-		(struct channel_settings){.is_metadata = attr->type == LTTNG_UST_ABI_CHAN_METADATA,
-					  .overwrites = attr->overwrite,
-					  .subbuf_size = attr->subbuf_size,
-					  .subbuf_count = attr->num_subbuf,
-					  .switch_timer_us = attr->switch_timer_interval,
-					  .read_timer_us = attr->read_timer_interval,
-					  .blocking_timeout_us = attr->blocking_timeout,
-					  .stream_id = attr->chan_id,
-					  .clock = lttng_ust_clock_source()};
+	settings = (struct channel_settings){.overwrites = attr->overwrite,
+					     .subbuf_size = attr->subbuf_size,
+					     .subbuf_count = attr->num_subbuf,
+					     .switch_timer_us = attr->switch_timer_interval,
+					     .read_timer_us = attr->read_timer_interval,
+					     .blocking_timeout_us = attr->blocking_timeout,
+					     .stream_id = attr->chan_id,
+					     .clock = lttng_ust_clock_source()};
+	if (!generation.read_channel(attr, &settings))
+		return -EINVAL;
 	memcpy(settings.uuid, attr->uuid, sizeof(settings.uuid));
 	error = consumer_channel_create(&settings, fds, count, &channel);
 	if (!error)

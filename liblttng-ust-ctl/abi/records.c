@@ -1,4 +1,4 @@
-#include "liblttng-ust-ctl/abi-2.13/records.h"
+#include "liblttng-ust-ctl/abi/records.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -8,10 +8,26 @@
 #include "common/schema/dynamic.h"
 #include "common/schema/labels.h"
 #include "common/schema/schema.h"
+#include "common/base/utf8.h"
 #include "common/wire/fields.h"
+#include "liblttng-ust-ctl/abi/generation.h"
 
 /* A tag takes two records, then come the variant and its choices. */
 #define DYNAMIC_RECORDS (3 + DYNAMIC_TAG_COUNT)
+
+/* Types of LTTng-tools 2.16, which take the place of a record's `u`. */
+#define FIXED_BLOB ((enum lttng_ust_ctl_abstract_types)13)
+#define VARIABLE_BLOB ((enum lttng_ust_ctl_abstract_types)14)
+
+struct fixed_blob {
+	uint32_t size;
+	char media_type[LTTNG_UST_ABI_SYM_NAME_LEN];
+} LTTNG_UST_PACKED;
+
+struct variable_blob {
+	char length_name[LTTNG_UST_ABI_SYM_NAME_LEN];
+	char media_type[LTTNG_UST_ABI_SYM_NAME_LEN];
+};
 
 static size_t most_records(const struct lttng_ust_schema_field *field)
 {
@@ -94,6 +110,33 @@ static int add_enum(struct records *records, const char *name,
 	return 0;
 }
 
+/* To an older daemon a BLOB is the array of bytes that it is made of. */
+static bool is_blob(const struct lttng_ust_schema_field *field)
+{
+	return generation.has_blobs && field_is_blob(field);
+}
+
+static void copy_media_type(char *to, const struct lttng_ust_schema_field *field)
+{
+	wire_copy_name(to, field_media_type(field), LTTNG_UST_ABI_SYM_NAME_LEN);
+	records_mend_text(to);
+}
+
+static void add_array(struct records *records, const struct lttng_ust_schema_field *field)
+{
+	if (is_blob(field)) {
+		struct fixed_blob *blob =
+			(struct fixed_blob *)&add(records, field->name, FIXED_BLOB)->u;
+
+		blob->size = field->count;
+		copy_media_type(blob->media_type, field);
+		return;
+	}
+	add(records, field->name, lttng_ust_ctl_atype_array_nestable)->u.array_nestable.length =
+		field->count;
+	add_integer(records, "", field->size, field->flags);
+}
+
 static int add_sequence(struct records *records, const struct lttng_ust_schema_field *field)
 {
 	char length[LTTNG_UST_ABI_SYM_NAME_LEN] = {0};
@@ -103,6 +146,14 @@ static int add_sequence(struct records *records, const struct lttng_ust_schema_f
 	    sizeof(length))
 		return -ENAMETOOLONG;
 	add_integer(records, length, field->length_size, 0);
+	if (is_blob(field)) {
+		struct variable_blob *blob =
+			(struct variable_blob *)&add(records, field->name, VARIABLE_BLOB)->u;
+
+		memcpy(blob->length_name, length, sizeof(length));
+		copy_media_type(blob->media_type, field);
+		return 0;
+	}
 	type = add(records, field->name, lttng_ust_ctl_atype_sequence_nestable);
 	memcpy(type->u.sequence_nestable.length_name, length, sizeof(length));
 	add_integer(records, "", field->size, field->flags);
@@ -145,9 +196,7 @@ static int add_field(struct records *records, const struct lttng_ust_schema_fiel
 	case LTTNG_UST_KIND_ENUM:
 		return add_enum(records, field->name, field);
 	case LTTNG_UST_KIND_ARRAY:
-		add(records, field->name, lttng_ust_ctl_atype_array_nestable)
-			->u.array_nestable.length = field->count;
-		add_integer(records, "", field->size, field->flags);
+		add_array(records, field);
 		return 0;
 	case LTTNG_UST_KIND_SEQUENCE:
 		return add_sequence(records, field);
@@ -190,6 +239,29 @@ static bool is_control(char c)
 	return (unsigned char)c < ' ' || c == 0x7f;
 }
 
+void records_mend_text(char *text)
+{
+	while (generation.needs_utf8 && *text) {
+		const size_t length = utf8_length_at(text);
+
+		if (!length)
+			*text = '?';
+		text += length ?: 1;
+	}
+}
+
+/* We cannot escape a label: the daemon either does it again, or may be writing JSON. */
+static void mend_label(char *label)
+{
+	records_mend_text(label);
+	for (; *label; label++) {
+		if (is_control(*label) && *label != '\t')
+			*label = '?';
+		else if (!generation.escapes_labels && strchr("\"\\", *label))
+			*label = *label == '"' ? '\'' : '/';
+	}
+}
+
 int records_from_labels(const struct lttng_ust_schema_field *field,
 			struct lttng_ust_ctl_enum_entry **labels, size_t *count)
 {
@@ -207,11 +279,7 @@ int records_from_labels(const struct lttng_ust_schema_field *field,
 		entry->end.value = (uint64_t)walk.last;
 		entry->start.signedness = entry->end.signedness = is_signed;
 		wire_copy_name(entry->string, walk.text, sizeof(entry->string));
-		/* The daemon escapes quotes and backslashes itself, which leaves us no escape. */
-		for (char *c = entry->string; *c; c++) {
-			if (is_control(*c) && *c != '\t')
-				*c = '?';
-		}
+		mend_label(entry->string);
 	}
 	return 0;
 }
@@ -223,11 +291,14 @@ char *records_from_uri(const char *uri)
 
 	if (!quoted)
 		return NULL;
-	for (; *uri; uri++) {
-		if (is_control(*uri) || *uri == '"' || *uri == '\\')
-			end += sprintf(end, "%%%02X", (unsigned int)*uri);
+	while (*uri) {
+		const size_t length = utf8_length_at(uri);
+
+		if (!length || is_control(*uri) || *uri == '"' || *uri == '\\')
+			end += sprintf(end, "%%%02X", (unsigned char)*uri);
 		else
-			*end++ = *uri;
+			end = mempcpy(end, uri, length);
+		uri += length ?: 1;
 	}
 	*end = '\0';
 	return quoted;

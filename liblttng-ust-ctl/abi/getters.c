@@ -1,5 +1,5 @@
 /* Facts about a stream and the packet that it holds. None reads shared memory. */
-#include "liblttng-ust-ctl/abi-2.13/handles.h"
+#include "liblttng-ust-ctl/abi/handles.h"
 
 #include <errno.h>
 
