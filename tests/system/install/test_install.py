@@ -105,6 +105,8 @@ def test_the_tarball_installs_and_uninstalls(release):
         cmake -S source -B cmake -DCMAKE_PREFIX_PATH={PREFIX}
         cmake --build cmake
         lttng-ust record -o cmake-trace -- cmake/hello
+        test -f "$(pkg-config --variable=marker_header lttng-ust-fast)"
+        test -f {PREFIX}/lib/cmake/LTTngUSTFast/LTTngUSTFastConfig.cmake
         pkg-config --exists lttng-ust-ctl lttng-ust-userspace-probe
         test -f {PREFIX}/share/bash-completion/completions/lttng-ust
         make -s -C "$1" uninstall
