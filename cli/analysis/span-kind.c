@@ -38,6 +38,15 @@ static const struct suffix *split(const char *name, size_t *stem_length)
 	return NULL;
 }
 
+size_t span_stem_length(const char *name, bool *ends)
+{
+	size_t length;
+	const struct suffix *suffix = split(name, &length);
+
+	*ends = suffix && suffix->ends;
+	return suffix ? length : 0;
+}
+
 static struct span_kind *add_kind(struct pairing *pairing, char *name, const char *begin_name)
 {
 	struct span_kind *kind = must(calloc(1, sizeof(*kind)));

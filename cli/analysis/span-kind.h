@@ -11,6 +11,9 @@ struct role {
 	struct role *next;
 };
 
+/* For a name that may begin or end a span, the length of what precedes its suffix; else 0. */
+size_t span_stem_length(const char *name, bool *ends);
+
 bool span_kinds_find(struct pairing *pairing, const struct words *rules);
 
 /* Takes in the types that the catalog has gained. False after a message about a rule. */

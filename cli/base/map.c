@@ -13,8 +13,9 @@ struct item {
 	alignas(max_align_t) char record[]; /* then the key */
 };
 
-static uint64_t hash_key(const unsigned char *key, size_t size)
+uint64_t map_hash(const void *bytes, size_t size)
 {
+	const unsigned char *key = bytes;
 	uint64_t hash = size, word = 0;
 
 	for (; size >= sizeof(word); size -= sizeof(word), key += sizeof(word)) {
@@ -39,7 +40,7 @@ const char *map_key(const struct map *map, const void *record)
 
 void *map_find(const struct map *map, const void *key, size_t key_size)
 {
-	uint64_t hash = hash_key(key, key_size);
+	uint64_t hash = map_hash(key, key_size);
 
 	TABLE_FOR_EACH (node, &map->table, hash) {
 		struct item *item = CONTAINER_OF(node, struct item, node);
@@ -58,7 +59,7 @@ void *map_add(struct map *map, const void *key, size_t key_size)
 
 	memcpy(item->record + map->record_size, key, key_size);
 	item->key_size = key_size;
-	must(table_add(&map->table, &item->node, hash_key(key, key_size)) ? NULL : item);
+	must(table_add(&map->table, &item->node, map_hash(key, key_size)) ? NULL : item);
 	if (map->table.bucket_count != capacity)
 		map->records = must(
 			reallocarray(map->records, map->table.bucket_count, sizeof(*map->records)));

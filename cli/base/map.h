@@ -15,6 +15,9 @@ struct map {
 	size_t count;
 };
 
+/* Good for checksums too. Indexes on disk hold it, so it must not change. */
+uint64_t map_hash(const void *bytes, size_t size);
+
 /* NULL if the key is absent. */
 void *map_find(const struct map *map, const void *key, size_t key_size);
 

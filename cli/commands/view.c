@@ -220,6 +220,8 @@ static int run(struct query *options)
 		if (lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0)
 			reader_show_progress(reader);
 		view.base_ns = reader_origin_ns(reader);
+		if (options->selection.from && !options->span_rules.count)
+			reader_seek(reader, options->selection.from_ns);
 		output_open_stdout(&view.output, options->colour, !options->no_pager);
 		print_all(&view, reader);
 		status = output_close(&view.output, true) ? CLI_OK : CLI_FAILED;

@@ -5,6 +5,7 @@ libcli_a_SOURCES += \
 	cli/record/clock.c \
 	cli/record/contexts.c \
 	cli/record/counters.c \
+	cli/record/indexer.c \
 	cli/record/inventory.c \
 	cli/record/launch.c \
 	cli/record/lineage.c \

@@ -31,7 +31,7 @@ static ALWAYS_INLINE struct packet_scan scan(const struct layout_table *table,
 {
 	const unsigned char *at = events, *const end = events + size;
 	const struct step *layout = NULL;
-	uint64_t time = time_begin, count = 0;
+	uint64_t time = time_begin, count = 0, id_bits = 0;
 	uint32_t layout_id = CTF_ID_LIMIT;
 	size_t fixed_size = 0;
 
@@ -48,6 +48,7 @@ static ALWAYS_INLINE struct packet_scan scan(const struct layout_table *table,
 						      memory_order_acquire);
 			if (!layout)
 				break;
+			id_bits |= packet_id_bit(layout_id);
 			fixed_size = steps_fixed_size(layout);
 		}
 		next = fixed_size <= (size_t)(end - body) ? body + fixed_size
@@ -59,7 +60,7 @@ static ALWAYS_INLINE struct packet_scan scan(const struct layout_table *table,
 		at = next;
 		time = header.time;
 	}
-	return (struct packet_scan){.size = at - events, .event_count = count};
+	return (struct packet_scan){.size = at - events, .event_count = count, .id_bits = id_bits};
 }
 
 struct packet_scan packet_scan(const struct layout_table *table, const unsigned char *events,

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "cli/record/ticks.h"
+#include "cli/record/sink.h"
 #include "common/schema/steps.h"
 #include "common/ctf/format.h"
 
@@ -18,6 +19,7 @@ struct packet_scan {
 	size_t size;
 	uint64_t event_count;
 	uint64_t doubtful_count; /* see ticks.h */
+	uint64_t id_bits;        /* as in struct packet */
 };
 
 /*

@@ -16,7 +16,13 @@ struct packet {
 	size_t size;
 	uint64_t lost_total;  /* events, on this CPU so far */
 	uint64_t overwritten; /* packets, between the one before and this */
+	uint64_t id_bits;     /* packet_id_bit() of each of its events */
 };
+
+static inline uint64_t packet_id_bit(uint32_t id)
+{
+	return UINT64_C(1) << id % 64;
+}
 
 struct sink;
 

@@ -70,6 +70,7 @@ void stream_write(struct stream *stream, unsigned char *bytes, size_t size, uint
 	    header.end_time <= stream->setup.clock->latest_time) {
 		scan = scan_events(stream, &packet, &header, bytes + CTF_PACKET_HEADER_SIZE, size);
 		packet.size = scan.size;
+		packet.id_bits = scan.id_bits;
 	}
 	if (scan.size < size)
 		count_damage(stream, size - scan.size, event_count - scan.event_count);

@@ -17,9 +17,10 @@
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/trace/state.h"
+#include "cli/trace/index.h"
 #include "common/ring/layout.h"
 
-struct stream_file {
+struct written_stream {
 	struct trace_file file;
 	uint64_t next_seq;
 	uint64_t lost_total; /* as of its last packet */
@@ -139,12 +140,28 @@ static bool declare(struct sink *sink, const char *text, size_t size)
 	struct trace_file *file = &trace_of(sink)->metadata;
 	struct iovec rest = {(char *)text + file->size, size - file->size};
 
+	indexer_declare(trace_of(sink)->indexer, text, size);
 	return !rest.iov_len || append(trace_of(sink), file, "metadata", &rest, 1);
+}
+
+/* A reader does without what is missing from an index, so a failure here loses nothing. */
+static void append_to_index(const struct trace *trace, const char *name, struct text entry)
+{
+	char *path = format(INDEX_FOLDER "/%s", name);
+	const int fd = openat(trace->folder_fd, path,
+			      O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0600);
+
+	if (fd >= 0) {
+		write_parts(fd, &(struct iovec){entry.bytes, entry.length}, 1, 0);
+		close(fd);
+	}
+	text_fini(&entry);
+	free(path);
 }
 
 static bool append_packet(struct trace *trace, const struct packet *packet)
 {
-	struct stream_file *stream = &trace->streams[packet->cpu];
+	struct written_stream *stream = &trace->streams[packet->cpu];
 	const uint64_t bits = 8 * (CTF_PACKET_HEADER_SIZE + packet->size);
 	struct ctf_packet_header header = {.magic = CTF_PACKET_MAGIC,
 					   .stream_instance_id = packet->cpu,
@@ -157,12 +174,14 @@ static bool append_packet(struct trace *trace, const struct packet *packet)
 					   .cpu_id = packet->cpu};
 	struct iovec parts[] = {{&header, CTF_PACKET_HEADER_SIZE},
 				{(void *)packet->events, packet->size}};
+	const off_t packet_off = stream->file.size;
 	char name[32];
 
 	memcpy(header.uuid, trace->sink.uuid, sizeof(header.uuid));
 	snprintf(name, sizeof(name), STREAM_FILE_PREFIX "%u", packet->cpu);
 	if (!append(trace, &stream->file, name, parts, 2))
 		return false;
+	append_to_index(trace, name, indexer_entry(trace->indexer, packet, &header, packet_off));
 	stream->next_seq++;
 	stream->lost_total = packet->lost_total;
 	return true;
@@ -170,7 +189,7 @@ static bool append_packet(struct trace *trace, const struct packet *packet)
 
 static bool write_packet(struct sink *sink, const struct packet *packet)
 {
-	struct stream_file *stream = &trace_of(sink)->streams[packet->cpu];
+	struct written_stream *stream = &trace_of(sink)->streams[packet->cpu];
 	const struct packet empty = {
 		.cpu = packet->cpu, .begin = packet->begin, .end = packet->begin};
 
@@ -218,6 +237,7 @@ bool trace_create(struct trace *trace, const char *path, const char *program)
 {
 	*trace = (struct trace){.sink.ops = &ops,
 				.streams = must(calloc(RING_MAX_COUNT, sizeof(*trace->streams))),
+				.indexer = indexer_create(),
 				.folder_fd = -1,
 				.metadata.fd = -1};
 	for (size_t cpu = 0; cpu < RING_MAX_COUNT; cpu++)
@@ -238,6 +258,7 @@ bool trace_create(struct trace *trace, const char *path, const char *program)
 		trace_remove(trace);
 		return false;
 	}
+	mkdirat(trace->folder_fd, INDEX_FOLDER, 0700);
 	trace->sink.name = trace->path;
 	/* Tells `lttng-ust recover` that the trace is still growing. */
 	flock(trace->metadata.fd, LOCK_EX | LOCK_NB);
@@ -283,6 +304,7 @@ void trace_remove(struct trace *trace)
 	if (trace->metadata.fd >= 0) {
 		unlinkat(trace->folder_fd, "metadata", 0);
 		trace_state_remove(trace->folder_fd);
+		unlinkat(trace->folder_fd, INDEX_FOLDER, AT_REMOVEDIR);
 	}
 	while (trace->first_created && strlen(trace->path) >= strlen(trace->first_created)) {
 		char *slash = strrchr(trace->path, '/');

@@ -4,9 +4,9 @@
 
 #include <sys/types.h>
 
+#include "cli/record/indexer.h"
 #include "cli/record/sink.h"
-
-#define STREAM_FILE_PREFIX "channel0_"
+#include "cli/trace/files.h"
 
 struct trace_file {
 	int fd; /* -1 until the first append */
@@ -15,7 +15,8 @@ struct trace_file {
 
 struct trace {
 	struct sink sink;
-	struct stream_file *streams; /* by CPU */
+	struct written_stream *streams; /* by CPU */
+	struct indexer *indexer;
 	char *path;
 	int folder_fd;
 	char *first_created; /* the outermost folder that we made, or NULL */

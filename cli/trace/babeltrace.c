@@ -405,19 +405,12 @@ static char *program_of(const bt_trace *trace)
 {
 	const bt_value *name =
 		bt_trace_borrow_environment_entry_value_by_name_const(trace, "procname");
-	const char *command, *slash;
-	size_t length;
 
 	if (name && bt_value_is_string(name))
 		return must(strdup(bt_value_string_get(name)));
 	name = bt_trace_borrow_environment_entry_value_by_name_const(trace, "command");
-	if (!name || !bt_value_is_string(name))
-		return NULL;
-	command = bt_value_string_get(name);
-	length = strcspn(command, " ");
-	slash = memrchr(command, '/', length);
-	return must(slash ? strndup(slash + 1, command + length - slash - 1)
-			  : strndup(command, length));
+	return name && bt_value_is_string(name) ? program_of_command(bt_value_string_get(name))
+						: NULL;
 }
 
 static void add_channel(struct graph *graph, const bt_trace *trace, const bt_stream_class *class)
@@ -434,7 +427,7 @@ static void add_channel(struct graph *graph, const bt_trace *trace, const bt_str
 	map_add(&graph->known, &class, sizeof(class));
 	init_shape(&model.context,
 		   bt_stream_class_borrow_event_common_context_field_class_const(class));
-	channel = catalog_add_channel(&graph->source.catalog, model);
+	channel = catalog_add_channel(graph->source.catalog, model);
 	for (uint64_t i = 0; i < bt_stream_class_get_event_class_count(class); i++) {
 		const bt_event_class *event =
 			bt_stream_class_borrow_event_class_by_index_const(class, i);
@@ -444,7 +437,7 @@ static void add_channel(struct graph *graph, const bt_trace *trace, const bt_str
 
 		init_shape(&type.payload, bt_event_class_borrow_payload_field_class_const(event));
 		*(const struct event_type **)map_add(&graph->known, &event, sizeof(event)) =
-			catalog_add_type(&graph->source.catalog, type,
+			catalog_add_type(graph->source.catalog, type,
 					 bt_event_class_get_emf_uri(event));
 	}
 }
@@ -620,23 +613,23 @@ static void close_source(struct source *source)
 			bt_stream_class_put_ref(class);
 	}
 	map_fini(&graph->known);
-	catalog_fini(&source->catalog);
 	bt_graph_put_ref(graph->handle);
 	bt_plugin_put_ref(graph->plugin);
 	free(graph->ports);
 	free(graph);
 }
 
-static const struct source_ops ops = {next, report_damage, close_source};
+static const struct source_ops ops = {next, report_damage, close_source, NULL};
 
-struct source *babeltrace_open(const char *path, const struct words *folders)
+struct source *babeltrace_open(const char *path, const struct words *folders,
+			       struct catalog *catalog)
 {
 	struct graph *graph = must(calloc(1, sizeof(*graph)));
 	bool opened = false;
 
 	guard_install();
 	bt_logging_set_global_level(BT_LOGGING_LEVEL_NONE);
-	graph->source.ops = &ops;
+	graph->source = (struct source){.ops = &ops, .catalog = catalog};
 	graph->known.record_size = sizeof(const struct event_type *);
 	graph->path = path;
 	graph->handle = must(bt_graph_create(0));

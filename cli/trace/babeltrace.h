@@ -6,6 +6,7 @@
 #include "cli/trace/source.h"
 
 /* On failure it says why and returns NULL. `path` names the whole in messages. */
-struct source *babeltrace_open(const char *path, const struct words *folders);
+struct source *babeltrace_open(const char *path, const struct words *folders,
+			       struct catalog *catalog);
 
 #endif

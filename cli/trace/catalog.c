@@ -84,6 +84,15 @@ const struct channel_type *catalog_add_channel(struct catalog *catalog, struct c
 	return channel;
 }
 
+char *program_of_command(const char *command)
+{
+	const size_t length = strcspn(command, " ");
+	const char *slash = memrchr(command, '/', length);
+
+	return must(slash ? strndup(slash + 1, command + length - slash - 1)
+			  : strndup(command, length));
+}
+
 void catalog_fini(struct catalog *catalog)
 {
 	for (size_t i = 0; i < catalog->count; i++) {
@@ -94,6 +103,8 @@ void catalog_fini(struct catalog *catalog)
 	for (size_t i = 0; i < catalog->channel_count; i++) {
 		shape_fini(&catalog->channels[i]->context);
 		free(catalog->channels[i]->program);
+		free(catalog->channels[i]->folder);
+		free(catalog->channels[i]->host);
 		free(catalog->channels[i]);
 	}
 	free(catalog->types);

@@ -11,9 +11,18 @@
 /* What the events of one channel of one trace share. */
 struct channel_type {
 	struct shape context;
+	char *folder; /* NULL for packets that are in no file */
+	uint64_t id;
+	unsigned char uuid[16]; /* of the trace, or zeros */
+	struct {
+		uint64_t hertz; /* 0 if there is no clock */
+		int64_t offset_ns;
+	} clock;
 	/* From the trace's environment. */
-	int64_t pid;   /* or ID_UNKNOWN */
-	char *program; /* or NULL */
+	bool is_recorded; /* by `lttng-ust record` */
+	char *host;       /* or NULL */
+	int64_t pid;      /* or ID_UNKNOWN */
+	char *program;    /* or NULL */
 	/* Members of the context, or -1. The catalog finds them. */
 	int pid_idx;
 	int tid_idx;
@@ -41,7 +50,7 @@ struct catalog {
 	bool may_grow; /* while the events are being read */
 };
 
-/* These keep a copy, which takes over the shape and the program's name. */
+/* These keep a copy, which takes over the shape and the texts that are not const. */
 const struct channel_type *catalog_add_channel(struct catalog *catalog, struct channel_type model);
 const struct event_type *catalog_add_type(struct catalog *catalog, struct event_type model,
 					  const char *model_uri);
@@ -51,6 +60,9 @@ static inline bool catalog_is_complete(const struct catalog *catalog)
 {
 	return catalog->count && !catalog->may_grow;
 }
+
+/* The last part of the command's first word, for free(). */
+char *program_of_command(const char *command);
 
 void catalog_fini(struct catalog *catalog);
 

@@ -7,6 +7,7 @@
 #include "cli/base/message.h"
 #include "cli/trace/babeltrace.h"
 #include "cli/trace/discover.h"
+#include "cli/trace/native.h"
 #include "common/base/monotonic.h"
 
 #define PROGRESS_STRIDE 65536
@@ -15,20 +16,31 @@
 #define WAIT_US 10000
 
 struct stream {
-	size_t idx;
+	struct source *source;
+	size_t idx;      /* in its source */
+	size_t rank;     /* among all, which breaks ties */
 	bool has_record; /* else the record's time only says how early the next one can be */
 	struct record record;
 	struct thread *last_thread;
 };
 
+struct input {
+	struct source *source;
+	size_t stream_count; /* that have been in the heap */
+};
+
 struct reader {
 	const char *path;
-	struct source *source;
+	struct catalog catalog;
+	struct input *inputs;
+	size_t input_count;
 	struct threads threads;
 	struct stream **heap; /* the streams that have not ended, earliest first */
 	size_t heap_count;
-	size_t stream_count;    /* that have been in the heap */
+	size_t stream_count; /* that have been in the heap */
+	bool may_have_new_streams;
 	size_t announced_count; /* of types */
+	bool lacks_traces;      /* that could not be opened */
 	bool has_origin;
 	int64_t origin_ns;
 	uint64_t ordinal;
@@ -39,7 +51,7 @@ struct reader {
 static bool is_earlier(const struct stream *a, const struct stream *b)
 {
 	return a->record.time_ns != b->record.time_ns ? a->record.time_ns < b->record.time_ns
-						      : a->idx < b->idx;
+						      : a->rank < b->rank;
 }
 
 static void sift_down(struct reader *reader, size_t idx)
@@ -59,31 +71,51 @@ static void sift_down(struct reader *reader, size_t idx)
 	}
 }
 
+static void build_heap(struct reader *reader)
+{
+	for (size_t i = reader->heap_count / 2; i--;)
+		sift_down(reader, i);
+}
+
 /* False once the stream has ended, which frees it. */
-static bool advance(struct reader *reader, struct stream *stream)
+static ALWAYS_INLINE bool advance(struct reader *reader, struct stream *stream)
 {
 	enum source_step step;
 
-	do
-		step = reader->source->ops->next(reader->source, stream->idx, &stream->record);
-	while (step == SOURCE_NEW_TYPE);
+	do {
+		step = stream->source->ops->next(stream->source, stream->idx, &stream->record);
+		if (unlikely(step != SOURCE_RECORD))
+			reader->may_have_new_streams = true;
+	} while (step == SOURCE_NEW_TYPE);
 	stream->has_record = step == SOURCE_RECORD;
 	if (step == SOURCE_END)
 		free(stream);
 	return step != SOURCE_END;
 }
 
-static void add_new_streams(struct reader *reader)
+static void add_streams_of(struct reader *reader, struct input *input)
 {
-	while (reader->stream_count < reader->source->stream_count) {
+	while (input->stream_count < input->source->stream_count) {
 		struct stream *stream = must(malloc(sizeof(*stream)));
 
-		*stream = (struct stream){.idx = reader->stream_count++, .record.cpu = ID_UNKNOWN};
+		*stream = (struct stream){.source = input->source,
+					  .idx = input->stream_count++,
+					  .rank = reader->stream_count++,
+					  .record.cpu = ID_UNKNOWN};
 		if (advance(reader, stream))
 			APPEND(reader->heap, reader->heap_count, stream);
 	}
-	for (size_t i = reader->heap_count / 2; i--;)
-		sift_down(reader, i);
+}
+
+static void add_new_streams(struct reader *reader)
+{
+	const size_t known_count = reader->stream_count;
+
+	for (size_t i = 0; i < reader->input_count; i++)
+		add_streams_of(reader, &reader->inputs[i]);
+	reader->may_have_new_streams = false;
+	if (reader->stream_count > known_count)
+		build_heap(reader);
 }
 
 /* Brings the next record to the top of the heap, if it is known yet. */
@@ -92,7 +124,7 @@ static enum source_step settle(struct reader *reader)
 	for (;;) {
 		struct stream *first;
 
-		if (reader->stream_count < reader->source->stream_count)
+		if (unlikely(reader->may_have_new_streams))
 			add_new_streams(reader);
 		if (!reader->heap_count)
 			return SOURCE_END;
@@ -113,26 +145,88 @@ static enum source_step settle(struct reader *reader)
 	return SOURCE_RECORD;
 }
 
-struct reader *reader_create(struct source *source, const char *name)
+struct reader *reader_create(const char *name)
 {
 	struct reader *reader = must(calloc(1, sizeof(*reader)));
 
 	reader->path = name;
-	reader->source = source;
 	threads_init(&reader->threads);
-	settle(reader);
-	reader->announced_count = source->catalog.count;
 	return reader;
+}
+
+struct catalog *reader_shared_catalog(struct reader *reader)
+{
+	return &reader->catalog;
+}
+
+void reader_add_source(struct reader *reader, struct source *source)
+{
+	APPEND(reader->inputs, reader->input_count, (struct input){source, 0});
+	reader->may_have_new_streams = true;
+}
+
+void reader_start(struct reader *reader)
+{
+	settle(reader);
+	reader->announced_count = reader->catalog.count;
+}
+
+/* The recorder's traces go to our own decoder, and all others to libbabeltrace2. */
+static bool add_traces(struct reader *reader, const struct words *folders)
+{
+	struct words foreign = {0};
+	struct source *source;
+
+	for (size_t i = 0; i < folders->count; i++) {
+		source = native_open(folders->items[i], &reader->catalog);
+		if (source)
+			reader_add_source(reader, source);
+		else
+			words_add(&foreign, must(strdup(folders->items[i])));
+	}
+	source = foreign.count ? babeltrace_open(reader->path, &foreign, &reader->catalog) : NULL;
+	if (source)
+		reader_add_source(reader, source);
+	reader->lacks_traces = foreign.count && !source;
+	words_fini(&foreign);
+	return reader->input_count;
 }
 
 struct reader *reader_open(const char *path)
 {
+	struct reader *reader = reader_create(path);
 	struct words folders = {0};
-	struct source *source =
-		discover_traces(path, &folders) ? babeltrace_open(path, &folders) : NULL;
+	const bool opened = discover_traces(path, &folders) && add_traces(reader, &folders);
 
 	words_fini(&folders);
-	return source ? reader_create(source, path) : NULL;
+	if (!opened) {
+		reader_close(reader);
+		return NULL;
+	}
+	reader_start(reader);
+	return reader;
+}
+
+void reader_seek(struct reader *reader, int64_t time_ns)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < reader->heap_count; i++) {
+		if (reader->heap[i]->source->ops->seek)
+			free(reader->heap[i]);
+		else
+			reader->heap[kept++] = reader->heap[i];
+	}
+	reader->heap_count = kept;
+	for (struct input *input = reader->inputs; input < reader->inputs + reader->input_count;
+	     input++) {
+		if (input->source->ops->seek) {
+			input->source->ops->seek(input->source, time_ns);
+			input->stream_count = 0;
+		}
+	}
+	add_new_streams(reader);
+	build_heap(reader);
 }
 
 void reader_hide_progress(struct reader *reader)
@@ -148,7 +242,10 @@ void reader_close(struct reader *reader)
 		return;
 	reader_hide_progress(reader);
 	threads_fini(&reader->threads);
-	reader->source->ops->close(reader->source);
+	for (size_t i = 0; i < reader->input_count; i++)
+		reader->inputs[i].source->ops->close(reader->inputs[i].source);
+	free(reader->inputs);
+	catalog_fini(&reader->catalog);
 	while (reader->heap_count)
 		free(reader->heap[--reader->heap_count]);
 	free(reader->heap);
@@ -157,7 +254,7 @@ void reader_close(struct reader *reader)
 
 const struct catalog *reader_catalog(const struct reader *reader)
 {
-	return &reader->source->catalog;
+	return &reader->catalog;
 }
 
 const struct threads *reader_threads(const struct reader *reader)
@@ -202,8 +299,8 @@ enum source_step reader_step(struct reader *reader, const struct record **result
 	const enum source_step step = settle(reader);
 	struct stream *first;
 
-	if (reader->announced_count < reader->source->catalog.count) {
-		reader->announced_count = reader->source->catalog.count;
+	if (reader->announced_count < reader->catalog.count) {
+		reader->announced_count = reader->catalog.count;
 		return SOURCE_NEW_TYPE;
 	}
 	if (step != SOURCE_RECORD)
@@ -234,8 +331,12 @@ const struct record *reader_next(struct reader *reader)
 
 bool reader_finish(struct reader *reader)
 {
+	bool whole = !reader->lacks_traces;
+
 	reader_hide_progress(reader);
-	if (!reader->source->ops->report_damage(reader->source))
+	for (size_t i = 0; i < reader->input_count; i++)
+		whole &= reader->inputs[i].source->ops->report_damage(reader->inputs[i].source);
+	if (!whole)
 		return false;
 	if (!reader->has_origin)
 		cli_message("the trace %s is empty: it holds no events", reader->path);

@@ -1,4 +1,4 @@
-/* The events and losses of all a source's streams, in time order. */
+/* The events and losses of all the streams of some sources, in time order. */
 #ifndef CLI_TRACE_READER_H
 #define CLI_TRACE_READER_H
 
@@ -6,8 +6,11 @@
 
 struct reader;
 
-/* Takes over the source. `name` is for messages. */
-struct reader *reader_create(struct source *source, const char *name);
+/* Add its sources, which it takes over, and then start it. `name` is for messages. */
+struct reader *reader_create(const char *name);
+struct catalog *reader_shared_catalog(struct reader *reader);
+void reader_add_source(struct reader *reader, struct source *source);
+void reader_start(struct reader *reader);
 
 /* For all the traces under a folder. On failure it says why and returns NULL. */
 struct reader *reader_open(const char *path);
@@ -23,6 +26,13 @@ const struct threads *reader_threads(const struct reader *reader);
 
 /* The time of the first record, from which relative times count. */
 int64_t reader_origin_ns(const struct reader *reader);
+
+/*
+ * Before the first record is taken: lets the sources pass over what lies before that time, as far
+ * as it has no bearing on threads' names and on spans that pair by their names. Ordinals then
+ * differ from those of other readings.
+ */
+void reader_seek(struct reader *reader, int64_t time_ns);
 
 /* From now on, a long read shows how far it is, if standard error is a terminal. */
 void reader_show_progress(struct reader *reader);

@@ -84,13 +84,11 @@ struct value value_selected(struct value value)
 	return value;
 }
 
-uint64_t value_size(struct value value)
+uint64_t value_measure(struct value value)
 {
 	const struct shape *shape = value.shape;
 	uint64_t size = 0, length;
 
-	if (shape->size >= 0)
-		return shape->size;
 	switch (shape->kind) {
 	case SHAPE_STRING:
 		return value_length(value) + 1;

@@ -6,6 +6,8 @@
 
 #include <lttng/ust-ctl-filter.h>
 
+#include "common/schema/layout.h"
+
 enum shape_kind {
 	SHAPE_UNSIGNED,
 	SHAPE_SIGNED,
@@ -22,6 +24,7 @@ enum shape_kind {
 #define SHAPE_SIZE_VARIES (-1)
 
 struct value_ops;
+struct coding;
 
 struct shape {
 	const struct value_ops *ops; /* NULL for a type that has no values */
@@ -36,6 +39,11 @@ struct shape {
 	int64_t size;    /* in bytes, without padding */
 	size_t child_count;
 	struct shape *children; /* members, options, or the one type of the elements */
+	/* For a source whose fields are plain bytes. The first two save it most calls. */
+	bool has_off;     /* this member is `off` bytes into its struct */
+	bool is_in_place; /* this integer is `size` bytes in the machine's order */
+	uint32_t off;
+	struct coding *coding;
 };
 
 /* A field with its type. With no field, it stands for the type alone. */
@@ -76,8 +84,14 @@ static inline uint64_t value_length(struct value value)
 
 static inline struct value value_member(struct value value, size_t idx)
 {
-	return (struct value){&value.shape->children[idx],
-			      value.field ? value.shape->ops->child(value, idx) : NULL};
+	const struct shape *member = &value.shape->children[idx];
+
+	if (!value.field)
+		return (struct value){member, NULL};
+	if (member->has_off)
+		return (struct value){
+			member, (const struct field *)((const char *)value.field + member->off)};
+	return (struct value){member, value.shape->ops->child(value, idx)};
 }
 
 static inline struct value value_element(struct value value, uint64_t idx)
@@ -94,7 +108,15 @@ struct value value_selected(struct value value);
 /* An unsigned one gives its bits. */
 static inline int64_t value_integer(struct value value)
 {
-	return value.shape->ops->integer(value);
+	const struct shape *shape = value.shape;
+	const unsigned int spare_bits = 64 - shape->bits;
+	uint64_t bits;
+
+	if (!shape->is_in_place)
+		return shape->ops->integer(value);
+	bits = read_unsigned((const unsigned char *)value.field, shape->size);
+	return shape->kind == SHAPE_SIGNED ? (int64_t)(bits << spare_bits) >> spare_bits
+					   : (int64_t)bits;
 }
 
 static inline double value_real(struct value value)
@@ -114,7 +136,13 @@ static inline const char *value_label(struct value value)
 	return value.shape->ops->label(value);
 }
 
-uint64_t value_size(struct value value);
+/* For a value whose size varies. */
+uint64_t value_measure(struct value value);
+
+static inline uint64_t value_size(struct value value)
+{
+	return value.shape->size >= 0 ? (uint64_t)value.shape->size : value_measure(value);
+}
 
 /*
  * Follows a path from a struct, also through the names that lttng-sessiond's traces give to

@@ -14,6 +14,7 @@ struct record {
 	struct value context;
 	struct thread *thread; /* the reader fills in this and the ordinal */
 	struct {
+		const struct channel_type *channel;
 		uint64_t count; /* 0 if the trace does not say */
 		bool of_packets;
 		int64_t end_ns;
@@ -35,13 +36,18 @@ struct source_ops {
 	/* Says which streams ended early, and why. False if any did. */
 	bool (*report_damage)(const struct source *source);
 	void (*close)(struct source *source);
+	/*
+	 * May be NULL. Starts all streams again. Before that time they may leave out events that
+	 * make no difference to the open spans and to the names of threads.
+	 */
+	void (*seek)(struct source *source, int64_t time_ns);
 };
 
 /* A source of any kind starts with this. */
 struct source {
 	const struct source_ops *ops;
-	struct catalog catalog;
-	size_t stream_count; /* may grow in any call */
+	struct catalog *catalog; /* the reader's, which all its sources add to */
+	size_t stream_count;     /* may grow in a call that gives no record */
 };
 
 #endif

@@ -24,7 +24,7 @@ class Schema(Structure):
                 ("loglevel", c_uint32), ("uri", c_char_p)]
 
 
-generator = random.Random(int(sys.argv[1]))
+generator = random.Random()
 kept = []
 
 
@@ -71,6 +71,7 @@ def random_values(schema, count, shown):
 
 
 def main():
+    generator.seed(int(sys.argv[1]))
     tracer = ctypes.CDLL("liblttng-ust.so.1")
     for number in range(int(sys.argv[2])):
         schema, event, shown = random_schema(f"random:e{number}", 0), c_void_p(), []
@@ -79,4 +80,5 @@ def main():
             print(json.dumps(shown))
 
 
-main()
+if __name__ == "__main__":
+    main()

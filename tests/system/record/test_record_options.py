@@ -162,7 +162,8 @@ def test_default_folder_is_new_dated_and_private():
         assert re.fullmatch(r"subject-\d{8}-\d{6}(-\d)?", folder.name)
         assert numbers(folder) == [0]
         assert stat.S_IMODE(folder.stat().st_mode) == 0o700
-        assert {stat.S_IMODE(file.stat().st_mode) for file in folder.iterdir()} == {0o600}
+        assert {(file.is_dir(), stat.S_IMODE(file.stat().st_mode))
+                for file in folder.rglob("*")} == {(False, 0o600), (True, 0o700)}
 
 
 def test_never_overwrites_a_trace():
