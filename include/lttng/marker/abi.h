@@ -49,9 +49,9 @@ struct lttng_ust__markers {
 	struct lttng_ust__marker *first, *end; /* those of C files */
 	struct lttng_ust__marker *list;        /* those of C++ files, newest first */
 	int state;                             /* bits of enum lttng_ust__markers_state */
-	void (*emit)(const struct lttng_ust__marker *, const char *format, ...);
+	void (*record)(const struct lttng_ust__marker *, const char *format, ...);
 	/* Argument N points to a struct lttng_ust__marker_text if kinds[N] is 't'. */
-	void (*emit_texts)(const struct lttng_ust__marker *, const char *kinds, ...);
+	void (*record_texts)(const struct lttng_ust__marker *, const char *kinds, ...);
 	void (*load)(struct lttng_ust__markers *);
 	void (*unload)(struct lttng_ust__markers *);
 	void *provider[4]; /* the tracer's */

@@ -160,13 +160,14 @@ template <class Format, class Kinds> struct checked {
 
 /* Scalars go by value, since a reference would need a constant to be defined somewhere. */
 template <class Format, class... Arguments>
-inline typename when<!kinds<Arguments...>::has_class>::type check(const char *, Arguments...)
+inline typename when<!kinds<Arguments...>::has_class>::type check_call(const char *, Arguments...)
 {
 	(void)sizeof(checked<Format, kinds<Arguments...>>);
 }
 
 template <class Format, class... Arguments>
-inline typename when<kinds<Arguments...>::has_class>::type check(const char *, const Arguments &...)
+inline typename when<kinds<Arguments...>::has_class>::type check_call(const char *,
+								      const Arguments &...)
 {
 	(void)sizeof(checked<Format, kinds<Arguments...>>);
 }
@@ -192,7 +193,7 @@ lttng_ust__marker_check(const char *, const Arguments &...)
 			} \
 		}; \
 		if (0) { \
-			::lttng_ust__marker_types::check<lttng_ust_checked>("" __VA_ARGS__); \
+			::lttng_ust__marker_types::check_call<lttng_ust_checked>("" __VA_ARGS__); \
 			LTTNG_UST__MARKER_CHECK_PRINTF(__VA_ARGS__); \
 		} \
 	}

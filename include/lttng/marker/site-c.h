@@ -27,7 +27,7 @@
 					 "" LTTNG_UST__MARKER_FIRST(__VA_ARGS__, 0)) \
 		LTTNG_UST__MARKER_CHECK(__VA_ARGS__) \
 		if (LTTNG_UST__MARKER_IS_ON(lttng_ust_site)) \
-			LTTNG_UST__MARKER_CALL(emit, &lttng_ust_site, "" __VA_ARGS__); \
+			LTTNG_UST__MARKER_CALL(record, &lttng_ust_site, "" __VA_ARGS__); \
 	} while (0)
 
 #define LTTNG_UST__MARKER_ENABLED(names) \
@@ -46,7 +46,7 @@
 					 LTTNG_UST__COUNTER_BY_TYPE(value, "value=%g", "value=%llu", \
 								    "value=%lld")) \
 		if (LTTNG_UST__MARKER_IS_ON(lttng_ust_site)) \
-			LTTNG_UST__MARKER_CALL(emit, &lttng_ust_site, "", \
+			LTTNG_UST__MARKER_CALL(record, &lttng_ust_site, "", \
 				(__typeof__(LTTNG_UST__COUNTER_BY_TYPE(value, 0.0, 0ULL, 0LL)))(value)); \
 	} while (0)
 
@@ -55,7 +55,7 @@ extern __inline__ __attribute__((__gnu_inline__, __always_inline__)) LTTNG_UST__
 lttng_ust__span_leave(const struct lttng_ust__marker **lttng_ust_end)
 {
 	if (*lttng_ust_end && LTTNG_UST__MARKER_IS_ON(**lttng_ust_end))
-		LTTNG_UST__MARKER_CALL(emit, *lttng_ust_end, "");
+		LTTNG_UST__MARKER_CALL(record, *lttng_ust_end, "");
 }
 
 /*

@@ -61,25 +61,25 @@ template <class T> struct passed<T, true> {
 
 template <class... Arguments>
 LTTNG_UST__MARKER_INLINE typename when<!kinds<Arguments...>::has_class>::type
-emit(const lttng_ust__marker *site, const char *format, Arguments... arguments)
+record(const lttng_ust__marker *site, const char *format, Arguments... arguments)
 {
-	LTTNG_UST__MARKER_CALL(emit, site, format, arguments...);
+	LTTNG_UST__MARKER_CALL(record, site, format, arguments...);
 }
 
 template <class... Arguments>
 LTTNG_UST__MARKER_INLINE
 	typename when<kinds<Arguments...>::has_class && !kinds<Arguments...>::has_other_class>::type
-	emit(const lttng_ust__marker *site, const char *, const Arguments &...arguments)
+	record(const lttng_ust__marker *site, const char *, const Arguments &...arguments)
 {
 	const char letters[] = {kind_of<Arguments>::letter..., '\0'};
 
-	LTTNG_UST__MARKER_CALL(emit_texts, site, letters, passed<Arguments>(arguments).get()...);
+	LTTNG_UST__MARKER_CALL(record_texts, site, letters, passed<Arguments>(arguments).get()...);
 }
 
 /* The check has said what is wrong with these. */
 template <class... Arguments>
 inline typename when<kinds<Arguments...>::has_other_class>::type
-emit(const lttng_ust__marker *, const char *, const Arguments &...)
+record(const lttng_ust__marker *, const char *, const Arguments &...)
 {
 }
 
@@ -106,7 +106,7 @@ struct span {
 	LTTNG_UST__MARKER_INLINE ~span()
 	{
 		if (end && LTTNG_UST__MARKER_IS_ON(*end))
-			LTTNG_UST__MARKER_CALL(emit, end, "");
+			LTTNG_UST__MARKER_CALL(record, end, "");
 	}
 };
 } // namespace lttng_ust__marker_types
@@ -135,7 +135,7 @@ struct span {
 					 "" LTTNG_UST__MARKER_FIRST(__VA_ARGS__, 0)) \
 		LTTNG_UST__MARKER_CHECK(__VA_ARGS__) \
 		if (LTTNG_UST__MARKER_IS_ON(LTTNG_UST__MARKER_SITE(lttng_ust_details))) \
-			::lttng_ust__marker_types::emit(&LTTNG_UST__MARKER_SITE(lttng_ust_details), \
+			::lttng_ust__marker_types::record(&LTTNG_UST__MARKER_SITE(lttng_ust_details), \
 							"" __VA_ARGS__); \
 	} while (0)
 
@@ -153,7 +153,7 @@ struct span {
 					 lttng_ust_counted::letter == 'g'   ? "value=%g" \
 					 : lttng_ust_counted::letter == 'u' ? "value=%llu" : "value=%lld") \
 		if (LTTNG_UST__MARKER_IS_ON(LTTNG_UST__MARKER_SITE(lttng_ust_details))) \
-			::lttng_ust__marker_types::emit(&LTTNG_UST__MARKER_SITE(lttng_ust_details), "", \
+			::lttng_ust__marker_types::record(&LTTNG_UST__MARKER_SITE(lttng_ust_details), "", \
 				static_cast<typename lttng_ust_counted::type>((value) + 0LL)); \
 	} while (0)
 

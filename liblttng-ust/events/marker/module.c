@@ -143,8 +143,8 @@ static void unload(struct lttng_ust__markers *markers)
 
 static void set_functions(struct lttng_ust__markers *markers)
 {
-	markers->emit = (__typeof__(markers->emit))lttng_ust_marker_emit;
-	markers->emit_texts = marker_emit_texts;
+	markers->record = (__typeof__(markers->record))lttng_ust_marker_emit;
+	markers->record_texts = marker_emit_texts;
 	markers->load = lttng_ust_markers_load;
 	markers->unload = unload;
 }

@@ -12,7 +12,7 @@ bool markers_offer(struct lttng_ust__markers *markers);
 /* Loads the modules that came before the tracer, and lets later ones reach it. */
 void markers_discover(void);
 
-/* The `emit_texts` of a module. */
+/* The `record_texts` of a module. */
 void marker_emit_texts(const struct lttng_ust__marker *marker, const char *kinds, ...);
 
 #endif

@@ -1,9 +1,11 @@
 """Levels, queries, C++ strings, bytes and spans."""
+from pathlib import Path
+
 import pytest
 
 from tests.support import trace
 from tests.support.build import run
-from tests.system.marker.support import COMPILERS, COPIED, compile_main, every, named
+from tests.system.marker.support import COMPILERS, COPIED, LINKED, compile_main, every, named
 from tests.support.reading import view_json
 
 STRINGS = """#include <string>
@@ -116,3 +118,49 @@ def test_unwinding_ends_a_span(cc, leave, flags):
             return none;
         }}""")
     assert [name for name, _ in recorded()[0]] == 2 * ["a:turn_begin", "a:turn_end"]
+
+
+@pytest.mark.parametrize("cc", ["g++", "clang++"])
+def test_spans_and_queries_work_in_generic_code_and_beside_qts_macros(cc):
+    assert not compile_main("box<long>().work<4>(7); lambda(2.5);", "-std=c++20", "-Wall",
+                            "-Wextra", "-Demit=", "-Dsignals=public", "-Dslots=", "-Dcheck(x)=",
+                            cc=cc, before="""
+        template <class T> struct box {
+            template <int Level> void work(T n) {
+                lttng_ust_span_begin(a, work, "n=%ld", n);
+                if (lttng_ust_marker_enabled(a, mark))
+                    lttng_ust_marker_level(a, mark, Level, "");
+                lttng_ust_counter(a, count, n);
+                lttng_ust_span_end(a, work, "size=%zu", sizeof(T));
+            }
+        };
+        auto lambda = [](auto x) { lttng_ust_span(a, call, ""); lttng_ust_counter(a, real, x); };
+        """).stderr
+    assert recorded()[0] == [
+        ("a:work_begin", {"n": 7}), ("a:mark", {}), ("a:count", {"value": 7}),
+        ("a:work_end", {"size": 8}), ("a:call_begin", {}), ("a:real", {"value": 2.5}),
+        ("a:call_end", {})]
+
+
+def test_programs_built_on_the_first_release_are_served():
+    """Its header compiled to these calls."""
+    Path("old.c").write_text("""#include <lttng/ust-marker-site.h>
+        static struct lttng_ust_marker_site site = {.event.schema.name = "a:b", .format = "n=%d"};
+        static struct lttng_ust_marker_module module;
+        int main(void) {
+            lttng_ust_marker_module_load(&module, &site, &site + 1);
+            lttng_ust_marker_emit(&site, "n=%d", 5);
+            lttng_ust_marker_module_unload(&module);
+        }""")
+    run("gcc", "old.c", *LINKED)
+    assert recorded()[0] == [("a:b", {"n": 5})]
+
+
+def test_other_languages_can_ask_whether_an_event_is_enabled():
+    compile_main("""
+        struct lttng_ust_schema_event schema = {"a:b"};
+        struct lttng_ust_event *event;
+        int (*enabled)(const void *) = dlsym(RTLD_DEFAULT, "lttng_ust_event_enabled");
+        if (!lttng_ust_event_create(&schema, &event)) printf("%d", enabled(event));""", *LINKED,
+                 before="#include <dlfcn.h>\n#include <stdio.h>\n#include <lttng/ust-event.h>")
+    assert (run("./a.out").stdout, recorded()[1]) == ("0", "1")
