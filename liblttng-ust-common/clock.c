@@ -20,6 +20,7 @@
 #include "common/base/table.h"
 #include "common/ctf/names.h"
 #include "liblttng-ust-common/internal.h"
+#include "liblttng-ust-common/locals.h"
 
 #pragma weak lttng_ust_clock_plugin_init
 
@@ -177,14 +178,11 @@ static void find_vdso(void)
 		dlerror();
 }
 
-/* Set while a plugin starts, since it may ask for the clock that it is about to replace. */
-static __thread bool loading;
-
 static void load(void)
 {
 	int loaded;
 
-	loading = true;
+	locals.is_loading_clock = true;
 	find_vdso();
 	loaded = plugin_load("LTTNG_UST_CLOCK_PLUGIN", "lttng_ust_clock_plugin_init");
 	/* A preloaded object's constructor runs after ours, so look for its entry point now. */
@@ -200,14 +198,14 @@ static void load(void)
 				    "lttng_ust_enable_trace_clock_override()");
 		refusal = -EINVAL;
 	}
-	loading = false;
+	locals.is_loading_clock = false;
 }
 
 int lttng_ust_trace_clock_load(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	if (!loading)
+	if (!locals.is_loading_clock)
 		pthread_once(&once, load);
 	return published() ? 0 : refusal;
 }

@@ -6,13 +6,21 @@
 #include <lttng/ust-common.h>
 
 #include "liblttng-ust-common/internal.h"
+#include "liblttng-ust-common/locals.h"
 #include "liblttng-ust-common/lock.h"
-#include "liblttng-ust-common/rcu.h"
+
+static void in_parent(void)
+{
+	lttng_ust_private_fork_end_in_parent();
+}
 
 static void in_child(void)
 {
-	lttng_ust_urcu_after_fork_child();
-	lttng_ust_unlock();
+	const bool was_own = lttng_ust_private_is_own_work;
+
+	lttng_ust_private_is_own_work = true;
+	lttng_ust_private_fork_end_in_child();
+	lttng_ust_private_is_own_work = was_own;
 }
 
 __attribute__((constructor)) void lttng_ust_common_ctor(void)
@@ -24,7 +32,7 @@ __attribute__((constructor)) void lttng_ust_common_ctor(void)
 		return;
 	log_init();
 	rcu_init();
-	pthread_atfork(lttng_ust_lock, lttng_ust_unlock, in_child);
+	pthread_atfork(lttng_ust_private_fork_begin, in_parent, in_child);
 	errno = saved_errno;
 }
 

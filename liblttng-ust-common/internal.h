@@ -2,6 +2,7 @@
 #ifndef LIBLTTNG_UST_COMMON_INTERNAL_H
 #define LIBLTTNG_UST_COMMON_INTERNAL_H
 
+#include <signal.h>
 #include <stdbool.h>
 
 #include <lttng/ust-clock.h>
@@ -11,6 +12,11 @@
 
 void log_init(void);
 void rcu_init(void);
+
+struct fork_lock;
+bool fork_lock_is_mine(const struct fork_lock *lock);
+
+void signals_block(sigset_t *old_mask);
 
 /* Opens the plugin that the variable names, if any, and calls `entry`. 1 if it did, else <= 0. */
 int plugin_load(const char *variable, const char *entry);

@@ -5,6 +5,8 @@ liblttng_ust_common_la_LDFLAGS = $(LIBRARY_LDFLAGS) -version-info 1:0:0 -Wl,-z,n
 EXTRA_liblttng_ust_common_la_DEPENDENCIES = liblttng-ust-common/exports.map
 liblttng_ust_common_la_SOURCES = \
 	liblttng-ust-common/clock.c \
+	liblttng-ust-common/descriptors.c \
+	liblttng-ust-common/fork-lock.c \
 	liblttng-ust-common/home.c \
 	liblttng-ust-common/init.c \
 	liblttng-ust-common/lock.c \
@@ -12,6 +14,7 @@ liblttng_ust_common_la_SOURCES = \
 	liblttng-ust-common/plugin.c \
 	liblttng-ust-common/process.c \
 	liblttng-ust-common/rcu.c \
+	liblttng-ust-common/sandbox.c \
 	liblttng-ust-common/tsc.c
 
 lib_LTLIBRARIES += liblttng-ust-clock-tsc.la

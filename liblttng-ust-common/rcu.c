@@ -17,7 +17,9 @@
 #include <unistd.h>
 
 #include "common/base/monotonic.h"
+#include "common/base/sandbox.h"
 #include "liblttng-ust-common/internal.h"
+#include "liblttng-ust-common/locals.h"
 
 #define BLOCK_READERS 63
 #define COLLECT_PATIENCE_MS 20
@@ -32,8 +34,15 @@ struct block {
 };
 
 struct rcu_period lttng_ust_urcu_gp = {1};
-__thread struct rcu_reader *lttng_ust_urcu_reader;
 int lttng_ust_urcu_has_sys_membarrier;
+
+static const uint64_t new_room[RCU_READER_ROOM / sizeof(uint64_t)]
+	__attribute__((aligned(64))) = {UINT64_MAX, UINT64_MAX};
+
+__thread struct thread *lttng_ust_private_thread = (struct thread *)new_room;
+__thread struct rcu_reader *lttng_ust_urcu_reader;
+__thread bool lttng_ust_private_is_own_work;
+__thread struct thread_locals locals;
 
 static struct block first_block;
 static struct block *blocks = &first_block;
@@ -59,8 +68,7 @@ static uint64_t self(void)
 /* After a fork that ran no handlers, the survivor's reader bears the parent's pid: keep those. */
 static bool is_dead(uint64_t owner, uint64_t me)
 {
-	return owner >> 32 == me >> 32 &&
-	       syscall(SYS_tgkill, (pid_t)(owner >> 32), (pid_t)owner, 0) && errno == ESRCH;
+	return owner >> 32 == me >> 32 && thread_cpu_ns((pid_t)owner) < 0 && errno == EINVAL;
 }
 
 static bool swap_owner(struct rcu_reader *reader, uint64_t from, uint64_t to)
@@ -118,15 +126,11 @@ static void nap(long ns)
 	syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &(struct timespec){0, ns}, NULL);
 }
 
-void lttng_ust_urcu_register(void)
+static void take_reader(void)
 {
-	int saved_errno = errno;
-	struct rcu_reader *reader;
-	uint64_t me;
+	const uint64_t me = self();
+	struct rcu_reader *reader, *none = NULL;
 
-	if (lttng_ust_urcu_reader)
-		return;
-	me = self();
 	/* Inlined callers cannot be told of a failure. It takes a machine with no page to spare. */
 	for (int round = 0; !(reader = claim(me)); round++) {
 		if (round > 1)
@@ -134,8 +138,23 @@ void lttng_ust_urcu_register(void)
 		make_room(me);
 	}
 	__atomic_store_n(&reader->ctr, 0, __ATOMIC_RELAXED);
-	/* A signal handler that ran meanwhile has left its reader, which goes when we do. */
-	lttng_ust_urcu_reader = reader;
+	reader->caller = NULL;
+	/* Not by memcpy(), in which ThreadSanitizer would see a race with the last owner. */
+	for (size_t i = 0; i < ARRAY_SIZE(new_room); i++)
+		__atomic_store_n((uint64_t *)reader->room + i, new_room[i], __ATOMIC_RELAXED);
+	/* A signal handler that ran meanwhile has taken one too. */
+	if (!__atomic_compare_exchange_n(&lttng_ust_urcu_reader, &none, reader, false,
+					 __ATOMIC_SEQ_CST, __ATOMIC_RELAXED))
+		swap_owner(reader, me, 0);
+}
+
+void lttng_ust_urcu_register(void)
+{
+	int saved_errno = errno;
+
+	if (!lttng_ust_urcu_reader)
+		take_reader();
+	lttng_ust_private_thread = (struct thread *)lttng_ust_urcu_reader->room;
 	errno = saved_errno;
 }
 
@@ -164,7 +183,8 @@ static void updater_fence(void)
 	__atomic_thread_fence(__ATOMIC_SEQ_CST);
 	/* A seccomp filter may refuse it by now. No store stays in a CPU's buffer for 10 ms. */
 	if (lttng_ust_urcu_has_sys_membarrier &&
-	    syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0))
+	    (!SANDBOX_PERMITS(SYS_membarrier) ||
+	     syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0)))
 		nap(10000000);
 }
 

@@ -16,9 +16,14 @@
 #define RCU_PHASE (1UL << (sizeof(long) * 4))
 #define RCU_DEPTH_MASK (RCU_PHASE - 1)
 
+#define RCU_READER_ROOM 256
+
 struct rcu_reader {
-	unsigned long ctr; /* written by its thread alone */
-	uint64_t owner;    /* pid << 32 | tid, or 0 when free */
+	unsigned long ctr;  /* written by its thread alone */
+	uint64_t owner;     /* pid << 32 | tid, or 0 when free */
+	const void *caller; /* the call site that the dispatcher is serving, or NULL */
+	/* The thread's `struct thread`. See locals.h. */
+	unsigned char room[RCU_READER_ROOM] __attribute__((aligned(64)));
 } __attribute__((aligned(64)));
 
 struct rcu_period {

@@ -2,17 +2,16 @@
 #include "liblttng-ust-common/rcu.h"
 #include "liblttng-ust-tracepoint/sites.h"
 
-__thread const void *lttng_ust_sites_caller;
-
 const struct lttng_ust_tracepoint_probe *
 lttng_ust_tracepoint_enter(const struct lttng_ust_tracepoint *site, const void **caller)
 {
 	static const struct lttng_ust_tracepoint_probe none;
 	const struct lttng_ust_tracepoint_probe *probes;
-	const void *outer = lttng_ust_sites_caller;
+	const void *outer;
 
 	rcu_lock();
-	lttng_ust_sites_caller = *caller;
+	outer = lttng_ust_urcu_reader->caller;
+	lttng_ust_urcu_reader->caller = *caller;
 	*caller = outer;
 	probes = __atomic_load_n(&site->probes, __ATOMIC_ACQUIRE);
 	rcu_note_loaded();
@@ -21,7 +20,7 @@ lttng_ust_tracepoint_enter(const struct lttng_ust_tracepoint *site, const void *
 
 void lttng_ust_tracepoint_leave(const void *caller)
 {
-	lttng_ust_sites_caller = caller;
+	lttng_ust_urcu_reader->caller = caller;
 	rcu_unlock();
 }
 

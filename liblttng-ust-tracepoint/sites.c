@@ -264,6 +264,8 @@ int lttng_ust_tracepoint_module_register(struct lttng_ust_tracepoint *const *sit
 	if (count < 0 || (count && !sites))
 		return -EINVAL;
 	lttng_ust_common_ctor();
+	if (lttng_ust_lock_is_orphaned())
+		return -EDEADLK;
 	lttng_ust_lock();
 	link = module_find(sites);
 	if (!*link && (*link = malloc(sizeof(**link))))

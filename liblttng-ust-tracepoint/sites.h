@@ -21,7 +21,4 @@ EXPORT int lttng_ust_sites_detach(const char *name, struct lttng_ust_tracepoint_
  */
 EXPORT bool lttng_ust_sites_defer(void (*finish)(void));
 
-/* The call site that the dispatcher is serving on this thread, or NULL. */
-extern EXPORT __thread const void *lttng_ust_sites_caller;
-
 #endif

@@ -70,7 +70,6 @@ static void start(void)
 	int saved_errno = errno;
 	bool was_muted = own_work_set(true);
 
-	engine_init();
 	if (!report_init() && list)
 		reporting_pid = getpid();
 	if (list)

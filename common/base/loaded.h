@@ -24,6 +24,31 @@ static inline bool loaded_holds(const struct dl_phdr_info *object, uintptr_t add
 	return false;
 }
 
+/* The value of an entry of the object's dynamic section, or 0. */
+static inline uint64_t loaded_dynamic(const struct dl_phdr_info *object, int64_t tag)
+{
+	for (size_t i = 0; i < object->dlpi_phnum; i++) {
+		const Elf64_Dyn *entry =
+			(const Elf64_Dyn *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
+
+		for (; object->dlpi_phdr[i].p_type == PT_DYNAMIC && entry->d_tag; entry++) {
+			if (entry->d_tag == tag)
+				return entry->d_un.d_val;
+		}
+	}
+	return 0;
+}
+
+/* What such an entry points to, or NULL. The loader has relocated some of them and not others. */
+static inline void *loaded_table(const struct dl_phdr_info *object, int64_t tag)
+{
+	const uintptr_t address = loaded_dynamic(object, tag);
+
+	if (!address || loaded_holds(object, address, 1, PF_R))
+		return (void *)address;
+	return (void *)(object->dlpi_addr + address);
+}
+
 /* Start with only `object` set. */
 struct note_walk {
 	const struct dl_phdr_info *object;

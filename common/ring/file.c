@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/base/sandbox.h"
+
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23
 #endif
@@ -21,16 +23,9 @@ struct offsets {
 	uint64_t end;
 };
 
-static bool is_sandboxed;
-
-void ring_forbid_system_calls(void)
-{
-	__atomic_store_n(&is_sandboxed, true, __ATOMIC_SEQ_CST);
-}
-
 bool ring_may_call_system(void)
 {
-	return !__atomic_load_n(&is_sandboxed, __ATOMIC_SEQ_CST);
+	return !lttng_ust_private_is_sandboxed();
 }
 
 static int lay_out(const struct ring_config *config, struct offsets *offsets)

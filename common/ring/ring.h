@@ -84,8 +84,7 @@ bool ring_use_lane(struct ring *ring, unsigned int lane) MUST_CHECK;
 /* Faults in the first `size` bytes of an area, unless that was done. False if it cannot be. */
 bool ring_back(struct ring *ring, uint64_t area_idx, uint64_t size);
 
-/* For a program that has sandboxed itself: from now on a write makes only futex and ID calls. */
-void ring_forbid_system_calls(void);
+/* False once the program has sandboxed itself: a write then makes only futex and ID calls. */
 bool ring_may_call_system(void);
 
 /* packet.c */

@@ -16,12 +16,12 @@
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
+#include "liblttng-ust-common/lock.h"
 #include "liblttng-ust-userspace-probe/attach/ask.h"
 #include "liblttng-ust-userspace-probe/attach/events.h"
 #include "liblttng-ust-userspace-probe/attach/report.h"
 #include "liblttng-ust-userspace-probe/attach/targets.h"
 #include "liblttng-ust-userspace-probe/patch/memory.h"
-#include "liblttng-ust/process/fork.h"
 
 #define UNLOAD_WAIT_MS 1000
 
@@ -39,7 +39,7 @@ struct shift {
 };
 
 /* The loader's lock may be held when this is taken, so its holder must not ask for that one. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct fork_lock lock = FORK_LOCK_INIT(250);
 static struct attachment *attachments;
 static bool is_watching_loader;
 
@@ -49,7 +49,7 @@ static void take_lock(void)
 {
 	bool was_muted = own_work_set(true);
 
-	pthread_mutex_lock(&lock);
+	lttng_ust_private_fork_lock_take(&lock);
 	own_work_set(was_muted);
 }
 
@@ -57,15 +57,8 @@ static void drop_lock(void)
 {
 	bool was_muted = own_work_set(true);
 
-	pthread_mutex_unlock(&lock);
+	lttng_ust_private_fork_lock_drop(&lock);
 	own_work_set(was_muted);
-}
-
-void engine_init(void)
-{
-	static const struct fork_guard guard = {take_lock, drop_lock};
-
-	lttng_ust_private_guard_forks(&guard);
 }
 
 /* A signal handler would find its probes muted, or the code half patched. */
@@ -123,7 +116,7 @@ static void on_loader_change(const struct point *point __attribute__((unused)))
 	struct shift shift;
 
 	begin(&shift);
-	if (_r_debug.r_state == RT_CONSISTENT)
+	if (_r_debug.r_state == RT_CONSISTENT && !lock.is_torn)
 		serve_new_objects(ON_LOAD);
 	end(&shift);
 }

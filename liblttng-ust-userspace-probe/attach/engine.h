@@ -5,8 +5,6 @@
 #include "liblttng-ust-userspace-probe/attach/hooks.h"
 #include "binary/match.h"
 
-void engine_init(void);
-
 /* Adds a list of attachments, which must stay in place. Each one's `error` tells of refusals. */
 void engine_attach(struct attachment *first);
 

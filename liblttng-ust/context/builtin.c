@@ -4,13 +4,10 @@
 #include <errno.h>
 #include <sched.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "liblttng-ust-common/plugin.h"
+#include "liblttng-ust/context/remembered.h"
 #include "liblttng-ust/context/thread.h"
-
-#define NAMESPACE_FOLDER "/proc/thread-self/ns/"
 
 static struct context contexts[CONTEXT_COUNT];
 
@@ -72,38 +69,13 @@ static void read_cpu(const struct context *context, const void *caller __attribu
 	errno = saved_errno;
 }
 
-/* The context `net_ns` is the file `net`. One that cannot be looked up reads as 0. */
-static uint32_t look_up_namespace(const char *name)
-{
-	char path[sizeof(NAMESPACE_FOLDER "cgroup")] = NAMESPACE_FOLDER;
-	struct stat status;
-
-	memcpy(path + strlen(NAMESPACE_FOLDER), name, strlen(name) - strlen("_ns"));
-	return stat(path, &status) ? 0 : (uint32_t)status.st_ino;
-}
-
-static NOINLINE uint32_t look_up(enum context_id id)
-{
-	uint32_t ids[CONTEXT_COUNT] = {0};
-	int saved_errno = errno;
-
-	if (id >= CONTEXT_CGROUP_NS) {
-		ids[id] = look_up_namespace(context_fields[id].name);
-	} else {
-		getresuid(&ids[CONTEXT_VUID], &ids[CONTEXT_VEUID], &ids[CONTEXT_VSUID]);
-		getresgid(&ids[CONTEXT_VGID], &ids[CONTEXT_VEGID], &ids[CONTEXT_VSGID]);
-	}
-	errno = saved_errno;
-	return ids[id];
-}
-
 static void read_lazy(const struct context *context, const void *caller __attribute__((unused)),
 		      struct context_value *value)
 {
 	const unsigned int idx = id_of(context) - CONTEXT_VUID;
 
 	if (!(this_thread.lazy_valid & 1U << idx)) {
-		this_thread.lazy[idx] = look_up(id_of(context));
+		this_thread.lazy[idx] = remembered_value(id_of(context));
 		__atomic_signal_fence(__ATOMIC_SEQ_CST);
 		this_thread.lazy_valid |= 1U << idx;
 	}
@@ -128,6 +100,8 @@ int context_create(const char *name, struct context **context)
 		return context_create_app(name, context);
 	if (id == CONTEXT_COUNT)
 		return -ENOENT;
+	if (contexts[id].read == read_lazy)
+		remember_values_from_now();
 	*context = &contexts[id];
 	return 0;
 }

@@ -11,11 +11,14 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <time.h>
 
 #include "common/base/log.h"
 #include "common/base/process.h"
 #include "liblttng-ust-common/lock.h"
+#include "common/base/sandbox.h"
+#include "liblttng-ust/context/thread.h"
 #include "liblttng-ust/context/context.h"
 #include "liblttng-ust/context/perf-counter.h"
 
@@ -50,9 +53,6 @@ struct perf_context {
  */
 static struct counter_table *idle_tables;
 
-/* Tells a thread from an earlier one that had its ID. */
-static __thread uint32_t thread_serial;
-
 static bool is_accounted(uint32_t type, uint64_t config)
 {
 	return type == PERF_TYPE_SOFTWARE &&
@@ -71,7 +71,8 @@ static uint64_t read_accounted(uint64_t config)
 		clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
 		return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 	}
-	getrusage(RUSAGE_THREAD, &usage);
+	if (SANDBOX_PERMITS(SYS_getrusage))
+		getrusage(RUSAGE_THREAD, &usage);
 	switch (config) {
 	case PERF_COUNT_SW_PAGE_FAULTS_MIN:
 		return usage.ru_minflt;
@@ -90,10 +91,10 @@ static uint64_t this_owner(struct counter_table *table)
 	static uint32_t last_serial;
 	struct context_value tid;
 
-	if (!thread_serial)
-		thread_serial = __atomic_add_fetch(&last_serial, 1, __ATOMIC_RELAXED);
+	if (!this_thread.serial)
+		this_thread.serial = __atomic_add_fetch(&last_serial, 1, __ATOMIC_RELAXED);
 	table->vtid->read(table->vtid, NULL, &tid);
-	return (uint64_t)thread_serial << 32 | (uint32_t)tid.s;
+	return (uint64_t)this_thread.serial << 32 | (uint32_t)tid.s;
 }
 
 static bool try_claim(struct counter_table *table, size_t idx, uint64_t owner)
@@ -145,9 +146,11 @@ static struct perf_counter *counter_of(struct counter_table *table, uint64_t own
 
 static uint64_t read_counted(struct counter_table *table)
 {
-	struct perf_counter *counter = counter_of(table, this_owner(table));
+	struct perf_counter *counter = NULL;
 	uint64_t count = 0;
 
+	if (SANDBOX_PERMITS(SYS_perf_event_open, SYS_ioctl, SYS_kill))
+		counter = counter_of(table, this_owner(table));
 	if (counter && !perf_counter_read(counter, &count))
 		perf_counter_open(counter, table->type, table->config);
 	return count;

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 #include "common/base/process.h"
 #include "common/ring/writer.h"
 #include "liblttng-ust-common/rcu.h"
+#include "liblttng-ust/context/remembered.h"
 
 #define STALE UINT64_MAX
 
@@ -20,7 +20,9 @@ static uint64_t last_generation;
 static uint64_t generation_without_page;
 
 uint64_t *process_generation = &generation_without_page;
-__thread struct thread this_thread = {.fast_generation = STALE, .generation = STALE};
+
+_Static_assert(sizeof(struct thread) <= RCU_READER_ROOM, "it lies in the thread's reader");
+_Static_assert(offsetof(struct thread, generation) == sizeof(uint64_t), "a new one must be stale");
 
 /* Before Linux 4.14, and in qemu-user, only the fork handler makes caches stale. */
 void thread_init(void)
@@ -49,16 +51,16 @@ static uint64_t current_generation(void)
 /* A signal handler that interrupts this does all of it again, and stores the same values. */
 void thread_refresh(void)
 {
-	struct thread *thread = &this_thread;
 	uint64_t generation = current_generation();
 	int saved_errno = errno;
+	struct thread *thread;
 
 	lttng_ust_urcu_register();
-	thread->reader = lttng_ust_urcu_reader;
+	thread = &this_thread;
 	thread->identity.vpid = (int32_t)syscall(SYS_getpid);
 	thread->identity.vtid = (int32_t)syscall(SYS_gettid);
 	thread->identity.pthread_id = (unsigned long)pthread_self();
-	syscall(SYS_prctl, PR_GET_NAME, thread->identity.procname, 0, 0, 0);
+	remembered_name(thread->identity.vtid, thread->identity.procname);
 	thread->lazy_valid = 0;
 	if (thread->shared_vm_depth) {
 		/* This may be the child, whose CPU the kernel does not write into the area. */
@@ -82,6 +84,7 @@ void lttng_ust_init_thread(void)
 
 void lttng_ust_shared_vm_begin(void)
 {
+	lttng_ust_urcu_register();
 	this_thread.shared_vm_depth++;
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	this_thread.generation = STALE;

@@ -13,6 +13,8 @@
 
 #include "common/base/compiler.h"
 #include "common/schema/contexts.h"
+#include "liblttng-ust-common/locals.h"
+#include "liblttng-ust-common/rcu.h"
 
 #define THREAD_LAZY_VALUES 14
 
@@ -28,22 +30,31 @@ struct thread {
 	/* As `generation`, but only where the fast path may run. */
 	uint64_t fast_generation;
 	uint64_t generation;
-	struct rcu_reader *reader;
+	struct rseq *own_rseq;
 	struct rseq *rseq;
 	/* Copied by wide loads that end inside it, so at least 16 bytes come before it. */
 	struct thread_identity identity;
 	uint8_t shared_vm_depth;
 	uint16_t lazy_valid; /* a bit for each of `lazy` */
 	uint32_t lazy[THREAD_LAZY_VALUES];
-	struct rseq *own_rseq;
 	const struct session *dumping; /* the session whose state dump this thread is writing */
-	struct rseq rseq_area;         /* only where glibc is too old to have one */
+	struct frames *frames;         /* for providers that were built on LTTng-UST's headers */
+	uint32_t serial;       /* tells this thread from an earlier one that had its ID, or 0 */
+	struct rseq rseq_area; /* only where glibc is too old to have one */
 };
 
+/* It can always be read. Only after thread_ensure() or lttng_ust_urcu_register() can it be written.
+ */
+#define this_thread (*lttng_ust_private_thread)
+
 #pragma GCC visibility push(hidden)
-extern __thread struct thread this_thread;
 extern uint64_t *process_generation;
 #pragma GCC visibility pop
+
+static ALWAYS_INLINE struct rcu_reader *reader_of(struct thread *thread)
+{
+	return CONTAINER_OF(thread, struct rcu_reader, room);
+}
 
 void thread_init(void);
 

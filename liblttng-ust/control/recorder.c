@@ -2,8 +2,10 @@
 
 #include <pthread.h>
 #include <string.h>
+#include <sys/syscall.h>
 
 #include "common/base/log.h"
+#include "common/base/sandbox.h"
 #include "common/wire/fields.h"
 #include "liblttng-ust-common/lock.h"
 #include "liblttng-ust/control/discovery.h"
@@ -78,6 +80,8 @@ static int dial(const struct contact *contact, enum wire_role role, int patience
 	const char *address = contact->addresses;
 	int fd = -ENOENT;
 
+	if (!SANDBOX_PERMITS(SYS_socket, SYS_connect, SYS_sendmsg, SYS_recvmsg, SYS_ppoll))
+		return -EPERM;
 	while (*address && fd < 0 && fd != -EAGAIN) {
 		const size_t length = strcspn(address, ":");
 

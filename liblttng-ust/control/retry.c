@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "common/base/process.h"
+#include "common/base/sandbox.h"
 #include "common/wire/socket.h"
 #include "liblttng-ust/control/link/settings.h"
 #include "liblttng-ust/own/thread.h"
@@ -55,7 +56,7 @@ static void keep(void)
 
 static void start_if_due(void)
 {
-	if (!retry.is_wanted || retry.is_running || must_end())
+	if (!retry.is_wanted || retry.is_running || must_end() || lttng_ust_private_is_sandboxed())
 		return;
 	if (process_mark_is_set(&retry.has_thread))
 		own_thread_join(&retry.keeper);

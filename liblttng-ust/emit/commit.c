@@ -28,7 +28,7 @@ void commit_generally(struct lttng_ust_stage *stage, unsigned char *end,
 		      const struct shortcut *shortcut, const void *caller)
 {
 	deliver(stage, end, route_of(shortcut), caller);
-	rcu_leave(this_thread.reader);
+	rcu_leave(reader_of(&this_thread));
 }
 
 void commit_to_each(struct lttng_ust_stage *stage, unsigned char *end,
@@ -38,7 +38,7 @@ void commit_to_each(struct lttng_ust_stage *stage, unsigned char *end,
 	const struct target *last = target + route_of(shortcut)->target_count - 1;
 
 	for (; target != last; target++) {
-		rcu_enter(this_thread.reader);
+		rcu_enter(reader_of(&this_thread));
 		target->shortcut.run(stage, end, &target->shortcut, caller);
 	}
 	last->shortcut.run(stage, end, &last->shortcut, caller);
@@ -51,7 +51,7 @@ static NOINLINE void write_slow(unsigned char *body, size_t size, const struct s
 
 	if (!ring_try_pinned(&shortcut->fast, rseq, time, body, size))
 		ring_write(shortcut->writer, rseq, shortcut->clock, shortcut->id, body, size, -1);
-	rcu_leave(this_thread.reader);
+	rcu_leave(reader_of(&this_thread));
 }
 
 static ALWAYS_INLINE void run_as(enum clock_kind kind, bool is_unlocked,
@@ -64,7 +64,7 @@ static ALWAYS_INLINE void run_as(enum clock_kind kind, bool is_unlocked,
 
 	if (likely(ring_sequence_bytes(&shortcut->fast, is_unlocked, this_thread.rseq, time, body,
 				       size)))
-		rcu_leave(this_thread.reader);
+		rcu_leave(reader_of(&this_thread));
 	else
 		write_slow(body, size, shortcut, time);
 }
@@ -97,7 +97,7 @@ void commit_filtered(struct lttng_ust_stage *stage, unsigned char *end,
 	if (filter_accepts(shortcut->filter, &payload))
 		shortcut->run_accepted(stage, end, shortcut, caller);
 	else
-		rcu_leave(this_thread.reader);
+		rcu_leave(reader_of(&this_thread));
 }
 
 #define DEFINE_GATED(name, origin, size) \
@@ -105,7 +105,7 @@ void commit_filtered(struct lttng_ust_stage *stage, unsigned char *end,
 			 const struct shortcut *shortcut, const void *caller) \
 	{ \
 		if (likely(gate_rejects_at(&shortcut->gate, origin, size))) \
-			rcu_leave(this_thread.reader); \
+			rcu_leave(reader_of(&this_thread)); \
 		else \
 			shortcut->run_past_gate(stage, end, shortcut, caller); \
 	}
@@ -143,13 +143,13 @@ HOT void lttng_ust_stage_commit(struct lttng_ust_stage *stage, unsigned char *cu
 		commit_slow(stage, cursor, event, caller);
 		return;
 	}
-	rcu_enter(thread->reader);
+	rcu_enter(reader_of(thread));
 	/* ORDER(route), acquire half. */
 	route = __atomic_load_n(&event->route, __ATOMIC_ACQUIRE);
 	if (likely(route))
 		route->shortcut.run(stage, cursor, &route->shortcut, caller);
 	else
-		rcu_leave(thread->reader);
+		rcu_leave(reader_of(thread));
 }
 
 /* The rest is for payloads of one word. */
@@ -240,7 +240,7 @@ HOT void lttng_ust_commit_word(const struct lttng_ust_event *event, uint64_t wor
 		commit_word_slow(event, word, caller);
 		return;
 	}
-	reader = thread->reader;
+	reader = reader_of(thread);
 	rcu_enter(reader);
 	/* ORDER(route), acquire half. An event that was ever enabled has a route. */
 	shortcut = &__atomic_load_n(&event->route, __ATOMIC_ACQUIRE)->shortcut;

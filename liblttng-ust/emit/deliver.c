@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/trigger/queue.h"
-#include "liblttng-ust-tracepoint/sites.h"
+#include "liblttng-ust-common/rcu.h"
 #include "liblttng-ust/context/thread.h"
 #include "liblttng-ust/emit/reshape.h"
 #include "liblttng-ust/emit/route.h"
@@ -73,7 +73,7 @@ static void write_in_place(const struct delivery *delivery, const struct target 
 static NOINLINE void write_copy(const struct delivery *delivery, const struct target *target,
 				bool reshape)
 {
-	const void *caller = lttng_ust_sites_caller ? lttng_ust_sites_caller : delivery->caller;
+	const void *caller = reader_of(&this_thread)->caller ?: delivery->caller;
 	const struct payload *payload = &delivery->payload;
 	const struct outlet *outlet = target->outlet;
 	struct lttng_ust_stage copy;

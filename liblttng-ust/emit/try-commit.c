@@ -35,13 +35,13 @@ int lttng_ust_stage_try_commit(struct lttng_ust_stage *stage, unsigned char *cur
 
 	if (unlikely(stage->flags || !thread_is_fast()))
 		return result;
-	rcu_enter(thread->reader);
+	rcu_enter(reader_of(thread));
 	route = __atomic_load_n(&event->route, __ATOMIC_ACQUIRE);
 	if (unlikely(!route))
 		result = STAGE_TRY_REJECTED;
 	else if (likely(route->shortcut.is_self_contained))
 		result = try_shortcut(&route->shortcut, thread,
 				      stage->room + LTTNG_UST_STAGE_HEADROOM, cursor);
-	rcu_leave(thread->reader);
+	rcu_leave(reader_of(thread));
 	return result;
 }

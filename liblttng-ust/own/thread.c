@@ -12,14 +12,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "common/base/process.h"
 #include "liblttng-ust/own/work.h"
 
 /* Only the pages in use cost memory. */
 #define STACK_BYTES (256 << 10)
 
 #define THREAD_NAME_SUFFIX "-ust"
-
-__thread bool lttng_ust_private_is_own_work;
 
 static size_t stack_bytes = STACK_BYTES;
 static char process_name[WIRE_PROCNAME_SIZE];
@@ -103,8 +102,9 @@ void own_thread_join(struct own_thread *thread)
 	pthread_join(thread->id, NULL);
 	pthread_setcancelstate(cancel_state, NULL);
 	/* The join ends a little before the thread does. */
-	while (!syscall(SYS_tgkill, getpid(), thread->tid, 0))
-		syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = 20000}, NULL);
+	while (thread_cpu_ns(thread->tid) >= 0)
+		syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0,
+			&(struct timespec){.tv_nsec = 20000}, NULL);
 	/* This takes the lock under which the kernel removes it from its group. */
 	sigpending(&pending);
 	*thread = (struct own_thread){0};

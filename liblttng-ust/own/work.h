@@ -4,10 +4,7 @@
 
 #include <stdbool.h>
 
-#include "common/base/compiler.h"
-
-/* While it is set, probes ignore this thread. It lives here, so that they may arrive later. */
-extern EXPORT __thread bool lttng_ust_private_is_own_work;
+#include "liblttng-ust-common/locals.h"
 
 /* Returns the earlier setting. */
 static inline bool own_work_set(bool is_own)

@@ -4,9 +4,9 @@
 
 #include <lttng/ust-fork.h>
 
-#include "common/base/process.h"
+#include "common/base/sandbox.h"
 #include "liblttng-ust-common/lock.h"
-#include "liblttng-ust-common/rcu.h"
+#include "liblttng-ust/context/remembered.h"
 #include "liblttng-ust/context/thread.h"
 #include "liblttng-ust/control/listener/lifecycle.h"
 #include "liblttng-ust/control/recorder.h"
@@ -17,48 +17,21 @@
 #include "liblttng-ust/process/interpose.h"
 
 /* A program may bracket a fork() that runs our handlers anyway. The outer pair counts. */
-static __thread unsigned char fork_depth;
-
-static const struct fork_guard *probes;
-static const struct fork_guard *taken; /* under the tracer's lock */
-
-void lttng_ust_private_guard_forks(const struct fork_guard *guard)
-{
-	__atomic_store_n(&probes, guard, __ATOMIC_RELEASE);
-}
-
-/* Takes the locks in their order: the probes', the tracer's, the libraries'. */
 static void before(void)
 {
 	OWN_WORK;
-	const struct fork_guard *guard = __atomic_load_n(&probes, __ATOMIC_ACQUIRE);
 
-	if (fork_depth++)
-		return;
-	if (guard)
-		guard->take();
-	lttng_ust_lock();
-	taken = guard;
-	libraries_before_fork();
-}
-
-static void unlock(void)
-{
-	const struct fork_guard *guard = taken;
-
-	lttng_ust_unlock();
-	if (guard)
-		guard->drop();
+	/* The child could not ask for its name. */
+	if (lttng_ust_private_is_sandboxed())
+		thread_ensure();
+	lttng_ust_private_fork_begin();
 }
 
 static void in_parent(void)
 {
 	OWN_WORK;
 
-	if (fork_depth && !--fork_depth) {
-		libraries_after_fork_in_parent();
-		unlock();
-	}
+	lttng_ust_private_fork_end_in_parent();
 }
 
 static void in_child(void)
@@ -66,13 +39,10 @@ static void in_child(void)
 	OWN_WORK;
 	int saved_errno = errno;
 
+	remember_in_child();
 	thread_invalidate_all();
-	if (fork_depth && !--fork_depth) {
-		/* After fork() itself, liblttng-ust-common has done this. */
-		if (lttng_ust_private_skipped_fork_handlers())
-			lttng_ust_urcu_after_fork_child();
+	if (lttng_ust_private_fork_end_in_child()) {
 		libraries_after_fork_in_child();
-		unlock();
 		recorders_after_fork_in_child();
 		listener_after_fork_in_child();
 	}
@@ -135,15 +105,27 @@ void lttng_ust_private_await_registration(void)
 	errno = saved_errno;
 }
 
+void lttng_ust_private_identity_changed(void)
+{
+	if (lttng_ust_private_is_sandboxed())
+		remember_all();
+	thread_invalidate_all();
+}
+
+void lttng_ust_private_thread_named(pid_t tid, const char *name)
+{
+	remember_name(tid, name);
+	thread_invalidate_all();
+}
+
 #define DEFINE_INVALIDATOR(name) \
 	void name(void) \
 	{ \
-		thread_invalidate_all(); \
+		lttng_ust_private_identity_changed(); \
 	}
 
 EXPORT void lttng_ust_context_procname_reset(void);
 
-DEFINE_INVALIDATOR(lttng_ust_private_identity_changed)
 DEFINE_INVALIDATOR(lttng_ust_context_procname_reset)
 DEFINE_INVALIDATOR(lttng_ust_after_unshare)
 DEFINE_INVALIDATOR(lttng_ust_after_setns)

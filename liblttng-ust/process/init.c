@@ -16,6 +16,7 @@
 #include "liblttng-ust/own/work.h"
 #include "liblttng-ust/process/fork.h"
 #include "liblttng-ust/process/interpose.h"
+#include "liblttng-ust/process/rebind.h"
 #include "liblttng-ust/session/route.h"
 
 /* Programs look for this symbol to learn that a tracer is present. */
@@ -53,6 +54,7 @@ __attribute__((constructor)) static void tracer_start(void)
 	contexts_init();
 	stage_init();
 	interpose_init();
+	rebind_wrappers();
 	settings_read();
 	/*
 	 * In a child, the allocator's fork handler must run before ours, which starts a listener.

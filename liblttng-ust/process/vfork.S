@@ -6,11 +6,16 @@
 
 #if defined(__x86_64__)
 
+#include <cet.h>
+
 	.text
-	.globl vfork
+	.globl vfork, own_vfork
+	.hidden own_vfork
 	.type vfork, @function
 vfork:
+own_vfork:
 	.cfi_startproc
+	_CET_ENDBR
 	sub $8, %rsp
 	.cfi_adjust_cfa_offset 8
 	call lttng_ust_shared_vm_begin@PLT
@@ -21,22 +26,26 @@ vfork:
 	.cfi_register %rip, %rdi
 	mov $SYS_vfork, %eax
 	syscall
-	push %rdi
+	test %rax, %rax
+	jnz 1f
+	/* The child leaves the shadow stack as it is, for its parent to return by. */
+	notrack jmp *%rdi
+1:	push %rdi
 	.cfi_adjust_cfa_offset 8
 	.cfi_offset %rip, -8
 	mov %rax, %rdi
-	test %rax, %rax
-	jnz vfork_finish
-	ret
+	jmp vfork_finish
 	.cfi_endproc
 	.size vfork, . - vfork
 
 #elif defined(__aarch64__)
 
 	.text
-	.globl vfork
+	.globl vfork, own_vfork
+	.hidden own_vfork
 	.type vfork, %function
 vfork:
+own_vfork:
 	.cfi_startproc
 	stp x29, x30, [sp, -16]!
 	.cfi_adjust_cfa_offset 16

@@ -91,6 +91,11 @@ static int add(struct lttng_ust_provider *provider, const struct registry_adapte
 		return -EINVAL;
 	if (provider->registration)
 		return -EEXIST;
+	if (lttng_ust_lock_is_orphaned()) {
+		lttng_ust_log_error("cannot add events: this process was forked in the middle of "
+				    "another thread's change to the tracer");
+		return -EDEADLK;
+	}
 	registration =
 		calloc(1, sizeof(*registration) + provider->event_count * sizeof(struct entry));
 	if (!registration)

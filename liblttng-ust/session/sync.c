@@ -140,6 +140,7 @@ static void write_dumps(struct owner *owner)
 		if (!session->dump_due || !session->active || owner->predecessor)
 			continue;
 		session->dump_due = false;
+		thread_ensure();
 		this_thread.dumping = session;
 		owner->ops->dump_state();
 		this_thread.dumping = NULL;

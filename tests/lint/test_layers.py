@@ -45,7 +45,7 @@ LAYERS = {
     "liblttng-ust-userspace-probe/arch/x86_64": "common/base binary ~/*",
     "liblttng-ust-userspace-probe/arch/unsupported": "~/patch",
     "liblttng-ust-userspace-probe/attach":
-        "common/base binary ~/patch ~/hit liblttng-ust/control liblttng-ust/process",
+        "common/base binary ~/patch ~/hit liblttng-ust-common liblttng-ust/control",
     "liblttng-ust-userspace-probe": "~/attach liblttng-ust/control",
 
     "liblttng-ust-ctl/core": "common/*",

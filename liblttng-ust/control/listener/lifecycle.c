@@ -7,6 +7,8 @@
 
 #include "common/base/log.h"
 #include "common/base/process.h"
+#include "common/base/sandbox.h"
+#include "liblttng-ust-common/lock.h"
 #include "liblttng-ust/control/link/settings.h"
 #include "liblttng-ust/control/listener/handoff.h"
 #include "liblttng-ust/control/listener/listener.h"
@@ -23,6 +25,19 @@ static bool is_listening;
 static pthread_mutex_t lifecycle = PTHREAD_MUTEX_INITIALIZER;
 static struct process_mark has_lifecycle; /* not in a child that ran no fork handler */
 static unsigned int aside_depth;
+
+/* What the listener's threads call, besides what every sandbox must allow. */
+static const long listener_calls[] = {
+	SYS_clone3,        SYS_mprotect, SYS_madvise, SYS_prctl,      SYS_close_range,
+	SYS_epoll_create1, SYS_dup3,     SYS_fcntl,   SYS_faccessat,  SYS_openat,
+	SYS_newfstatat,    SYS_eventfd2, SYS_socket,  SYS_connect,    SYS_sendmsg,
+	SYS_recvmsg,       SYS_ppoll,    SYS_getuid,  SYS_membarrier, SYS_pread64,
+};
+
+bool listener_may_start_threads(void)
+{
+	return sandbox_permits_all(listener_calls, ARRAY_SIZE(listener_calls));
+}
 
 static bool listens(void)
 {
@@ -160,7 +175,7 @@ void listener_after_fork_in_child(void)
 		daemon->link.is_registered = daemon->is_returning = false;
 	}
 	orphan_watch_main_thread();
-	if (__tsan_init)
+	if (__tsan_init || lttng_ust_private_is_sandboxed() || lttng_ust_lock_is_orphaned())
 		is_listening = false;
 	else
 		start_listener(true);
@@ -197,10 +212,24 @@ void listener_resume(void)
 		return;
 	pthread_mutex_lock(&lifecycle);
 	if (aside_depth && !--aside_depth) {
-		start_listener(false);
-		await_registration();
+		if (listener_may_start_threads()) {
+			start_listener(false);
+			await_registration();
+		}
 	}
 	pthread_mutex_unlock(&lifecycle);
+}
+
+void listener_leave_if_killed_by(const struct sock_fprog *filter)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(listener_calls); i++) {
+		if (lttng_ust_private_filter_may_kill(filter, listener_calls[i])) {
+			lttng_ust_log_debug("leaving the session daemons: the seccomp filter would "
+					    "kill the thread that listens to them");
+			listener_step_aside();
+			return;
+		}
+	}
 }
 
 unsigned int listener_thread_count(void)

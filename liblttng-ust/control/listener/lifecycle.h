@@ -2,6 +2,8 @@
 #ifndef LIBLTTNG_UST_CONTROL_LISTENER_LIFECYCLE_H
 #define LIBLTTNG_UST_CONTROL_LISTENER_LIFECYCLE_H
 
+#include <linux/filter.h>
+
 /* From the library's constructor: registers with the session daemons. */
 void listener_start(void);
 
@@ -20,5 +22,8 @@ void listener_await_registration(void);
 /* Around calls that need a single-threaded process: ends our threads, and brings them back. */
 void listener_step_aside(void);
 void listener_resume(void);
+
+/* Before a filter that binds every thread: ends ours for good, unless it lets them work. */
+void listener_leave_if_killed_by(const struct sock_fprog *filter);
 
 #endif

@@ -48,6 +48,9 @@ bool listener_sees_socket(enum daemon_idx idx);
 /* Lets a starting application go on, as far as these daemons are concerned. */
 void listener_settle(uint32_t mask);
 
+/* Not from a thread whose seccomp filter, which they would inherit, could kill them. */
+bool listener_may_start_threads(void);
+
 unsigned int listener_thread_count(void);
 
 void watcher_run(void);

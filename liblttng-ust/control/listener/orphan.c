@@ -38,7 +38,8 @@ static void on_main_thread_exit(void *unused)
 {
 	(void)unused;
 	pthread_sigmask(SIG_SETMASK, NULL, &main_mask);
-	if (own_thread_start(&stand_in, outlive_application))
+	if (!listener_thread_count() || !listener_may_start_threads() ||
+	    own_thread_start(&stand_in, outlive_application))
 		listener_step_aside();
 }
 

@@ -2,6 +2,7 @@
  * A prebuilt probe believes that it writes to a ring, by calling reserve, write and commit in
  * turn. Those calls lay its payload on a stage, and the tracer's own commit does the rest.
  */
+#include "liblttng-ust/context/thread.h"
 #include "liblttng-ust/events/compat/probe.h"
 
 #include <errno.h>
@@ -39,7 +40,6 @@ struct frames {
 _Static_assert(sizeof(struct frames) <= 4096, "a thread's frames fill one page");
 
 static struct frames *all_frames;
-static __thread struct frames *own_frames;
 
 static struct frames *create_frames(void)
 {
@@ -71,7 +71,7 @@ static struct frames *adopt_frames(void)
 		return NULL;
 	frames->depth = 0; /* fork() may have stopped the last owner in mid-event */
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	own_frames = frames;
+	this_thread.frames = frames;
 	return frames;
 }
 
@@ -94,7 +94,7 @@ static ALWAYS_INLINE int push_frame(struct lttng_ust_ring_buffer_ctx *ctx, struc
 
 static NOINLINE int reserve_slow(struct lttng_ust_ring_buffer_ctx *ctx)
 {
-	struct frames *frames = own_frames ? own_frames : adopt_frames();
+	struct frames *frames = this_thread.frames ?: adopt_frames();
 	struct lttng_ust_stage stage;
 
 	if (frames && frames->depth < MAX_DEPTH)
@@ -105,7 +105,7 @@ static NOINLINE int reserve_slow(struct lttng_ust_ring_buffer_ctx *ctx)
 
 static int reserve(struct lttng_ust_ring_buffer_ctx *ctx)
 {
-	struct frames *frames = own_frames;
+	struct frames *frames = this_thread.frames;
 
 	if (unlikely(!frames || frames->depth == MAX_DEPTH))
 		return reserve_slow(ctx);
@@ -116,7 +116,7 @@ static void commit(struct lttng_ust_ring_buffer_ctx *ctx)
 {
 	lttng_ust_stage_commit(&ctx->priv->stage, ctx->priv->cursor, event_of(ctx),
 			       ctx->probe_ctx->ip);
-	own_frames->depth--;
+	this_thread.frames->depth--;
 }
 
 static void move_to(struct lttng_ust_ring_buffer_ctx_private *frame, unsigned char *cursor)

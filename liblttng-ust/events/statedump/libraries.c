@@ -8,12 +8,13 @@
 #include "liblttng-ust/events/statedump/libraries.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>
 #include <time.h>
 
+#include "common/base/sandbox.h"
 #include "common/schema/bookkeeping.h"
+#include "liblttng-ust-common/lock.h"
 #include "liblttng-ust/own/thread.h"
 
 BUILTIN_EVENT(load, LIBRARIES_PREFIX "load", OBJECT_FIRST_FIELDS, FIELD_STRING("path"),
@@ -25,8 +26,7 @@ BUILTIN_EVENT(unload, LIBRARIES_PREFIX "unload", FIELD_ADDRESS("baddr"));
 static const struct object_events load_events = {&load, false, &build_id, &debug_link};
 
 /* Guards `known`, and keeps fork() from copying the loader's lock while we hold it. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static __thread bool locked_for_fork;
+static struct fork_lock lock = FORK_LOCK_INIT(50);
 static struct object *known;
 
 /* A child inherits the loader's lock as it was, perhaps held by a thread that it does not have. */
@@ -100,9 +100,9 @@ void lttng_ust_dl_update(void *caller)
 {
 	int saved_errno = errno;
 
-	pthread_mutex_lock(&lock);
+	lttng_ust_private_fork_lock_take(&lock);
 	update_locked(caller);
-	pthread_mutex_unlock(&lock);
+	lttng_ust_private_fork_lock_drop(&lock);
 	errno = saved_errno;
 }
 
@@ -150,9 +150,9 @@ static bool loader_answers(void)
 
 static void dump_known(const struct object_events *events)
 {
-	pthread_mutex_lock(&lock);
+	lttng_ust_private_fork_lock_take(&lock);
 	libraries_dump_inherited(events);
-	pthread_mutex_unlock(&lock);
+	lttng_ust_private_fork_lock_drop(&lock);
 }
 
 void libraries_dump(const struct object_events *events)
@@ -167,12 +167,12 @@ void libraries_dump(const struct object_events *events)
 		dump_known(events);
 		return;
 	}
-	pthread_mutex_lock(&lock);
+	lttng_ust_private_fork_lock_take(&lock);
 	if (wants_changes)
 		update_locked(BUILTIN_CALLER);
 	if (object_events_enabled(events))
 		objects = list_objects_locked();
-	pthread_mutex_unlock(&lock);
+	lttng_ust_private_fork_lock_drop(&lock);
 	for (const struct object *object = objects; object; object = object->next)
 		object_announce(object, events, NULL, 0, BUILTIN_CALLER);
 	free_objects(objects);
@@ -180,41 +180,26 @@ void libraries_dump(const struct object_events *events)
 
 void libraries_dump_inherited(const struct object_events *events)
 {
-	for (const struct object *object = known; object; object = object->next)
+	for (struct object *object = known; object; object = object->next) {
+		object->spares_file = lttng_ust_private_is_sandboxed();
 		object_announce(object, events, NULL, 0, BUILTIN_CALLER);
-}
-
-/* The wait is bounded: the holder may itself be waiting for the thread that forks. */
-void libraries_before_fork(void)
-{
-	const struct timespec deadline = in_a_second();
-
-	locked_for_fork = pthread_mutex_timedlock(&lock, &deadline) == 0;
-}
-
-void libraries_after_fork_in_parent(void)
-{
-	if (locked_for_fork)
-		pthread_mutex_unlock(&lock);
+	}
 }
 
 void libraries_after_fork_in_child(void)
 {
 	is_loader_in_doubt = true;
 	scout = (struct own_thread){0};
-	if (locked_for_fork) {
-		pthread_mutex_unlock(&lock);
-		return;
-	}
-	known = NULL; /* it may be half freed */
-	pthread_mutex_init(&lock, NULL);
+	if (lock.is_torn)
+		known = NULL; /* it may be half freed */
+	lock.is_torn = false;
 }
 
 void libraries_init(void)
 {
-	pthread_mutex_lock(&lock);
+	lttng_ust_private_fork_lock_take(&lock);
 	free_objects(known);
 	known = list_objects_locked();
-	pthread_mutex_unlock(&lock);
+	lttng_ust_private_fork_lock_drop(&lock);
 	BUILTIN_REGISTER(&load, &build_id, &debug_link, &unload);
 }

@@ -19,8 +19,6 @@ void libraries_dump_inherited(const struct object_events *events);
 /* Records what was loaded and unloaded since the last call. `caller` is the `ip` context. */
 EXPORT void lttng_ust_dl_update(void *caller);
 
-void libraries_before_fork(void);
-void libraries_after_fork_in_parent(void);
 void libraries_after_fork_in_child(void);
 
 #endif

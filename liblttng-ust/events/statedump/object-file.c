@@ -4,6 +4,7 @@
  */
 #include "liblttng-ust/events/statedump/object.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
@@ -13,6 +14,8 @@
 #include <unistd.h>
 
 #define DEBUG_LINK_SECTION ".gnu_debuglink"
+
+static char *program_path; /* as first found */
 
 static bool read_link(const char *link, char *path)
 {
@@ -106,7 +109,14 @@ void object_read_file(const struct object *object, struct object_file *file)
 		snprintf(file->path, sizeof(file->path), "[%s]", object->name);
 		return;
 	}
+	if (object->spares_file) {
+		snprintf(file->path, sizeof(file->path), "%s",
+			 object->name[0] ? object->name : program_path ?: program_invocation_name);
+		return;
+	}
 	find_path(object, file->path);
+	if (!object->name[0] && !program_path)
+		program_path = strdup(file->path);
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	fd = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 	if (fd >= 0) {

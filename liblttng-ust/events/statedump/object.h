@@ -17,6 +17,7 @@ struct object {
 	uint64_t size;
 	uintptr_t first_mapping_end;
 	bool is_pic;
+	bool spares_file; /* announcing it makes no system call, and so finds no debug link */
 	bool is_vdso;
 	size_t build_id_size; /* 0 without one */
 	unsigned char build_id[OBJECT_MAX_BUILD_ID];

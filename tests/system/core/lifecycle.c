@@ -149,7 +149,7 @@ static void wrappers(char **args)
 	for (; *args; args++) {
 		int (*wrapper)(long, long, long) = (int (*)(long, long, long))dlsym(tracer, *args);
 
-		CHECK(wrapper != dlsym(RTLD_DEFAULT, *args));
+		CHECK(wrapper == dlsym(RTLD_DEFAULT, *args));
 		printf("%d\n", wrapper(-1, -1, -1));
 	}
 }

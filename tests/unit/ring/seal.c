@@ -4,6 +4,7 @@
  * Closers on another CPU against writers that commit with no bus lock, on one ring. Each closer is
  * stopped at each of its steps while the writers go on.
  */
+#include "common/base/sandbox.h"
 #include "tests/unit/ring/rig.h"
 
 #include <linux/filter.h>
@@ -202,7 +203,7 @@ static void sandbox(void)
 				      ALLOW(exit_group),
 				      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS)};
 
-	ring_forbid_system_calls();
+	lttng_ust_private_sandbox_enter(NULL);
 	if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
 	    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
 		  &(struct sock_fprog){ARRAY_SIZE(rules), rules}))
