@@ -13,9 +13,10 @@ bin_PROGRAMS =
 dist_bin_SCRIPTS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-EXTRA_DIST = .clang-format .clang-tidy .flake8 LICENSE bootstrap dev pytest.ini \
+EXTRA_DIST = .clang-format .clang-tidy .eslintrc.json .flake8 LICENSE bootstrap dev pytest.ini \
 	binary cli common liblttng-ust liblttng-ust-common liblttng-ust-ctl liblttng-ust-tracepoint \
 	liblttng-ust-userspace-probe tests tools
+BUILT_SOURCES =
 CLEANFILES =
 
 pkgconfigdir = $(libdir)/pkgconfig

@@ -2,7 +2,7 @@
 noinst_LIBRARIES = libcli.a
 libcli_a_SOURCES =
 libcli_a_CPPFLAGS = $(AM_CPPFLAGS) $(BABELTRACE_CFLAGS)
-CLI_LIBS = libcli.a libbinary.la libctl.la liblttng-ust-common.la $(BABELTRACE_LIBS)
+CLI_LIBS = libcli.a libbinary.la libctl.la liblttng-ust-common.la $(BABELTRACE_LIBS) -lm
 
 bin_PROGRAMS += lttng-ust
 lttng_ust_LDADD = $(CLI_LIBS)

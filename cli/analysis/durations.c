@@ -20,7 +20,7 @@ static unsigned int blur_of(unsigned int octave)
 	return octave > SLOT_BITS ? octave - SLOT_BITS : 0;
 }
 
-static void add_to_slot(struct durations *durations, int64_t duration_ns)
+static inline void add_to_slot(struct durations *durations, int64_t duration_ns)
 {
 	unsigned int octave = octave_of(duration_ns);
 
@@ -38,15 +38,9 @@ static int64_t middle_of_slot(unsigned int octave, int64_t slot)
 	return ((SLOT_COUNT + slot) << blur) + ((INT64_C(1) << blur) >> 1);
 }
 
-void durations_add(struct durations *durations, int64_t duration_ns)
+static NOINLINE void add_early(struct durations *durations, uint64_t idx, int64_t duration_ns)
 {
-	uint64_t idx = durations->count++;
-
-	durations->total_ns += duration_ns;
-	if (!idx || duration_ns < durations->min_ns)
-		durations->min_ns = duration_ns;
-	if (duration_ns > durations->max_ns)
-		durations->max_ns = duration_ns;
+	durations->is_sorted = false;
 	if (idx < MAX_SAMPLES) {
 		if (!(idx & (idx - 1)))
 			durations->samples =
@@ -55,14 +49,26 @@ void durations_add(struct durations *durations, int64_t duration_ns)
 		durations->samples[idx] = duration_ns;
 		return;
 	}
-	if (idx == MAX_SAMPLES) {
-		durations->octaves = must(calloc(DURATION_OCTAVES, sizeof(*durations->octaves)));
-		for (size_t i = 0; i < MAX_SAMPLES; i++)
-			add_to_slot(durations, durations->samples[i]);
-		free(durations->samples);
-		durations->samples = NULL;
-	}
+	durations->octaves = must(calloc(DURATION_OCTAVES, sizeof(*durations->octaves)));
+	for (size_t i = 0; i < MAX_SAMPLES; i++)
+		add_to_slot(durations, durations->samples[i]);
+	free(durations->samples);
+	durations->samples = NULL;
 	add_to_slot(durations, duration_ns);
+}
+
+void durations_add(struct durations *durations, int64_t duration_ns)
+{
+	const uint64_t idx = durations->count++;
+
+	if (!idx || duration_ns < durations->min_ns)
+		durations->min_ns = duration_ns;
+	if (duration_ns > durations->max_ns)
+		durations->max_ns = duration_ns;
+	if (likely(idx > MAX_SAMPLES))
+		add_to_slot(durations, duration_ns);
+	else
+		add_early(durations, idx, duration_ns);
 }
 
 static int compare_samples(const void *a, const void *b)
@@ -93,7 +99,10 @@ int64_t durations_percentile_ns(struct durations *durations, unsigned int thousa
 	if (!rank)
 		return durations->min_ns;
 	if (durations->samples) {
-		qsort(durations->samples, durations->count, sizeof(int64_t), compare_samples);
+		if (!durations->is_sorted)
+			qsort(durations->samples, durations->count, sizeof(int64_t),
+			      compare_samples);
+		durations->is_sorted = true;
 		return durations->samples[rank - 1];
 	}
 	found_ns = estimate_ns(durations, rank);

@@ -2,6 +2,7 @@
 #ifndef CLI_ANALYSIS_DURATIONS_H
 #define CLI_ANALYSIS_DURATIONS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define DURATION_OCTAVES 64
@@ -9,10 +10,10 @@
 /* Starts as zeros. */
 struct durations {
 	uint64_t count;
-	uint64_t total_ns;
 	int64_t min_ns;
 	int64_t max_ns;
 	int64_t *samples;
+	bool is_sorted;
 	uint64_t **octaves; /* replaces the samples; each is allocated when first used */
 };
 

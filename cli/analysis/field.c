@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "cli/analysis/fingerprint.h"
 #include "cli/base/message.h"
 #include "cli/base/words.h"
 #include "cli/trace/render.h"
@@ -86,7 +87,7 @@ static bool type_has(const struct event_type *type, const struct lttng_ust_ctl_f
 {
 	return is_cpu(path, bare_contexts) ||
 	       find(path, bare_contexts, (struct value){.shape = &type->payload},
-		    (struct value){.shape = &type->channel->context})
+		    (struct value){.shape = type->context})
 		       .shape;
 }
 
@@ -116,7 +117,7 @@ static bool check_path(const struct lttng_ust_ctl_filter_path *path, bool bare_c
 	for (size_t i = 0; i < catalog->count; i++) {
 		const struct event_type *type = catalog->types[i];
 
-		collect_names(&names, "$ctx.", &type->channel->context);
+		collect_names(&names, "$ctx.", type->context);
 		if (!event_is_bookkeeping(type->name))
 			collect_names(&names, "", &type->payload);
 	}
@@ -171,6 +172,15 @@ bool field_ref_is_in(const struct field_ref *ref, const struct event_type *type)
 bool field_ref_check(const struct field_ref *ref, const struct catalog *catalog)
 {
 	return !ref->path || check_path(ref->path, true, catalog);
+}
+
+uint64_t field_ref_fingerprint(const struct field_ref *ref, const struct record *record)
+{
+	const struct value value = find(ref->path, true, record->payload, record->context);
+
+	if (value.field)
+		return fingerprint(value);
+	return !value.shape && is_cpu(ref->path, true) ? record->cpu : 0;
 }
 
 bool field_ref_render(const struct field_ref *ref, const struct record *record, bool as_json,

@@ -26,6 +26,9 @@ void field_ref_fini(struct field_ref *ref);
 bool field_ref_is_in(const struct field_ref *ref, const struct event_type *type);
 bool field_ref_check(const struct field_ref *ref, const struct catalog *catalog);
 
+/* See fingerprint.h. It is 0 if the event has no such value. */
+uint64_t field_ref_fingerprint(const struct field_ref *ref, const struct record *record);
+
 /* Adds the value, unless the event has none. */
 bool field_ref_render(const struct field_ref *ref, const struct record *record, bool as_json,
 		      struct text *out);

@@ -1,10 +1,11 @@
-/* What view, stats, export and list are asked about a trace. */
+/* What the reading commands are asked about a trace. */
 #ifndef CLI_ANALYSIS_QUERY_H
 #define CLI_ANALYSIS_QUERY_H
 
 #include "cli/analysis/field.h"
 #include "cli/base/output.h"
 #include "cli/analysis/selection.h"
+#include "cli/analysis/span.h"
 
 #define MAX_SLOWEST 1000
 
@@ -19,15 +20,41 @@ enum export_format {
 	EXPORT_BY_NAME,
 	EXPORT_JSON,
 	EXPORT_CSV,
+	EXPORT_FOLDED,
+	EXPORT_SVG,
+	EXPORT_HTML,
 };
 
+/* In the order of SORT_COLUMNS. */
+enum sort_column {
+	SORT_TOTAL,
+	SORT_SELF,
+	SORT_COUNT,
+	SORT_NAME,
+	SORT_MIN,
+	SORT_P50,
+	SORT_P90,
+	SORT_P99,
+	SORT_MAX,
+	SORT_UNPAIRED,
+	SORT_BYTES,
+};
+
+#define SORT_COLUMNS "total, self, count, name, min, p50, p90, p99, max, unpaired, bytes"
+
 struct query {
-	const char *trace;
+	const char *trace; /* the one being read */
+	char **traces;     /* all that were given */
+	bool takes_two;
 	struct selection selection;
 	struct words span_rules;
 	struct field_ref *by;
 	size_t by_count;
 	size_t slowest;
+	const char *root; /* the name of the only spans that --slowest looks at, or NULL */
+	enum sort_column sort;
+	bool by_thread;
+	bool of_spans;
 	enum time_style time_style;
 	enum colour_choice colour;
 	enum export_format export_format;
@@ -35,5 +62,14 @@ struct query {
 	bool as_json;
 	bool no_pager;
 };
+
+static inline bool query_start_pairing(const struct query *options, struct pairing *pairing,
+				       const struct span_handlers *handlers,
+				       const struct catalog *catalog)
+{
+	return pairing_init(pairing,
+			    &(struct pairing_setup){handlers, catalog, &options->span_rules,
+						    &options->selection, options->trace});
+}
 
 #endif

@@ -55,6 +55,13 @@ struct verdicts {
 	size_t count;
 };
 
+static void free_verdicts(struct verdicts *verdicts)
+{
+	if (verdicts)
+		free(verdicts->named);
+	free(verdicts);
+}
+
 bool selection_names(const struct selection *selection, const struct event_type *type)
 {
 	struct verdicts *verdicts = selection->verdicts;
@@ -120,7 +127,11 @@ bool selection_bind(struct selection *selection, const struct reader *reader)
 		cli_message("--pid needs the vpid context, which this trace lacks");
 		return false;
 	}
+	selection->takes_all = !selection->included.count && !selection->excluded.count &&
+			       !selection->filter && !selection->from && !selection->to &&
+			       !selection->pid_count;
 	selection->catalog = catalog;
+	free_verdicts(selection->verdicts);
 	selection->verdicts = must(calloc(1, sizeof(*selection->verdicts)));
 	report_unmatched(&selection->included, catalog);
 	report_unmatched(&selection->excluded, catalog);
@@ -136,7 +147,7 @@ static bool accepts_process(const struct selection *selection, const struct proc
 	return !selection->pid_count;
 }
 
-bool selection_accepts(const struct selection *selection, const struct record *record)
+bool selection_test(const struct selection *selection, const struct record *record)
 {
 	if (record->time_ns > selection->to_ns)
 		return false;
@@ -153,7 +164,5 @@ void selection_fini(struct selection *selection)
 	words_fini(&selection->excluded);
 	lttng_ust_ctl_filter_destroy(selection->filter);
 	free(selection->pids);
-	if (selection->verdicts)
-		free(selection->verdicts->named);
-	free(selection->verdicts);
+	free_verdicts(selection->verdicts);
 }

@@ -19,6 +19,7 @@ struct selection {
 	struct verdicts *verdicts;
 	int64_t from_ns;
 	int64_t to_ns;
+	bool takes_all;
 };
 
 /* These say what is wrong, if anything is. */
@@ -28,8 +29,15 @@ bool selection_bind(struct selection *selection, const struct reader *reader);
 /* Whether -e and -x leave the type in. */
 bool selection_names(const struct selection *selection, const struct event_type *type);
 
+bool selection_test(const struct selection *selection, const struct record *record);
+
 /* A loss is selected by its times alone. */
-bool selection_accepts(const struct selection *selection, const struct record *record);
+static inline bool selection_accepts(const struct selection *selection, const struct record *record)
+{
+	return (selection->takes_all && record->type && !record->type->is_reserved) ||
+	       selection_test(selection, record);
+}
+
 void selection_fini(struct selection *selection);
 
 /* Says that no event has such a name, and which comes nearest. */

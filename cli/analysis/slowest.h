@@ -1,6 +1,6 @@
 /*
  * The longest spans, and what their processes did meanwhile. The first reading of the trace finds
- * them; a second, which knows where to look, gathers the rest.
+ * them, a second finds their company, and a third fetches the few payloads that will be shown.
  */
 #ifndef CLI_ANALYSIS_SLOWEST_H
 #define CLI_ANALYSIS_SLOWEST_H
@@ -10,13 +10,15 @@
 
 #define ACTIVITY_SAMPLES 3
 
-/* One span or event. Its texts are in the output's syntax, plain or JSON. */
+/* One span or event. */
 struct sample {
-	const struct thread *thread;
+	uint64_t ordinal;
 	int64_t begin_ns;
 	int64_t duration_ns; /* -1 for an event, and for a span that never ended */
 	int64_t relevance;
+	/* From slowest_fetch(). The texts are in the output's syntax, plain or JSON. */
 	char *payload;
+	char *thread;
 };
 
 /* The spans or events of one name that kept a slow span company, and the most telling of them. */
@@ -31,12 +33,15 @@ struct activity {
 
 struct slow_span {
 	const struct span_kind *kind;
-	uint64_t begin_ordinal;
-	uint64_t end_ordinal;
-	int64_t pid;
+	/* Threads and processes have the same numbers in every reading. */
+	size_t thread_idx;
+	size_t process_idx;
 	struct sample self;
-	char *end_payload;
+	struct sample end;
 	struct map activities;
+	/* The last activity outside and inside, and the very string that each was found by. */
+	struct activity *latest[2];
+	const char *latest_name[2];
 	const struct activity **sorted; /* those inside first, then spans, then by relevance */
 };
 
@@ -44,14 +49,23 @@ struct slowest {
 	size_t limit;
 	size_t count;
 	struct slow_span *spans; /* longest first */
-	struct reader *reader;   /* the second, which the samples refer to */
+	int64_t least_ns;        /* a span must be longer to get in */
+	uint64_t last_ordinal;   /* of all their events, or later */
+	int64_t origin_ns;       /* of the trace; from slowest_fetch() */
 };
 
 void slowest_init(struct slowest *slowest, size_t limit);
-void slowest_offer(struct slowest *slowest, const struct span *span, const struct record *end);
 
-/* Reads the trace again. On failure it says why. */
-bool slowest_investigate(struct slowest *slowest, const struct query *options);
+/* Takes a paired span that is longer than `least_ns`. */
+void slowest_add(struct slowest *slowest, const struct span *span);
+
+/* The one that a span of another reading is, or NULL. */
+const struct slow_span *slowest_find(const struct slowest *slowest, const struct span *span);
+
+/* Each of these reads the trace again. On failure it says why. */
+bool slowest_find_company(struct slowest *slowest, const struct query *options);
+bool slowest_fetch(struct slowest *slowest, const struct query *options);
+
 void slowest_fini(struct slowest *slowest);
 
 #endif

@@ -1,71 +1,190 @@
 #include "cli/analysis/span-kind.h"
 
 #include "cli/base/message.h"
-#include "cli/analysis/selection.h"
+#include "common/base/pattern.h"
+#include "common/schema/bookkeeping.h"
 
-static const struct suffix {
-	const char *text;
-	char family;
-	bool ends;
-} suffixes[] = {
-	{"entry", 'c', false}, {"return", 'c', true}, {"exit", 'c', true},
-	{"begin", 'b', false}, {"end", 'b', true},
+#define FUNCTION_EVENTS_PREFIX "lttng_ust_cyg_profile"
+
+enum suffix {
+	ENTRY,
+	ENTER,
+	BEGIN,
+	START,
+	RETURN,
+	EXIT,
+	END,
+	STOP,
+	SUFFIX_COUNT,
 };
 
-/* The events that share a stem and a family. */
-struct candidate {
-	const char *begin_name;
-	bool has_end;
-	bool is_named;
-	bool is_ruled; /* --span has taken one of them */
-	struct span_kind *kind;
+static const char *const suffixes[] = {"entry",  "enter", "begin", "start",
+				       "return", "exit",  "end",   "stop"};
+
+/* An event serves the first of these that it can. */
+static const struct couple {
+	enum suffix begin;
+	unsigned int ends; /* a bit for each */
+} couples[] = {
+	{ENTRY, 1 << RETURN | 1 << EXIT},
+	{ENTER, 1 << EXIT},
+	{BEGIN, 1 << END},
+	{START, 1 << STOP},
+	{START, 1 << END},
 };
 
-/* The suffix of "app:job_begin" or "job:begin", or NULL. */
-static const struct suffix *split(const char *name, size_t *stem_length)
+/* The events whose names differ only in their suffix. The masks have a bit for each suffix. */
+struct stem {
+	const char *names[SUFFIX_COUNT];
+	struct span_kind *kinds[SUFFIX_COUNT];
+	unsigned int present;
+	unsigned int selected;
+	unsigned int ruled;
+	unsigned int taken;
+	const struct event_type **idle_types; /* with no role yet */
+	size_t idle_count;
+};
+
+/* The suffix of "app:job_begin" or "job:begin", or -1. */
+static int split(const char *name, size_t *stem_length)
 {
-	size_t length = strlen(name);
+	const size_t length = strlen(name);
 
-	for (const struct suffix *suffix = suffixes; suffix < suffixes + ARRAY_SIZE(suffixes);
-	     suffix++) {
-		if (length < strlen(suffix->text) + 2)
+	for (int suffix = 0; suffix < SUFFIX_COUNT; suffix++) {
+		if (length < strlen(suffixes[suffix]) + 2)
 			continue;
-		*stem_length = length - strlen(suffix->text) - 1;
+		*stem_length = length - strlen(suffixes[suffix]) - 1;
 		if (strchr("_:", name[*stem_length]) &&
-		    !strcmp(name + *stem_length + 1, suffix->text))
+		    !strcmp(name + *stem_length + 1, suffixes[suffix]))
 			return suffix;
 	}
-	return NULL;
+	return -1;
 }
 
 size_t span_stem_length(const char *name, bool *ends)
 {
 	size_t length;
-	const struct suffix *suffix = split(name, &length);
+	const int suffix = event_is_bookkeeping(name) ? -1 : split(name, &length);
 
-	*ends = suffix && suffix->ends;
-	return suffix ? length : 0;
+	*ends = suffix >= RETURN;
+	return suffix < 0 ? 0 : length;
 }
 
-static struct span_kind *add_kind(struct pairing *pairing, char *name, const char *begin_name)
+/* The length of the stem that two names share, or 0. */
+static size_t common_stem(const char *begin, const char *end)
+{
+	size_t begin_length, end_length;
+
+	return split(begin, &begin_length) >= 0 && split(end, &end_length) >= 0 &&
+			       begin_length == end_length && !strncmp(begin, end, begin_length)
+		       ? begin_length
+		       : 0;
+}
+
+struct span_kind *span_kinds_add(struct span_kinds *kinds, char *name, const char *begin_name,
+				 const char *end_name)
 {
 	struct span_kind *kind = must(calloc(1, sizeof(*kind)));
 
-	*kind = (struct span_kind){
-		.idx = pairing->kind_count, .name = name, .begin_name = begin_name};
-	APPEND(pairing->kinds, pairing->kind_count, kind);
+	kind->idx = kinds->count;
+	kind->name = name;
+	kind->begin_name = begin_name;
+	kind->end_name = end_name;
+	APPEND(kinds->items, kinds->count, kind);
 	return kind;
 }
 
-static void add_role(struct pairing *pairing, size_t type_idx, const struct span_kind *kind,
-		     bool ends)
+static void add_role(struct span_kinds *kinds, const struct event_type *type,
+		     struct span_kind *kind, bool ends)
 {
-	struct role *role = must(malloc(sizeof(*role))), **link = &pairing->roles[type_idx];
+	struct role *role = must(malloc(sizeof(*role))), **link = &kinds->roles[type->idx];
 
 	while (!ends && *link)
 		link = &(*link)->next;
-	*role = (struct role){kind, ends, *link};
+	*role = (struct role){.kind = kind, .type = type, .ends = ends, .next = *link};
 	*link = role;
+	APPEND(kind->roles, kind->role_count, role);
+	kind->is_in_channels |= type->channel != kind->roles[0]->type->channel;
+	kind->has_new_roles = true;
+}
+
+static bool all_have(const struct span_kind *kind, const char *field)
+{
+	for (size_t i = 0; i < kind->role_count; i++) {
+		if (shape_member(&kind->roles[i]->type->payload, field) < 0)
+			return false;
+	}
+	return true;
+}
+
+static bool is_call(const struct span_kind *kind)
+{
+	size_t length;
+
+	return common_stem(kind->begin_name, kind->end_name) &&
+	       split(kind->begin_name, &length) == ENTRY &&
+	       split(kind->end_name, &length) >= RETURN;
+}
+
+static enum span_tie choose_tie(const struct span_kind *kind)
+{
+	if (kind->key.path)
+		return TIE_KEY;
+	if (is_call(kind) && all_have(kind, PROBE_FRAME_FIELD))
+		return TIE_FRAME;
+	if (is_call(kind) && !kind->is_ruled && after_prefix(kind->name, FUNCTION_EVENTS_PREFIX))
+		return TIE_FUNCTION;
+	return !kind->ids_differ && all_have(kind, "id") ? TIE_ID : TIE_THREAD;
+}
+
+/* Between two events of one name, fields are meant to differ. */
+static void find_shared(struct span_kind *kind)
+{
+	const struct shape *payload = &kind->roles[0]->type->payload;
+	const bool compares =
+		kind->tie == TIE_THREAD && strcmp(kind->begin_name, kind->end_name) != 0;
+
+	kind->shared_count = 0;
+	for (size_t i = 0; compares && i < payload->child_count; i++) {
+		const struct shape *member = &payload->children[i];
+		struct shared_field *shared = &kind->shared[kind->shared_count];
+
+		if (member->is_implied || !strcmp(member->name, "id") ||
+		    !all_have(kind, member->name))
+			continue;
+		if (shared->name != member->name)
+			*shared = (struct shared_field){.name = member->name};
+		if (++kind->shared_count == SPAN_MAX_SHARED)
+			break;
+	}
+}
+
+static void settle(struct span_kind *kind)
+{
+	const char *const fields[] = {[TIE_THREAD] = "",
+				      [TIE_FUNCTION] = "addr",
+				      [TIE_FRAME] = PROBE_FRAME_FIELD,
+				      [TIE_ID] = "id",
+				      [TIE_KEY] = kind->key.path ? kind->key.path->text : ""};
+
+	kind->has_new_roles = false;
+	kind->tie = choose_tie(kind);
+	find_shared(kind);
+	for (size_t i = 0; i < kind->role_count; i++) {
+		struct role *role = kind->roles[i];
+
+		role->tie_idx = shape_member(&role->type->payload, fields[kind->tie]);
+		for (size_t j = 0; j < kind->shared_count; j++)
+			role->shared_idx[j] =
+				shape_member(&role->type->payload, kind->shared[j].name);
+	}
+}
+
+void span_kind_judge_ids(struct span_kind *kind, bool match_up)
+{
+	kind->ids_are_checked = true;
+	kind->ids_differ = !match_up;
+	settle(kind);
 }
 
 /* The whole name, where the user may have left out the provider. */
@@ -91,15 +210,16 @@ static const char *resolve(const struct catalog *catalog, const char *typed)
 	return found;
 }
 
-static bool add_roles(struct pairing *pairing, const struct catalog *catalog,
-		      const struct span_kind *kind, const char *name, bool ends)
+static bool add_roles(struct span_kinds *kinds, struct span_kind *kind, const char *name, bool ends)
 {
 	bool has_key = !kind->key.path;
 
-	for (size_t i = 0; i < catalog->count; i++) {
-		if (!strcmp(catalog->types[i]->name, name)) {
-			add_role(pairing, i, kind, ends);
-			has_key = has_key || field_ref_is_in(&kind->key, catalog->types[i]);
+	for (size_t i = 0; i < kinds->catalog->count; i++) {
+		const struct event_type *type = kinds->catalog->types[i];
+
+		if (!strcmp(type->name, name)) {
+			add_role(kinds, type, kind, ends);
+			has_key = has_key || field_ref_is_in(&kind->key, type);
 		}
 	}
 	if (!has_key)
@@ -107,160 +227,199 @@ static bool add_roles(struct pairing *pairing, const struct catalog *catalog,
 	return has_key;
 }
 
-static char *name_of_pair(const char *begin, const char *end)
+static bool add_rule(struct span_kinds *kinds, const struct words *parts)
 {
-	size_t begin_length, end_length;
-
-	if (split(begin, &begin_length) && split(end, &end_length) && begin_length == end_length &&
-	    !strncmp(begin, end, begin_length))
-		return must(strndup(begin, begin_length));
-	return format("%s..%s", begin, end);
-}
-
-static bool add_rule(struct pairing *pairing, const struct catalog *catalog,
-		     const struct words *parts)
-{
-	const char *begin = resolve(catalog, parts->items[0]);
-	const char *end = begin ? resolve(catalog, parts->items[1]) : NULL;
+	const char *begin = resolve(kinds->catalog, parts->items[0]);
+	const char *end = begin ? resolve(kinds->catalog, parts->items[1]) : NULL;
 	struct span_kind *kind;
+	size_t length;
 
 	if (!end)
 		return false;
-	kind = add_kind(pairing, name_of_pair(begin, end), begin);
-	kind->end_name = end;
+	length = common_stem(begin, end);
+	kind = span_kinds_add(kinds,
+			      length ? must(strndup(begin, length)) : format("%s..%s", begin, end),
+			      begin, end);
+	kind->is_ruled = true;
+	APPEND(kinds->ruled, kinds->ruled_count, kind);
 	return (parts->count == 2 || field_ref_init(&kind->key, "--span", parts->items[2])) &&
-	       add_roles(pairing, catalog, kind, begin, false) &&
-	       add_roles(pairing, catalog, kind, end, true);
-}
-
-static struct candidate *candidate_of(struct map *candidates, const char *name, bool *ends)
-{
-	size_t length;
-	const struct suffix *suffix = split(name, &length);
-	struct candidate *candidate;
-	char *key;
-
-	if (!suffix)
-		return NULL;
-	*ends = suffix->ends;
-	key = format("%c%.*s", suffix->family, (int)length, name);
-	candidate = map_find(candidates, key, length + 1);
-	if (!candidate)
-		candidate = map_add(candidates, key, length + 1);
-	free(key);
-	return candidate;
-}
-
-/* A begin with no end among the types is an ordinary event. */
-static void add_automatic(struct pairing *pairing, size_t first_idx)
-{
-	const struct catalog *catalog = pairing->catalog;
-	struct map *candidates = &pairing->candidates;
-	struct candidate *candidate;
-	bool ends;
-
-	for (size_t i = first_idx; i < catalog->count; i++) {
-		candidate = candidate_of(candidates, catalog->types[i]->name, &ends);
-		if (!candidate)
-			continue;
-		if (!ends)
-			candidate->begin_name = catalog->types[i]->name;
-		candidate->has_end |= ends;
-		candidate->is_named |= !pairing->selection ||
-				       selection_names(pairing->selection, catalog->types[i]);
-		candidate->is_ruled |= pairing->roles[i] != NULL;
-	}
-	for (size_t i = 0; i < catalog->count; i++) {
-		candidate = pairing->roles[i]
-				    ? NULL
-				    : candidate_of(candidates, catalog->types[i]->name, &ends);
-		if (!candidate || !candidate->begin_name || !candidate->has_end ||
-		    !candidate->is_named || candidate->is_ruled)
-			continue;
-		if (!candidate->kind)
-			candidate->kind =
-				add_kind(pairing, must(strdup(map_key(candidates, candidate) + 1)),
-					 candidate->begin_name);
-		add_role(pairing, i, candidate->kind, ends);
-	}
-}
-
-static void add_type(struct pairing *pairing)
-{
-	const size_t idx = pairing->type_count;
-	const char *name = pairing->catalog->types[idx]->name;
-
-	APPEND(pairing->roles, pairing->type_count, NULL);
-	for (size_t i = 0; i < pairing->kind_count; i++) {
-		const struct span_kind *kind = pairing->kinds[i];
-
-		if (kind->end_name && !strcmp(name, kind->begin_name))
-			add_role(pairing, idx, kind, false);
-		if (kind->end_name && !strcmp(name, kind->end_name))
-			add_role(pairing, idx, kind, true);
-	}
+	       add_roles(kinds, kind, begin, false) && add_roles(kinds, kind, end, true);
 }
 
 /* Keeps the rule for later if its events may yet come. */
-static bool try_rule(struct pairing *pairing, const char *rule)
+static bool try_rule(struct span_kinds *kinds, const char *rule)
 {
-	const size_t kind_count = pairing->kind_count;
+	const size_t count_before = kinds->count;
 	struct words parts = {0};
 	bool valid;
 
-	words_add_split(&parts, rule, ",");
+	words_add_split(&parts, rule, ", ");
 	if (parts.count != 2 && parts.count != 3) {
 		cli_message("--span: '%s' is not BEGIN,END[,KEY_FIELD]", rule);
 		words_fini(&parts);
 		return false;
 	}
-	valid = add_rule(pairing, pairing->catalog, &parts);
+	valid = add_rule(kinds, &parts);
 	words_fini(&parts);
-	if (pairing->kind_count > kind_count || catalog_is_complete(pairing->catalog))
+	if (kinds->count > count_before || catalog_is_complete(kinds->catalog))
 		return valid;
-	words_add(&pairing->waiting_rules, strdup(rule));
+	words_add(&kinds->waiting_rules, strdup(rule));
 	return true;
 }
 
-bool span_kinds_update(struct pairing *pairing)
+/* NULL if the name has no suffix of ours. The state dump has a start and an end, but is no span. */
+static struct stem *stem_of(struct span_kinds *kinds, const struct event_type *type, int *suffix)
 {
-	const size_t first_idx = pairing->type_count;
-	struct words rules = pairing->waiting_rules;
+	size_t length;
+
+	*suffix = event_is_bookkeeping(type->name) ? -1 : split(type->name, &length);
+	if (*suffix < 0)
+		return NULL;
+	return map_find(&kinds->stems, type->name, length)
+		       ?: map_add(&kinds->stems, type->name, length);
+}
+
+static void join_stem(struct span_kinds *kinds, const struct event_type *type)
+{
+	int suffix;
+	struct stem *stem = stem_of(kinds, type, &suffix);
+
+	if (!stem)
+		return;
+	stem->names[suffix] = type->name;
+	stem->present |= 1 << suffix;
+	if (!kinds->selection || selection_names(kinds->selection, type))
+		stem->selected |= 1 << suffix;
+	if (kinds->roles[type->idx])
+		stem->ruled |= 1 << suffix;
+	else
+		APPEND(stem->idle_types, stem->idle_count, type);
+}
+
+/* A begin with no end among the types is an ordinary event. */
+static void try_couple(struct span_kinds *kinds, struct stem *stem, const struct couple *couple)
+{
+	const unsigned int begin = 1 << couple->begin, spare = stem->present & ~stem->taken;
+	const unsigned int members = begin | couple->ends;
+	const char *begin_name = stem->names[couple->begin], *end_name;
+	struct span_kind *kind;
+	bool is_first = true;
+
+	if (!(spare & begin) || !(spare & couple->ends) || (stem->ruled & members) ||
+	    !(stem->selected & members))
+		return;
+	end_name = stem->names[__builtin_ctz(spare & couple->ends)];
+	for (int suffix = 0; suffix < SUFFIX_COUNT; suffix++)
+		is_first &= !stem->kinds[suffix];
+	kind = span_kinds_add(kinds,
+			      is_first ? must(strdup(map_key(&kinds->stems, stem)))
+				       : format("%s..%s", begin_name, end_name),
+			      begin_name, end_name);
+	for (int suffix = 0; suffix < SUFFIX_COUNT; suffix++) {
+		if (members & ~stem->taken & 1 << suffix)
+			stem->kinds[suffix] = kind;
+	}
+	stem->taken |= members;
+}
+
+static void couple_stem(struct span_kinds *kinds, const struct event_type *type)
+{
+	int suffix;
+	struct stem *stem = stem_of(kinds, type, &suffix);
+	size_t kept = 0, length;
+
+	if (!stem)
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(couples); i++)
+		try_couple(kinds, stem, &couples[i]);
+	for (size_t i = 0; i < stem->idle_count; i++) {
+		const struct event_type *idle = stem->idle_types[i];
+
+		suffix = split(idle->name, &length);
+		if (suffix >= 0 && stem->kinds[suffix])
+			add_role(kinds, idle, stem->kinds[suffix], suffix >= RETURN);
+		else
+			stem->idle_types[kept++] = idle;
+	}
+	stem->idle_count = kept;
+}
+
+static void add_type(struct span_kinds *kinds)
+{
+	const struct event_type *type = kinds->catalog->types[kinds->type_count];
+
+	APPEND(kinds->roles, kinds->type_count, NULL);
+	for (size_t i = 0; i < kinds->ruled_count; i++) {
+		if (!strcmp(type->name, kinds->ruled[i]->begin_name))
+			add_role(kinds, type, kinds->ruled[i], false);
+		if (!strcmp(type->name, kinds->ruled[i]->end_name))
+			add_role(kinds, type, kinds->ruled[i], true);
+	}
+}
+
+bool span_kinds_update(struct span_kinds *kinds)
+{
+	const struct catalog *catalog = kinds->catalog;
+	const size_t first_idx = kinds->type_count;
+	struct words rules = kinds->waiting_rules;
 	bool valid = true;
 
-	while (pairing->type_count < pairing->catalog->count)
-		add_type(pairing);
-	pairing->waiting_rules = (struct words){0};
+	while (kinds->type_count < catalog->count)
+		add_type(kinds);
+	kinds->waiting_rules = (struct words){0};
 	for (size_t i = 0; i < rules.count && valid; i++)
-		valid = try_rule(pairing, rules.items[i]);
+		valid = try_rule(kinds, rules.items[i]);
 	words_fini(&rules);
-	add_automatic(pairing, first_idx);
+	for (size_t i = first_idx; i < catalog->count; i++)
+		join_stem(kinds, catalog->types[i]);
+	for (size_t i = first_idx; i < catalog->count; i++)
+		couple_stem(kinds, catalog->types[i]);
+	for (size_t i = 0; i < kinds->count; i++) {
+		if (kinds->items[i]->has_new_roles)
+			settle(kinds->items[i]);
+	}
 	return valid;
 }
 
-bool span_kinds_find(struct pairing *pairing, const struct words *rules)
+bool span_kinds_init(struct span_kinds *kinds, const struct catalog *catalog,
+		     const struct words *rules, const struct selection *selection)
 {
-	pairing->candidates.record_size = sizeof(struct candidate);
-	for (size_t i = 0; i < rules->count; i++)
-		words_add(&pairing->waiting_rules, strdup(rules->items[i]));
-	return span_kinds_update(pairing);
+	*kinds = (struct span_kinds){.catalog = catalog,
+				     .selection = selection,
+				     .stems = {.record_size = sizeof(struct stem)}};
+	for (size_t i = 0; rules && i < rules->count; i++) {
+		if (!words_have(&kinds->waiting_rules, rules->items[i]))
+			words_add(&kinds->waiting_rules, strdup(rules->items[i]));
+	}
+	return span_kinds_update(kinds);
 }
 
-void span_kinds_free(struct pairing *pairing)
+bool span_kind_is_named(const struct span_kind *kind, const char *typed)
 {
-	for (size_t i = 0; i < pairing->type_count; i++) {
-		for (struct role *role = pairing->roles[i], *next; role; role = next) {
-			next = role->next;
-			free(role);
-		}
+	const char *colon = strchr(kind->name, ':');
+
+	return !strcmp(kind->name, typed) || (colon && !strcmp(colon + 1, typed)) ||
+	       (strchr(typed, '*') && pattern_matches_event(typed, kind->name));
+}
+
+void span_kinds_fini(struct span_kinds *kinds)
+{
+	for (size_t i = 0; i < kinds->count; i++) {
+		struct span_kind *kind = kinds->items[i];
+
+		while (kind->role_count)
+			free(kind->roles[--kind->role_count]);
+		covers_fini(&kind->covers);
+		field_ref_fini(&kind->key);
+		free(kind->roles);
+		free(kind->name);
+		free(kind);
 	}
-	for (size_t i = 0; i < pairing->kind_count; i++) {
-		field_ref_fini(&pairing->kinds[i]->key);
-		free(pairing->kinds[i]->name);
-		free(pairing->kinds[i]);
-	}
-	words_fini(&pairing->waiting_rules);
-	map_fini(&pairing->candidates);
-	free(pairing->roles);
-	free(pairing->kinds);
+	for (size_t i = 0; i < kinds->stems.count; i++)
+		free(((struct stem *)kinds->stems.records[i])->idle_types);
+	words_fini(&kinds->waiting_rules);
+	map_fini(&kinds->stems);
+	free(kinds->ruled);
+	free(kinds->roles);
+	free(kinds->items);
 }

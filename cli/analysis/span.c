@@ -1,159 +1,526 @@
 #include "cli/analysis/span.h"
 
-#include "cli/analysis/span-kind.h"
+#include "cli/analysis/fingerprint.h"
+#include "cli/analysis/functions.h"
+#include "cli/analysis/gaps.h"
+#include "cli/analysis/lane.h"
+#include "cli/analysis/survey.h"
+
+#define BUCKET_BITS 16
 
 /* How many spans with one key an end looks through for its own thread's. */
 #define MAX_SEARCH 1024
 
-/* The open spans of one kind on one thread, or with one key. The newest is first. */
-struct pile {
-	struct cds_list_head spans;
-};
+/* How early an end may be stamped: on another thread, and on another CPU of the same thread. */
+#define HAND_OVER_SLACK_NS 10000
+#define MIGRATION_SLACK_NS 1000
 
-bool pairing_init(struct pairing *pairing, const struct span_handlers *handlers,
-		  const struct catalog *catalog, const struct words *rules,
-		  const struct selection *selection)
+bool pairing_init(struct pairing *pairing, const struct pairing_setup *setup)
 {
-	*pairing = (struct pairing){.handlers = handlers,
-				    .catalog = catalog,
-				    .selection = selection,
-				    .piles = {.record_size = sizeof(struct pile)}};
+	*pairing =
+		(struct pairing){.handlers = *setup->handlers,
+				 .setup = *setup,
+				 .buckets = must(calloc(1 << BUCKET_BITS, sizeof(struct span *))),
+				 .functions = functions_create(&pairing->kinds)};
 	CDS_INIT_LIST_HEAD(&pairing->open);
-	return span_kinds_find(pairing, rules);
+	CDS_INIT_LIST_HEAD(&pairing->early);
+	return span_kinds_init(&pairing->kinds, setup->catalog, setup->rules, setup->selection);
 }
 
-static struct pile *find_pile(struct pairing *pairing, const struct span_kind *kind,
-			      const struct record *record, bool may_add)
+static ALWAYS_INLINE struct span_key key_of(const struct role *role, const struct record *record)
 {
-	struct text *key = &pairing->key;
-	struct pile *pile;
+	struct span_key key = {role->kind, (uintptr_t)record->thread, 0};
 
-	key->length = 0;
-	text_add_bytes(key, &kind->idx, sizeof(kind->idx));
-	if (kind->key.path)
-		field_ref_render(&kind->key, record, true, key);
-	else
-		text_add_bytes(key, &record->thread->idx, sizeof(record->thread->idx));
-	pile = map_find(&pairing->piles, key->bytes, key->length);
-	if (!pile && may_add) {
-		pile = map_add(&pairing->piles, key->bytes, key->length);
-		CDS_INIT_LIST_HEAD(&pile->spans);
-	}
-	return pile;
+	if (role->tie_idx >= 0)
+		key.value = fingerprint(value_member(record->payload, role->tie_idx));
+	else if (key.kind->tie == TIE_KEY)
+		key.value = field_ref_fingerprint(&key.kind->key, record);
+	if (key.kind->tie >= TIE_FRAME)
+		key.scope = key.kind->tie == TIE_KEY ? 0 : (uintptr_t)record->thread->process;
+	return key;
 }
 
-static void leave_thread(struct span *span)
+static ALWAYS_INLINE bool has_key(const struct span *span, struct span_key key)
 {
-	if (!cds_list_empty(&span->in_thread)) {
-		cds_list_del_init(&span->in_thread);
-		span->thread->depth--;
-	}
+	return span->key.value == key.value && span->key.kind == key.kind &&
+	       span->key.scope == key.scope;
 }
 
-static void release(struct pairing *pairing, struct span *span)
+/* In a bucket, the newest comes first. */
+static ALWAYS_INLINE struct span **bucket_of(const struct pairing *pairing, struct span_key key)
 {
-	leave_thread(span);
+	const uint64_t bits = key.value + (key.scope << 20) + ((uintptr_t)key.kind << 9);
+
+	return &pairing->buckets[bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - BUCKET_BITS)];
+}
+
+static ALWAYS_INLINE void file(struct pairing *pairing, struct span *span)
+{
+	struct span **bucket = bucket_of(pairing, span->key);
+
+	span->next_in_bucket = *bucket;
+	span->link_in_bucket = bucket;
+	if (*bucket)
+		(*bucket)->link_in_bucket = &span->next_in_bucket;
+	*bucket = span;
+}
+
+static ALWAYS_INLINE void unfile(struct span *span)
+{
+	*span->link_in_bucket = span->next_in_bucket;
+	if (span->next_in_bucket)
+		span->next_in_bucket->link_in_bucket = span->link_in_bucket;
+}
+
+/* The first span with the key, from this one on in its bucket, that waits for an end or a begin. */
+static ALWAYS_INLINE struct span *find_from(struct span *span, struct span_key key, bool has_begin)
+{
+	while (span && !(has_key(span, key) && !span->begin_ordinal != has_begin))
+		span = span->next_in_bucket;
+	return span;
+}
+
+/* Takes a span out of all lists but its thread's stack. */
+static ALWAYS_INLINE void withdraw(struct pairing *pairing, struct span *span)
+{
+	unfile(span);
 	cds_list_del(&span->in_all);
-	cds_list_del(&span->in_pile);
-	if (span->kind->key.path && cds_list_empty(&span->pile->spans))
-		map_remove(&pairing->piles, span->pile);
 	pairing->open_count--;
-	free(span->note);
-	free(span);
+	if (span->lane) {
+		cds_list_del(&span->in_lane);
+		span->kind->open_count--;
+	}
 }
 
-static void give_up(struct pairing *pairing, struct span *span)
+static ALWAYS_INLINE void release(struct pairing *pairing, struct span *span, enum span_fate fate)
 {
-	if (pairing->handlers->never_ended)
-		pairing->handlers->never_ended(pairing, span);
-	release(pairing, span);
+	span->fate = fate;
+	pairing->fates[fate] += span->is_selected;
+	if (pairing->handlers.closed)
+		pairing->handlers.closed(pairing, span);
+	if (span->note || span->end_note) {
+		free(span->note);
+		free(span->end_note);
+		span->note = span->end_note = NULL;
+	}
+	span->next_in_bucket = pairing->spare;
+	pairing->spare = span;
 }
 
-static void begin(struct pairing *pairing, const struct span_kind *kind,
-		  const struct record *record)
+static void give_up(struct pairing *pairing, struct span *span, enum span_fate fate)
 {
-	struct span *span = must(malloc(sizeof(*span)));
+	withdraw(pairing, span);
+	if (span->is_stacked)
+		lane_unnest(pairing, span);
+	release(pairing, span, span->was_left ? SPAN_ABANDONED : fate);
+}
 
-	if (pairing->open_count == SPAN_MAX_OPEN)
-		give_up(pairing, cds_list_entry(pairing->open.next, struct span, in_all));
-	*span = (struct span){.kind = kind,
-			      .thread = record->thread,
-			      .begin_ns = record->time_ns,
-			      .begin_ordinal = record->ordinal,
-			      .pile = find_pile(pairing, kind, record, true)};
-	cds_list_add(&span->in_pile, &span->pile->spans);
-	cds_list_add_tail(&span->in_thread, &span->thread->spans);
-	cds_list_add_tail(&span->in_all, &pairing->open);
-	span->thread->depth++;
+static struct span *oldest_of(const struct cds_list_head *list)
+{
+	return list->next == list ? NULL : cds_list_entry(list->next, struct span, in_all);
+}
+
+static struct span *oldest_waiting(const struct pairing *pairing)
+{
+	return oldest_of(&pairing->early) ?: oldest_of(&pairing->open);
+}
+
+/* A span with neither event yet. It is filed under its key, and the caller adds it to a list. */
+static ALWAYS_INLINE struct span *create(struct pairing *pairing, const struct role *role,
+					 struct span_key key, const struct record *record)
+{
+	struct span *span;
+
+	if (unlikely(pairing->open_count == SPAN_MAX_OPEN) && (span = oldest_waiting(pairing)))
+		give_up(pairing, span, SPAN_CROWDED);
+	span = pairing->spare;
+	if (likely(span))
+		pairing->spare = span->next_in_bucket;
+	else
+		span = must(calloc(1, sizeof(*span)));
+	span->kind = key.kind;
+	if (unlikely(key.kind->tie == TIE_FUNCTION) && role->tie_idx >= 0)
+		span->kind = functions_kind(pairing->functions, key.kind, record->thread->process,
+					    key.value);
+	span->thread = record->thread;
+	span->begin_ordinal = span->end_ordinal = 0;
+	span->is_selected = span->changes_thread = span->is_nested = false;
+	span->is_stacked = span->is_doubtful = span->was_left = span->lacks_shared = false;
+	span->parent = NULL;
+	span->tally = NULL;
+	span->calls = NULL;
+	span->cpu = record->cpu;
+	span->children_ns = 0;
+	span->key = key;
+	span->lane = NULL;
+	span->gaps = role->gaps;
+	file(pairing, span);
 	pairing->open_count++;
-	if (pairing->handlers->begun)
-		pairing->handlers->begun(pairing, span, record);
+	return span;
+}
+
+static ALWAYS_INLINE void meet(struct pairing *pairing, struct span *span,
+			       const struct record *record, bool is_end)
+{
+	*(is_end ? &span->end_ns : &span->begin_ns) = record->time_ns;
+	*(is_end ? &span->end_ordinal : &span->begin_ordinal) = record->ordinal;
+	if (is_end)
+		span->end_thread = record->thread;
+	span->is_selected |= pairing->is_selected;
+	if (pairing->handlers.met)
+		pairing->handlers.met(pairing, span, record, is_end);
+}
+
+static ALWAYS_INLINE uint64_t shared_print(const struct role *role, const struct record *record,
+					   size_t idx)
+{
+	return fingerprint(value_member(record->payload, role->shared_idx[idx]));
+}
+
+static ALWAYS_INLINE void keep_shared(struct span *span, const struct role *role,
+				      const struct record *record)
+{
+	for (size_t i = 0; i < role->kind->shared_count; i++)
+		span->shared[i] = shared_print(role, record, i);
+}
+
+static ALWAYS_INLINE void compare_shared(const struct span *span, const struct role *role,
+					 const struct record *record)
+{
+	for (size_t i = 0; i < role->kind->shared_count; i++) {
+		struct shared_field *field = &role->kind->shared[i];
+		const uint64_t print = shared_print(role, record, i);
+		const uint64_t difference = scramble(print) - scramble(span->shared[i]);
+
+		field->disagreements += difference != 0;
+		field->balance += role->ends ? difference : -difference;
+	}
+}
+
+static ALWAYS_INLINE void close_pair(struct pairing *pairing, struct span *span)
+{
+	struct span_kind *kind = span->kind;
+	int64_t self_ns;
+
+	span->duration_ns = span->end_ns > span->begin_ns
+				    ? elapsed_ns(span->begin_ns, span->end_ns) & INT64_MAX
+				    : 0;
+	span->counted_ns = span->duration_ns;
+	if (span->is_selected && (kind->open_count || covers_reach(&kind->covers, span->begin_ns)))
+		span->counted_ns = span_count_once(span, &kind->covers);
+	self_ns = span->duration_ns > span->children_ns ? span->duration_ns - span->children_ns : 0;
+	span->self_ns = self_ns < span->counted_ns ? self_ns : span->counted_ns;
+	if (span->parent)
+		span->parent->children_ns += span->duration_ns;
+	kind->has_paired = true;
+	release(pairing, span, SPAN_PAIRED);
+}
+
+static bool was_stamped_early(const struct span *end, const struct record *begin)
+{
+	const int64_t lead_ns = elapsed_ns(end->end_ns, begin->time_ns);
+
+	if (end->thread != begin->thread)
+		return lead_ns <= HAND_OVER_SLACK_NS;
+	return end->cpu != begin->cpu && lead_ns <= MIGRATION_SLACK_NS;
+}
+
+/* Gives up the ends that have waited too long, and pairs the oldest that was waiting for this. */
+static NOINLINE bool meet_early_end(struct pairing *pairing, const struct role *role,
+				    struct span_key key, const struct record *record)
+{
+	struct span *span, *found = NULL;
+	int budget = MAX_SEARCH;
+
+	while ((span = oldest_of(&pairing->early)) &&
+	       elapsed_ns(span->end_ns, record->time_ns) > HAND_OVER_SLACK_NS)
+		give_up(pairing, span, SPAN_ALONE);
+	for (span = *bucket_of(pairing, key); span && budget--; span = span->next_in_bucket) {
+		if (has_key(span, key) && !span->begin_ordinal && was_stamped_early(span, record))
+			found = span;
+	}
+	if (!found)
+		return false;
+	withdraw(pairing, found);
+	found->changes_thread = found->thread != record->thread;
+	found->thread = record->thread;
+	found->lane = lane_of(pairing, record->thread);
+	found->is_nested = !found->changes_thread;
+	found->parent = found->is_nested ? lane_top(found->lane) : NULL;
+	compare_shared(found, role, record);
+	meet(pairing, found, record, false);
+	found->end_ns = found->begin_ns;
+	close_pair(pairing, found);
+	return true;
+}
+
+static ALWAYS_INLINE void begin(struct pairing *pairing, const struct role *role, struct lane *lane,
+				const struct record *record)
+{
+	const struct span_key key = key_of(role, record);
+	struct span *span;
+
+	if (unlikely(oldest_of(&pairing->early)) && meet_early_end(pairing, role, key, record))
+		return;
+	/* No two calls in progress share a frame. */
+	if (key.kind->tie == TIE_FRAME && (span = find_from(*bucket_of(pairing, key), key, true)))
+		give_up(pairing, span, SPAN_ABANDONED);
+	span = create(pairing, role, key, record);
+	span->lane = lane;
+	span->kind->open_count++;
+	cds_list_add_tail(&span->in_all, &pairing->open);
+	cds_list_add_tail(&span->in_lane, &lane->open);
+	lane_push(span);
+	keep_shared(span, role, record);
+	meet(pairing, span, record, false);
+	if (unlikely(gaps_hold(role->gaps, record->time_ns)))
+		give_up(pairing, span, SPAN_IN_GAP);
 }
 
 /* Keys often repeat between processes: take the thread's own, else the process's, else any. */
-static struct span *choose(struct pile *pile, const struct thread *thread)
+static struct span *choose(const struct pairing *pairing, struct span_key key,
+			   const struct thread *thread)
 {
-	struct span *span, *best = NULL;
+	struct span *best = NULL;
 	int budget = MAX_SEARCH;
 
-	cds_list_for_each_entry (span, &pile->spans, in_pile) {
+	for (struct span *span = find_from(*bucket_of(pairing, key), key, true); span && budget--;
+	     span = find_from(span->next_in_bucket, key, true)) {
 		if (span->thread == thread)
 			return span;
 		if (!best || span->thread->process == thread->process ||
 		    best->thread->process != thread->process)
 			best = span;
-		if (!--budget)
-			break;
 	}
 	return best;
 }
 
-static void end(struct pairing *pairing, const struct span_kind *kind, const struct record *record)
+/* Files again the open spans of kinds that no longer pair by a field. */
+static void refile(struct pairing *pairing)
 {
-	struct pile *pile = find_pile(pairing, kind, record, false);
-	struct span *span = pile ? choose(pile, record->thread) : NULL;
+	struct span *span;
 
-	if (!span) {
-		if (pairing->handlers->never_begun)
-			pairing->handlers->never_begun(pairing, kind, record);
-		return;
+	cds_list_for_each_entry (span, &pairing->open, in_all) {
+		if (span->key.kind->tie != TIE_THREAD || span->key.scope == (uintptr_t)span->thread)
+			continue;
+		unfile(span);
+		span->key = (struct span_key){span->key.kind, (uintptr_t)span->thread, 0};
+		span->lacks_shared = true;
+		file(pairing, span);
 	}
-	span->is_nested = span->thread == record->thread && !cds_list_empty(&span->in_thread);
-	/* Those begun inside it may still end, but no longer nest. */
-	while (span->is_nested && span->in_thread.next != &span->thread->spans)
-		leave_thread(cds_list_entry(span->in_thread.next, struct span, in_thread));
-	if (pairing->handlers->ended)
-		pairing->handlers->ended(pairing, span, record);
-	release(pairing, span);
 }
 
-bool pairing_feed(struct pairing *pairing, const struct record *record)
+/* An end's ID is that of no open span. Either its begin is missing, or IDs mean something else. */
+static void check_ids(struct pairing *pairing, const struct role *role)
 {
-	const struct role *roles;
+	struct span_kind *kind = role->kind;
+	const bool had_gap = gaps_have_begun(role->gaps);
 
-	if (pairing->type_count < pairing->catalog->count)
-		span_kinds_update(pairing);
-	roles = pairing->roles[record->type->idx];
-	for (const struct role *role = roles; role; role = role->next)
-		(role->ends ? end : begin)(pairing, role->kind, record);
-	return roles;
+	if (!pairing->survey && pairing->setup.trace)
+		pairing->survey = survey_open(pairing->setup.trace, pairing->setup.rules);
+	if (pairing->survey)
+		span_kind_judge_ids(kind, survey_ids_match_up(pairing->survey, kind, had_gap));
+	else if (!had_gap && !kind->has_paired)
+		span_kind_judge_ids(kind, false);
+	if (kind->ids_differ)
+		refile(pairing);
+}
+
+static NOINLINE struct span *search(struct pairing *pairing, const struct role *role,
+				    struct span_key *key, const struct record *record)
+{
+	struct span_kind *kind = role->kind;
+	struct span *span;
+
+	/* The fast helper's exits do not say of which function they are. */
+	if (kind->tie == TIE_FUNCTION && role->tie_idx < 0) {
+		const struct lane *lane = lane_of(pairing, record->thread);
+
+		for (span = lane_top(lane); span && span->key.kind != kind;)
+			span = lane_span_at(lane, span->in_stack.prev);
+		return span;
+	}
+	span = choose(pairing, *key, record->thread);
+	if (span || kind->tie != TIE_ID || kind->ids_are_checked || !kind->open_count)
+		return span;
+	check_ids(pairing, role);
+	*key = key_of(role, record);
+	return choose(pairing, *key, record->thread);
+}
+
+static bool agrees(const struct span *span, const struct role *role, const struct record *record)
+{
+	for (size_t i = 0; i < role->kind->shared_count; i++) {
+		if (span->shared[i] != shared_print(role, record, i))
+			return false;
+	}
+	return role->kind->shared_count;
+}
+
+/*
+ * The innermost span began in this very tick on another CPU, so it may have begun after this end.
+ * Only the fields can tell. Failing that, it and the span around it are both in doubt.
+ */
+static NOINLINE struct span *break_tie(struct span *innermost, const struct role *role,
+				       const struct record *record)
+{
+	struct span *outer = find_from(innermost->next_in_bucket, innermost->key, true);
+	int budget = MAX_SEARCH;
+
+	if (!outer)
+		return innermost;
+	for (struct span *span = innermost; span && budget--;
+	     span = find_from(span->next_in_bucket, span->key, true)) {
+		if (agrees(span, role, record))
+			return span;
+	}
+	innermost->is_doubtful = outer->is_doubtful = true;
+	return innermost;
+}
+
+/*
+ * An end with no begin waits for one that was stamped late. After a gap it does not: such ends are
+ * then expected, and the next begin may well have their key.
+ */
+static NOINLINE void end_unpaired(struct pairing *pairing, const struct role *role,
+				  struct span_key key, const struct record *record,
+				  struct span *unfit)
+{
+	const enum span_fate fate = unfit && unfit->is_doubtful ? SPAN_UNORDERED : SPAN_IN_GAP;
+	struct span *span;
+
+	if (unfit)
+		give_up(pairing, unfit, fate);
+	span = create(pairing, role, key, record);
+	cds_list_add_tail(&span->in_all, &pairing->early);
+	keep_shared(span, role, record);
+	meet(pairing, span, record, true);
+	if (unfit || gaps_have_begun(role->gaps) || gaps_hold(role->gaps, record->time_ns))
+		give_up(pairing, span, fate);
+}
+
+static ALWAYS_INLINE bool crosses_gap(const struct span *span, const struct role *role,
+				      const struct record *end)
+{
+	return span->begin_ns < role->gaps->last_end_ns ||
+	       end->time_ns > role->gaps->whole_until_ns;
+}
+
+static ALWAYS_INLINE void end(struct pairing *pairing, const struct role *role, struct lane *lane,
+			      const struct record *record)
+{
+	struct span_key key = key_of(role, record);
+	struct span *span = lane_top(lane);
+
+	if (unlikely(!span || !has_key(span, key)))
+		span = search(pairing, role, &key, record);
+	if (unlikely(span && span->begin_ns == record->time_ns && span->cpu != record->cpu) &&
+	    key.kind->tie <= TIE_FUNCTION)
+		span = break_tie(span, role, record);
+	if (unlikely(!span || span->is_doubtful || crosses_gap(span, role, record))) {
+		end_unpaired(pairing, role, key, record, span);
+		return;
+	}
+	span->was_left = false;
+	span->changes_thread = span->lane != lane;
+	if (unlikely(span->is_stacked && span != lane_top(lane)))
+		(span->changes_thread ? lane_unnest : lane_uncross)(pairing, span);
+	if (likely(span->is_stacked)) {
+		lane_pop(span);
+		span->is_nested = true;
+		span->parent = lane_top(lane);
+	}
+	withdraw(pairing, span);
+	if (!span->lacks_shared)
+		compare_shared(span, role, record);
+	meet(pairing, span, record, true);
+	close_pair(pairing, span);
+}
+
+static NOINLINE void take_loss(struct pairing *pairing, const struct record *record)
+{
+	struct gaps *gaps = gaps_of(&pairing->gaps, record->loss.channel);
+	struct span *span, *next;
+
+	pairing->has_losses = true;
+	if (record->loss.end_ns > gaps->last_end_ns)
+		gaps->last_end_ns = record->loss.end_ns;
+	cds_list_for_each_entry_safe (span, next, &pairing->open, in_all) {
+		if (span->gaps == gaps)
+			give_up(pairing, span, SPAN_IN_GAP);
+	}
+	while ((span = oldest_of(&pairing->early)))
+		give_up(pairing, span, SPAN_ALONE);
+}
+
+bool pairing_feed(struct pairing *pairing, const struct record *record, bool is_selected)
+{
+	const struct event_type *type = record->type;
+	struct role *role;
+	struct lane *lane;
+
+	if (unlikely(!type)) {
+		take_loss(pairing, record);
+		return false;
+	}
+	if (unlikely(type->idx >= pairing->kinds.type_count)) {
+		span_kinds_update(&pairing->kinds);
+		refile(pairing);
+	}
+	if (unlikely(type->maps_object))
+		functions_learn(pairing->functions, record);
+	role = pairing->kinds.roles[type->idx];
+	if (!role)
+		return false;
+	lane = lane_of(pairing, record->thread);
+	if (unlikely(role->kind->is_in_channels) && lane_hears_echo(lane, record)) {
+		pairing->echo_count++;
+		return true;
+	}
+	pairing->is_selected = is_selected;
+	for (; role; role = role->next) {
+		if (unlikely(!role->gaps))
+			role->gaps = gaps_of(&pairing->gaps, type->channel);
+		if (role->ends)
+			end(pairing, role, lane, record);
+		else
+			begin(pairing, role, lane, record);
+	}
+	return true;
+}
+
+const struct span *pairing_oldest(const struct pairing *pairing)
+{
+	return oldest_of(&pairing->open);
 }
 
 void pairing_finish(struct pairing *pairing)
 {
-	struct span *span, *next;
+	for (struct span *span; (span = oldest_waiting(pairing));)
+		give_up(pairing, span,
+			span->gaps->whole_until_ns == INT64_MAX ? SPAN_ALONE : SPAN_IN_GAP);
+}
 
-	cds_list_for_each_entry_safe (span, next, &pairing->open, in_all)
-		give_up(pairing, span);
+static void free_spares(struct span *span)
+{
+	for (struct span *next; span; span = next) {
+		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it has a span leave a list twice. */
+		next = span->next_in_bucket;
+		free(span);
+	}
 }
 
 void pairing_fini(struct pairing *pairing)
 {
-	static const struct span_handlers none;
-
-	pairing->handlers = &none;
+	pairing->handlers = (struct span_handlers){0};
 	pairing_finish(pairing);
-	span_kinds_free(pairing);
-	map_fini(&pairing->piles);
-	text_fini(&pairing->key);
+	free_spares(pairing->spare);
+	while (pairing->lane_count)
+		free(pairing->lanes[--pairing->lane_count]);
+	free(pairing->lanes);
+	free(pairing->buckets);
+	map_fini(&pairing->gaps);
+	survey_close(pairing->survey);
+	functions_destroy(pairing->functions);
+	span_kinds_fini(&pairing->kinds);
 }

@@ -1,92 +1,145 @@
-/* Pairing the events that begin and end spans. */
+/*
+ * The span engine: it takes records in time order, from a file or as they come, and pairs the
+ * events that begin and end spans. What it cannot pair for certain it closes as unpaired.
+ */
 #ifndef CLI_ANALYSIS_SPAN_H
 #define CLI_ANALYSIS_SPAN_H
 
-#include "cli/analysis/field.h"
-#include "cli/analysis/selection.h"
-#include "cli/base/words.h"
+#include <urcu/list.h>
+
+#include "cli/analysis/span-kind.h"
 
 /* Past this, the oldest is given up as unpaired. */
 #define SPAN_MAX_OPEN 250000
 
-struct span_kind {
-	size_t idx;
-	char *name;
-	const char *begin_name;
-	const char *end_name; /* only of a kind that --span made */
-	struct field_ref key;
+enum span_fate {
+	SPAN_PAIRED,
+	SPAN_ALONE,     /* the trace has no partner for its event */
+	SPAN_IN_GAP,    /* events that may be missing could have been its partner */
+	SPAN_ABANDONED, /* a call that was left without a return, as by an exception */
+	SPAN_UNORDERED, /* the clock is too coarse to tell its partner */
+	SPAN_CROWDED,   /* too many were open */
+	SPAN_FATE_COUNT,
 };
 
 struct tally;
-struct pile;
+struct call;
+struct lane;
+struct functions;
+struct survey;
+
+/* What an end must share with a begin. */
+struct span_key {
+	struct span_kind *kind;
+	uintptr_t scope; /* the address of the thread or the process, or 0 */
+	uint64_t value;
+};
 
 struct span {
-	const struct span_kind *kind;
-	struct thread *thread; /* where it began */
+	struct span_kind *kind;
+	struct thread *thread;     /* of its begin if it has one, else of its end */
+	struct thread *end_thread; /* if it has an end */
 	int64_t begin_ns;
-	uint64_t begin_ordinal;
-	/* It ends on its own thread, and before the spans that were open around its begin. */
-	bool is_nested;
-	/* For the handlers. They start as zeros, and the note is freed with the span. */
-	bool is_selected;
+	uint64_t begin_ordinal; /* 0 if it has no begin */
+	int64_t end_ns;
+	uint64_t end_ordinal; /* 0 if it has no end */
+	bool is_selected;     /* either of its events is */
+	/* These are set when it closes, and all but the first only if it is paired. */
+	uint8_t fate;        /* enum span_fate */
+	bool changes_thread; /* it ends on another */
+	bool is_nested;      /* it keeps to its thread, and crosses no other span there */
+	int64_t duration_ns;
+	int64_t counted_ns;  /* less what its kind's total has of its thread already */
+	int64_t self_ns;     /* less its children's */
+	struct span *parent; /* the open span around a nested one, or NULL; see `unnested` */
+	/* For the handlers. They start as NULL, and the notes are freed with the span. */
 	struct tally *tally;
+	struct call *calls;
 	char *note;
+	char *end_note;
+	const struct event_type *end_type; /* not cleared */
 	/* For the pairing. */
-	struct pile *pile;
-	struct cds_list_head in_pile;
-	struct cds_list_head in_thread;
+	bool is_stacked;
+	bool is_doubtful;
+	bool lacks_shared;
+	bool was_left; /* a call around it has returned */
+	int64_t cpu;
+	int64_t children_ns;
+	struct span_key key;
+	struct lane *lane;
+	const struct gaps *gaps;
+	struct span *next_in_bucket;
+	struct span **link_in_bucket;
+	struct cds_list_head in_stack;
+	struct cds_list_head in_lane;
 	struct cds_list_head in_all;
+	uint64_t shared[SPAN_MAX_SHARED];
 };
 
 struct pairing;
 
 /* Any may be NULL. An event that ends one span and begins another does so in that order. */
 struct span_handlers {
-	void (*begun)(struct pairing *pairing, struct span *span, const struct record *begin);
-	void (*ended)(struct pairing *pairing, struct span *span, const struct record *end);
-	void (*never_ended)(struct pairing *pairing, struct span *span);
-	void (*never_begun)(struct pairing *pairing, const struct span_kind *kind,
-			    const struct record *end);
+	/*
+	 * One of a span's events, whose values last only for the call. An end that was stamped
+	 * early comes before its begin.
+	 */
+	void (*met)(struct pairing *pairing, struct span *span, const struct record *record,
+		    bool is_end);
+	/* The last call for each span, paired or not. */
+	void (*closed)(struct pairing *pairing, struct span *span);
+	/* An open span proves to be nobody's parent. Its children are the heir's, if any. */
+	void (*unnested)(struct pairing *pairing, struct span *span, struct span *heir);
 };
 
-struct role;
+struct pairing_setup {
+	const struct span_handlers *handlers;
+	const struct catalog *catalog;
+	const struct words *rules;         /* as for span_kinds_init() */
+	const struct selection *selection; /* likewise */
+	const char *trace;                 /* where to read ahead, or NULL if nowhere */
+};
 
 /* Handlers find their own state from its address. */
 struct pairing {
-	const struct span_handlers *handlers;
-	struct span_kind **kinds;
-	size_t kind_count;
-	const struct catalog *catalog;
-	const struct selection *selection;
-	struct role **roles; /* a list for each of the first types of the catalog */
-	size_t type_count;
-	struct words waiting_rules; /* for their events to be declared */
-	struct map candidates;
-	struct map piles;
-	struct cds_list_head open;
-	size_t open_count;
-	struct text key;
+	struct span_handlers handlers;
+	struct pairing_setup setup;
+	struct span_kinds kinds;
+	uint64_t fates[SPAN_FATE_COUNT]; /* of the selected spans */
+	uint64_t echo_count;             /* events that came again through another channel */
+	bool has_losses;
+	bool is_selected;    /* the current record */
+	struct lane **lanes; /* by thread */
+	size_t lane_count;
+	struct span **buckets;
+	struct span *spare;
+	struct cds_list_head open;  /* oldest first */
+	struct cds_list_head early; /* ends whose begins may still come, oldest first */
+	size_t open_count;          /* of both */
+	struct map gaps;
+	struct functions *functions;
+	struct survey *survey;
 };
 
-/*
- * Finds the kinds: one for each "BEGIN,END[,KEY]" of `rules`, and those that pair by their names
- * and have an event that the selection names (NULL for all). Says what is wrong with a rule.
- * It needs pairing_fini() either way.
- */
-bool pairing_init(struct pairing *pairing, const struct span_handlers *handlers,
-		  const struct catalog *catalog, const struct words *rules,
-		  const struct selection *selection);
+/* Says what is wrong with a rule. It needs pairing_fini() either way. */
+bool pairing_init(struct pairing *pairing, const struct pairing_setup *setup);
 
-/* Takes each event in turn. False if it neither begins nor ends any kind of span. */
-bool pairing_feed(struct pairing *pairing, const struct record *record);
+/* Takes every record, losses too. False if it neither begins nor ends any kind of span. */
+bool pairing_feed(struct pairing *pairing, const struct record *record, bool is_selected);
 
-/* Gives up the spans that are still open. */
+/* Closes the spans that are still open. */
 void pairing_finish(struct pairing *pairing);
 void pairing_fini(struct pairing *pairing);
 
-static inline int64_t span_duration_ns(const struct span *span, int64_t end_ns)
-{
-	return end_ns > span->begin_ns ? elapsed_ns(span->begin_ns, end_ns) & INT64_MAX : 0;
-}
+/* Of the spans that wait for their end, or NULL. */
+const struct span *pairing_oldest(const struct pairing *pairing);
+
+/* The open spans that a thread is inside: the two extremes, or NULL; and their number. */
+const struct span *pairing_innermost(const struct pairing *pairing, const struct thread *thread);
+const struct span *pairing_outermost(const struct pairing *pairing, const struct thread *thread);
+size_t pairing_depth(const struct pairing *pairing, const struct thread *thread);
+
+/* For `closed`: a paired span's share of a total of the handler's own, as in `counted_ns`. */
+int64_t span_count_once(const struct span *span, struct covers *covers);
 
 #endif

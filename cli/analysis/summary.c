@@ -6,16 +6,20 @@ static void set_init(struct tally_set *set)
 }
 
 /* Types of one name, from several layouts or several traces, share a tally. */
-static struct tally *total_of(struct tally_set *set, size_t idx, const char *name)
+static NOINLINE struct tally *add_total(struct tally_set *set, size_t idx, const char *name)
 {
 	while (set->idx_count <= idx)
 		APPEND(set->by_idx, set->idx_count, NULL);
-	if (!set->by_idx[idx]) {
-		set->by_idx[idx] = map_find(&set->totals, name, strlen(name))
-					   ?: map_add(&set->totals, name, strlen(name));
-		set->by_idx[idx]->name = name;
-	}
+	set->by_idx[idx] = map_find(&set->totals, name, strlen(name))
+				   ?: map_add(&set->totals, name, strlen(name));
+	set->by_idx[idx]->name = name;
 	return set->by_idx[idx];
+}
+
+static inline struct tally *total_of(struct tally_set *set, size_t idx, const char *name)
+{
+	return likely(idx < set->idx_count && set->by_idx[idx]) ? set->by_idx[idx]
+								: add_total(set, idx, name);
 }
 
 static struct tally *span_total(struct summary *summary, const struct span_kind *kind)
@@ -44,7 +48,7 @@ static bool add_group_name(const struct query *options, const struct record *rec
 	return has_any;
 }
 
-/* NULL without --by, without that field, or past the limit. */
+/* NULL without those fields, or past the limit. */
 static struct tally *find_group(struct summary *summary, struct tally_set *set, struct tally *total,
 				const struct record *record)
 {
@@ -52,8 +56,6 @@ static struct tally *find_group(struct summary *summary, struct tally_set *set, 
 	struct text *key = &summary->key;
 	struct tally *group;
 
-	if (!options->by_count)
-		return NULL;
 	key->length = 0;
 	text_add_bytes(key, &total, sizeof(total));
 	if (!add_group_name(options, record, key))
@@ -76,90 +78,86 @@ static struct summary *summary_of(struct pairing *pairing)
 	return CONTAINER_OF(pairing, struct summary, pairing);
 }
 
-/* A span counts if either of its events is selected, and groups by the first with the field. */
-static void on_event_of_span(struct pairing *pairing, struct span *span,
-			     const struct record *record)
+/* A span is grouped by the first of its events that has the field. */
+static void on_met(struct pairing *pairing, struct span *span, const struct record *record,
+		   bool is_end)
 {
 	struct summary *summary = summary_of(pairing);
+	struct tally *total = span_total(summary, span->kind);
 
-	span->is_selected |= summary->is_selected;
-	if (!span->tally)
-		span->tally = find_group(summary, &summary->spans, span_total(summary, span->kind),
-					 record);
+	if (!span->tally || !is_end)
+		span->tally = find_group(summary, &summary->spans, total, record) ?: span->tally;
 }
 
-static void count_span(struct tally *tally, int64_t duration_ns)
+static inline void count_span(const struct summary *summary, struct tally *tally,
+			      const struct span *span, int64_t counted_ns)
 {
+	if (unlikely(span->fate != SPAN_PAIRED)) {
+		++*(span->begin_ordinal ? &tally->never_ended : &tally->never_begun);
+		tally->fates[span->fate]++;
+		return;
+	}
 	tally->count++;
-	durations_add(&tally->durations, duration_ns);
+	tally->total_ns += counted_ns;
+	tally->self_ns += span->self_ns;
+	durations_add(&tally->durations, span->duration_ns);
+	if (unlikely(summary->keeps_self_durations))
+		durations_add(&tally->self_durations, span->self_ns);
 }
 
-static void on_ended(struct pairing *pairing, struct span *span, const struct record *end)
+static void on_closed(struct pairing *pairing, struct span *span)
 {
 	struct summary *summary = summary_of(pairing);
-	int64_t duration_ns = span_duration_ns(span, end->time_ns);
+	const bool is_paired = span->fate == SPAN_PAIRED;
 
-	on_event_of_span(pairing, span, end);
+	if (unlikely(summary->calls))
+		calls_closed(summary->calls, span);
 	if (!span->is_selected)
 		return;
-	count_span(span_total(summary, span->kind), duration_ns);
-	if (span->tally)
-		count_span(span->tally, duration_ns);
-	summary->lacks_thread |= !span->kind->key.path && span->thread->tid == ID_UNKNOWN;
-	slowest_offer(&summary->slowest, span, end);
+	count_span(summary, span_total(summary, span->kind), span, span->counted_ns);
+	if (unlikely(span->tally))
+		count_span(summary, span->tally, span,
+			   is_paired ? span_count_once(span, &span->tally->covers) : 0);
+	if (unlikely(span->duration_ns > summary->slowest.least_ns) && is_paired &&
+	    (!summary->options->root || span_kind_is_named(span->kind, summary->options->root)))
+		slowest_add(&summary->slowest, span);
 }
 
-static void on_never_ended(struct pairing *pairing, struct span *span)
+static void on_unnested(struct pairing *pairing, struct span *span, struct span *heir)
 {
-	span_total(summary_of(pairing), span->kind)->never_ended += span->is_selected;
-	if (span->tally)
-		span->tally->never_ended += span->is_selected;
-}
-
-static void on_never_begun(struct pairing *pairing, const struct span_kind *kind,
-			   const struct record *end)
-{
-	struct summary *summary = summary_of(pairing);
-	struct tally *total = span_total(summary, kind), *group;
-
-	if (!summary->is_selected)
-		return;
-	total->never_begun++;
-	group = find_group(summary, &summary->spans, total, end);
-	if (group)
-		group->never_begun++;
+	if (summary_of(pairing)->calls)
+		calls_unnested(summary_of(pairing)->calls, span, heir);
 }
 
 bool summary_init(struct summary *summary, const struct query *options,
 		  const struct catalog *catalog)
 {
-	static const struct span_handlers handlers = {on_event_of_span, on_ended, on_never_ended,
-						      on_never_begun};
-	struct pairing *pairing = &summary->pairing;
-	bool valid;
+	const struct span_handlers handlers = {options->by_count ? on_met : NULL, on_closed,
+					       on_unnested};
 
 	*summary = (struct summary){.options = options,
 				    .losses = {.record_size = sizeof(struct cpu_loss)}};
-	valid = pairing_init(pairing, &handlers, catalog, &options->span_rules,
-			     &options->selection);
 	set_init(&summary->events);
 	set_init(&summary->spans);
 	slowest_init(&summary->slowest, options->slowest);
-	return valid;
+	return query_start_pairing(options, &summary->pairing, &handlers, catalog);
 }
 
-static void count_event(struct summary *summary, const struct record *record)
+static inline void count_event(struct summary *summary, const struct record *record)
 {
-	struct tally *total = total_of(&summary->events, record->type->idx, record->type->name);
-	struct tally *group = find_group(summary, &summary->events, total, record);
-	uint64_t bytes = value_size(record->payload);
+	const struct event_type *type = record->type;
+	struct tally *total = total_of(&summary->events, type->idx, type->name), *group;
+	const uint64_t bytes = value_size(record->payload);
 
-	if (!summary->count++)
+	if (unlikely(!summary->count++))
 		summary->first_ns = record->time_ns;
 	summary->last_ns = record->time_ns;
 	summary->bytes += bytes;
 	total->count++;
 	total->bytes += bytes;
+	if (likely(!summary->options->by_count))
+		return;
+	group = find_group(summary, &summary->events, total, record);
 	if (group) {
 		group->count++;
 		group->bytes += bytes;
@@ -177,6 +175,7 @@ static void count_loss(struct summary *summary, const struct record *record)
 	*(record->loss.of_packets ? &loss->packets : &loss->events) += record->loss.count;
 	*(record->loss.of_packets ? &summary->lost.packets : &summary->lost.events) +=
 		record->loss.count;
+	coverage_add_loss(&summary->coverage, record);
 }
 
 static bool is_used(const struct tally *tally)
@@ -184,55 +183,98 @@ static bool is_used(const struct tally *tally)
 	return tally->count || tally->never_ended || tally->never_begun;
 }
 
-/* Spans go by the time that they took in all, events by their count. */
+static uint64_t figure_of(struct tally *tally, enum sort_column column)
+{
+	static const unsigned int thousandths[] = {
+		[SORT_MIN] = 0, [SORT_P50] = 500, [SORT_P90] = 900, [SORT_P99] = 990};
+
+	switch (column) {
+	case SORT_TOTAL:
+		return tally->total_ns;
+	case SORT_SELF:
+		return tally->self_ns;
+	case SORT_COUNT:
+		return tally->count;
+	case SORT_NAME:
+		return 0;
+	case SORT_MAX:
+		return tally->durations.max_ns;
+	case SORT_UNPAIRED:
+		return tally->never_begun + tally->never_ended;
+	case SORT_BYTES:
+		return tally->bytes;
+	default:
+		return durations_percentile_ns(&tally->durations, thousandths[column]);
+	}
+}
+
+static int compare_names(const void *left, const void *right)
+{
+	return strverscmp((*(struct tally *const *)left)->name,
+			  (*(struct tally *const *)right)->name);
+}
+
+/* Among equals, spans go by the time that they took in all, and events by their count. */
 static int compare_tallies(const void *left, const void *right)
 {
 	const struct tally *a = *(struct tally *const *)left, *b = *(struct tally *const *)right;
 
-	if (a->durations.total_ns != b->durations.total_ns)
-		return a->durations.total_ns > b->durations.total_ns ? -1 : 1;
+	if (a->rank != b->rank)
+		return a->rank > b->rank ? -1 : 1;
+	if (a->total_ns != b->total_ns)
+		return a->total_ns > b->total_ns ? -1 : 1;
 	if (a->count != b->count)
 		return a->count > b->count ? -1 : 1;
 	return strverscmp(a->name, b->name);
 }
 
 /* Returns how many are left. */
-static size_t prune_and_sort(struct tally **tallies, size_t count)
+static size_t prune_and_sort(struct tally **tallies, size_t count, enum sort_column column)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < count; i++) {
+		tallies[i]->rank = figure_of(tallies[i], column);
 		if (is_used(tallies[i]))
 			tallies[kept++] = tallies[i];
 	}
 	if (kept)
-		qsort(tallies, kept, sizeof(*tallies), compare_tallies);
+		qsort(tallies, kept, sizeof(*tallies),
+		      column == SORT_NAME ? compare_names : compare_tallies);
 	return kept;
 }
 
-static void set_sort(struct tally_set *set)
+static void set_sort(struct tally_set *set, enum sort_column column)
 {
 	set->sorted = must(calloc(set->totals.count + 1, sizeof(*set->sorted)));
 	for (size_t i = 0; i < set->totals.count; i++) {
 		struct tally *total = set->sorted[i] = set->totals.records[i];
 
-		total->group_count = prune_and_sort(total->groups, total->group_count);
+		total->group_count = prune_and_sort(total->groups, total->group_count, column);
 	}
-	set->sorted_count = prune_and_sort(set->sorted, set->totals.count);
+	set->sorted_count = prune_and_sort(set->sorted, set->totals.count, column);
 }
 
 void summary_read(struct summary *summary, struct reader *reader)
 {
+	const struct query *options = summary->options;
+
 	for (const struct record *record; (record = reader_next(reader));) {
-		summary->is_selected = selection_accepts(&summary->options->selection, record);
-		if (summary->is_selected)
-			(record->type ? count_event : count_loss)(summary, record);
-		if (record->type)
-			pairing_feed(&summary->pairing, record);
+		const bool is_selected = selection_accepts(&options->selection, record);
+
+		if (likely(is_selected && record->type))
+			count_event(summary, record);
+		else if (is_selected)
+			count_loss(summary, record);
+		pairing_feed(&summary->pairing, record, is_selected);
 	}
 	pairing_finish(&summary->pairing);
-	set_sort(&summary->events);
-	set_sort(&summary->spans);
+	reader_hide_progress(reader);
+	coverage_finish(&summary->coverage, reader_catalog(reader),
+			(struct stretch){summary->first_ns, summary->last_ns});
+	summary->origin_ns = reader_origin_ns(reader);
+	set_sort(&summary->events, options->sort);
+	set_sort(&summary->spans, options->sort);
 }
 
 double summary_rate(const struct summary *summary, uint64_t count)
@@ -248,6 +290,8 @@ static void release_tallies(struct map *tallies)
 		struct tally *tally = tallies->records[i];
 
 		durations_fini(&tally->durations);
+		durations_fini(&tally->self_durations);
+		covers_fini(&tally->covers);
 		free(tally->groups);
 	}
 	map_fini(tallies);
@@ -267,6 +311,7 @@ void summary_fini(struct summary *summary)
 	set_fini(&summary->events);
 	set_fini(&summary->spans);
 	map_fini(&summary->losses);
+	coverage_fini(&summary->coverage);
 	text_fini(&summary->key);
 	pairing_fini(&summary->pairing);
 }

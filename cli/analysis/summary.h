@@ -2,6 +2,8 @@
 #ifndef CLI_ANALYSIS_SUMMARY_H
 #define CLI_ANALYSIS_SUMMARY_H
 
+#include "cli/analysis/calls.h"
+#include "cli/analysis/coverage.h"
 #include "cli/analysis/durations.h"
 #include "cli/analysis/query.h"
 #include "cli/analysis/slowest.h"
@@ -13,10 +15,16 @@
 struct tally {
 	const char *name; /* for a group, `a=1 b=2`; in JSON its value, or an array of them */
 	uint64_t count;
-	uint64_t bytes;             /* events only */
-	struct durations durations; /* spans only */
+	uint64_t bytes; /* events only; what follows is for spans */
+	uint64_t total_ns;
+	uint64_t self_ns;
+	struct durations durations;
+	struct durations self_durations; /* if the summary `keeps_self_durations` */
+	struct covers covers;            /* of a group */
 	uint64_t never_ended;
 	uint64_t never_begun;
+	uint64_t fates[SPAN_FATE_COUNT]; /* of those two */
+	uint64_t rank;                   /* the figure that it is sorted by */
 	struct tally **groups;
 	size_t group_count;
 };
@@ -46,10 +54,13 @@ struct summary {
 	struct cpu_loss lost;
 	uint64_t count;
 	uint64_t bytes;
+	int64_t origin_ns;
 	int64_t first_ns;
 	int64_t last_ns;
-	bool is_selected;  /* the current event */
-	bool lacks_thread; /* a span was paired with no thread ID to go by */
+	struct coverage coverage;
+	/* The caller may set these two before the reading. */
+	struct calls *calls;
+	bool keeps_self_durations;
 	struct slowest slowest;
 	struct text key;
 };
@@ -62,8 +73,5 @@ void summary_fini(struct summary *summary);
 
 /* Events a second, over the time from the first selected event to the last. */
 double summary_rate(const struct summary *summary, uint64_t count);
-
-void summary_print_text(struct summary *summary, struct output *output);
-void summary_print_json(struct summary *summary, struct output *output);
 
 #endif

@@ -20,6 +20,21 @@ static void add_control(struct text *text, uint32_t code, enum escaping how)
 		text_printf(text, "\\u%04x", code);
 }
 
+static bool is_csv(enum escaping how)
+{
+	return how == ESCAPE_CSV || how == ESCAPE_CSV_AGAIN;
+}
+
+static bool is_quoted(enum escaping how)
+{
+	return how != ESCAPE_BARE && how != ESCAPE_XML;
+}
+
+static bool is_markup(char byte)
+{
+	return byte == '<' || byte == '>' || byte == '&' || byte == '"' || byte == '\'';
+}
+
 /* Returns the bytes that it took. */
 static size_t add_special(struct text *text, const char *bytes, size_t available, enum escaping how)
 {
@@ -33,37 +48,44 @@ static size_t add_special(struct text *text, const char *bytes, size_t available
 			text_printf(text, "\\x%02x", (unsigned char)*bytes);
 		return 1;
 	}
-	if (is_control(code)) {
+	if (how == ESCAPE_XML && is_markup(*bytes)) {
+		text_printf(text, "&#%u;", code);
+		return 1;
+	}
+	/* XML has no way to write these two. */
+	if (is_control(code) || (how == ESCAPE_XML && (code == 0xfffe || code == 0xffff))) {
 		add_control(text, code, how);
 		return length;
 	}
-	if (how == ESCAPE_CSV && code == '"')
+	if (is_csv(how) && code == '"')
 		text_add(text, "\"");
-	else if ((how == ESCAPE_QUOTED || how == ESCAPE_JSON) && code < 0x80)
+	else if (is_quoted(how) && how != ESCAPE_CSV_AGAIN && code < 0x80)
 		text_add(text, "\\");
 	text_add_bytes(text, bytes, length);
 	return length;
 }
 
-/* Some spreadsheets trim a cell before they look at it. */
+/* Some spreadsheets trim a cell before they look at it. A string that looks like one that was
+ * made harmless gets an apostrophe too, to stay unlike it. */
 static bool looks_like_formula(const char *bytes, size_t count)
 {
-	for (; count && *bytes == ' '; count--)
+	for (; count && (*bytes == ' ' || *bytes == '\''); count--)
 		bytes++;
 	return count && *bytes && strchr("=+-@", *bytes);
 }
 
 void text_add_escaped_bytes(struct text *text, const char *bytes, size_t count, enum escaping how)
 {
-	if (how != ESCAPE_BARE)
+	if (is_quoted(how))
 		text_add(text, "\"");
-	if (how == ESCAPE_CSV && looks_like_formula(bytes, count))
+	if (is_csv(how) && looks_like_formula(bytes, count))
 		text_add(text, "'");
 	while (count) {
 		size_t taken = 0;
 
 		while (taken < count && bytes[taken] >= ' ' && bytes[taken] <= '~' &&
-		       bytes[taken] != '"' && bytes[taken] != '\\')
+		       bytes[taken] != '"' && bytes[taken] != '\\' &&
+		       (how != ESCAPE_XML || !is_markup(bytes[taken])))
 			taken++;
 		text_add_bytes(text, bytes, taken);
 		if (taken < count)
@@ -71,7 +93,7 @@ void text_add_escaped_bytes(struct text *text, const char *bytes, size_t count, 
 		bytes += taken;
 		count -= taken;
 	}
-	if (how != ESCAPE_BARE)
+	if (is_quoted(how))
 		text_add(text, "\"");
 }
 

@@ -4,6 +4,8 @@
 #include <stdio.h>
 
 #include "cli/base/allocate.h"
+#include "cli/base/allocate.h"
+#include "cli/base/map.h"
 #include "cli/base/text.h"
 
 void cli_message(const char *format, ...)
@@ -23,6 +25,23 @@ void cli_message(const char *format, ...)
 	fprintf(stderr, "lttng-ust: %s", text_string(&out));
 	text_fini(&out);
 	free(text);
+}
+
+void cli_message_once(const char *format, ...)
+{
+	static struct map said;
+	va_list arguments;
+	char *message;
+
+	va_start(arguments, format);
+	if (vasprintf(&message, format, arguments) < 0)
+		must(NULL);
+	va_end(arguments);
+	if (!map_find(&said, message, strlen(message))) {
+		map_add(&said, message, strlen(message));
+		cli_message("%s", message);
+	}
+	free(message);
 }
 
 void cli_message_at(const char *option, const char *text, size_t column, const char *cause)

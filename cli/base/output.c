@@ -62,6 +62,14 @@ void output_open_stdout(struct output *output, enum colour_choice colour, bool m
 	signal(SIGPIPE, SIG_IGN);
 }
 
+static mode_t current_umask(void)
+{
+	const mode_t mask = umask(0077);
+
+	umask(mask);
+	return mask;
+}
+
 bool output_open_file(struct output *output, const char *path)
 {
 	struct stat status;
@@ -70,10 +78,12 @@ bool output_open_file(struct output *output, const char *path)
 	signal(SIGXFSZ, SIG_IGN);
 	/* A rename would replace a link, a device or a pipe, not write to it. */
 	if (!lstat(path, &status) && !S_ISREG(status.st_mode)) {
-		output->fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+		output->fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
 	} else {
 		output->draft_path = format("%s.XXXXXX", path);
 		output->fd = mkostemp(output->draft_path, O_CLOEXEC);
+		if (output->fd >= 0)
+			fchmod(output->fd, 0666 & ~current_umask());
 	}
 	if (output->fd >= 0)
 		return true;

@@ -17,7 +17,9 @@ enum escaping {
 	ESCAPE_BARE,   /* for a terminal: controls and bytes that are not UTF-8 become \x1b */
 	ESCAPE_QUOTED, /* the same between quotes, with \" and \\ */
 	ESCAPE_JSON,   /* a JSON string; bytes that are not UTF-8 become U+FFFD */
-	ESCAPE_CSV,    /* a quoted cell, which no spreadsheet takes for a formula */
+	ESCAPE_CSV,    /* a quoted cell, which no spreadsheet takes for a formula; \\ is doubled */
+	ESCAPE_CSV_AGAIN, /* the same for text that has its escapes already */
+	ESCAPE_XML,       /* as bare, with entities: for XML or HTML, also in an attribute */
 };
 
 void text_grow(struct text *text, size_t count);

@@ -7,6 +7,8 @@
 int command_record(int argc, char **argv);
 int command_view(int argc, char **argv);
 int command_stats(int argc, char **argv);
+int command_tree(int argc, char **argv);
+int command_diff(int argc, char **argv);
 int command_export(int argc, char **argv);
 int command_list(int argc, char **argv);
 int command_recover(int argc, char **argv);

@@ -1,4 +1,5 @@
 lttng_ust_SOURCES = \
+	cli/commands/diff.c \
 	cli/commands/doctor.c \
 	cli/commands/export.c \
 	cli/commands/list.c \
@@ -7,4 +8,5 @@ lttng_ust_SOURCES = \
 	cli/commands/record.c \
 	cli/commands/recover.c \
 	cli/commands/stats.c \
+	cli/commands/tree.c \
 	cli/commands/view.c

@@ -31,6 +31,29 @@ static bool take_span(const char *text)
 	return true;
 }
 
+bool reading_take_slowest(const char *text)
+{
+	char *end;
+
+	query.slowest = strtoul(text, &end, 10);
+	if (!*end && query.slowest >= 1 && query.slowest <= MAX_SLOWEST)
+		return true;
+	cli_message("--slowest: '%s' is not a number from 1 to %d", text, MAX_SLOWEST);
+	return false;
+}
+
+/* A column may also go by its key in JSON, such as `self_ns`. */
+bool reading_take_sort(const char *text, const char *columns)
+{
+	const char *unit = strcasestr(text, "_ns");
+	char *name = must(strndup(text, unit && !unit[3] ? (size_t)(unit - text) : strlen(text)));
+	const int choice = options_choose("--sort", name, columns);
+
+	free(name);
+	query.sort = choice;
+	return choice >= 0;
+}
+
 static bool take_color(const char *text)
 {
 	const int choice = options_choose("--color", text, "auto, always, never");
@@ -69,12 +92,14 @@ int reading_main(const struct command_line *line, int (*run)(struct query *optio
 	int status;
 	char **traces = options_parse(line, argc, argv, &status);
 
-	if (traces && traces[0] && !traces[1]) {
+	if (traces && argv + argc - traces == 1 + query.takes_two) {
+		query.traces = traces;
 		query.trace = traces[0];
 		status = run(&query);
 	} else if (traces) {
-		cli_message("%s takes one trace, but was given %td; see `lttng-ust %s --help`",
-			    argv[0], argv + argc - traces, argv[0]);
+		cli_message("%s takes %s, but was given %td; see `lttng-ust %s --help`", argv[0],
+			    query.takes_two ? "two traces" : "one trace", argv + argc - traces,
+			    argv[0]);
 	}
 	selection_fini(&query.selection);
 	words_fini(&query.span_rules);

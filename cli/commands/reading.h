@@ -1,4 +1,4 @@
-/* What view, stats, export and list share: most options, and opening the trace. */
+/* What the reading commands share: most options, and opening the trace. */
 #ifndef CLI_COMMANDS_READING_H
 #define CLI_COMMANDS_READING_H
 
@@ -12,6 +12,10 @@
 extern struct query query;
 
 extern const struct option_row naming_options[], selecting_options[], printing_options[];
+
+/* For options of the commands' own. `columns` are the first of SORT_COLUMNS. */
+bool reading_take_slowest(const char *text);
+bool reading_take_sort(const char *text, const char *columns);
 
 /* Parses the command line, and runs the command or prints its help. Returns the exit status. */
 int reading_main(const struct command_line *line, int (*run)(struct query *options), int argc,

@@ -1,19 +1,15 @@
 /* lttng-ust stats: counts events and measures spans. */
-#include "cli/analysis/summary.h"
 #include "cli/base/message.h"
 #include "cli/commands/reading.h"
+#include "cli/report/doubts.h"
+#include "cli/report/summary.h"
 
 static void warn(const struct summary *summary)
 {
 	if (summary->events.has_overflowed || summary->spans.has_overflowed)
 		cli_message("--by found more than %d groups; the rest count in the totals only",
 			    SUMMARY_MAX_GROUPS);
-	if (summary->lacks_thread)
-		cli_message("the trace has no vtid context, so spans of different threads may be "
-			    "mixed up; record with it, or pair with --span BEGIN,END,KEY_FIELD");
-	if (summary->losses.count && summary->spans.sorted_count)
-		cli_message("events were lost, so a span may join the begin of one call to the end "
-			    "of another");
+	doubts_warn_of_pairing(&summary->pairing);
 	if (summary->options->slowest && !summary->slowest.count)
 		cli_message("--slowest found no span; pair two events with --span BEGIN,END");
 }
@@ -26,8 +22,8 @@ static int summarise(struct summary *summary, struct reader *reader)
 
 	reader_show_progress(reader);
 	summary_read(summary, reader);
-	reader_hide_progress(reader);
-	if (!slowest_investigate(&summary->slowest, options))
+	if (!slowest_find_company(&summary->slowest, options) ||
+	    !slowest_fetch(&summary->slowest, options))
 		return CLI_FAILED;
 	output_open_stdout(&output, options->colour, false);
 	(options->as_json ? summary_print_json : summary_print_text)(summary, &output);
@@ -67,20 +63,17 @@ static bool take_by(const char *text)
 	return valid;
 }
 
-static bool take_slowest(const char *text)
+static bool take_sort(const char *text)
 {
-	char *end;
-
-	query.slowest = strtoul(text, &end, 10);
-	if (!*end && query.slowest >= 1 && query.slowest <= MAX_SLOWEST)
-		return true;
-	cli_message("--slowest: '%s' is not a number from 1 to %d", text, MAX_SLOWEST);
-	return false;
+	return reading_take_sort(text, SORT_COLUMNS);
 }
 
 static const struct option_row own_options[] = {
 	{"by", "FIELD,...", "group by fields or contexts", .adds_up = true, .take = take_by},
-	{"slowest", "N", "show the N longest spans and their company", .take = take_slowest},
+	{"slowest", "N", "show the N longest spans and their company",
+	 .take = reading_take_slowest},
+	{"sort", "COLUMN", "total (the default), self, count, p99, max, name, ...",
+	 .take = take_sort},
 	{0},
 };
 

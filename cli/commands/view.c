@@ -26,17 +26,18 @@ struct view {
 	char second_text[64];
 };
 
-static void on_begun(struct pairing *pairing, struct span *span, const struct record *begin)
+static void on_met(struct pairing *pairing, struct span *span, const struct record *record,
+		   bool is_end)
 {
 	(void)span;
-	(void)begin;
-	CONTAINER_OF(pairing, struct view, pairing)->begins = true;
+	(void)record;
+	CONTAINER_OF(pairing, struct view, pairing)->begins |= !is_end;
 }
 
-static void on_ended(struct pairing *pairing, struct span *span, const struct record *end)
+static void on_closed(struct pairing *pairing, struct span *span)
 {
-	CONTAINER_OF(pairing, struct view, pairing)->duration_ns =
-		span_duration_ns(span, end->time_ns);
+	if (span->fate == SPAN_PAIRED && span->end_ordinal >= span->begin_ordinal)
+		CONTAINER_OF(pairing, struct view, pairing)->duration_ns = span->duration_ns;
 }
 
 static void add_wall_time(struct view *view, int64_t time_ns)
@@ -92,17 +93,18 @@ static void add_thread(struct view *view, const struct thread *thread)
 static void add_other_contexts(struct view *view, const struct record *record)
 {
 	const struct channel_type *channel = record->type->channel;
+	const struct shape *context = record->context.shape;
 	struct text *out = &view->output.text;
 	bool any = false;
 
-	for (int i = 0; i < (int)channel->context.child_count; i++) {
+	for (int i = 0; i < (int)context->child_count; i++) {
 		if (i == channel->pid_idx || i == channel->tid_idx || i == channel->procname_idx ||
-		    channel->context.children[i].is_implied)
+		    context->children[i].is_implied)
 			continue;
 		if (!any)
 			output_style(&view->output, STYLE_DIM);
 		text_add(out, any ? " " : "  [");
-		text_add_escaped(out, channel->context.children[i].name, ESCAPE_BARE);
+		text_add_escaped(out, context->children[i].name, ESCAPE_BARE);
 		text_add(out, "=");
 		render_value(out, value_member(record->context, i));
 		any = true;
@@ -117,8 +119,9 @@ static void print_event(struct view *view, const struct record *record)
 {
 	struct output *output = &view->output;
 	struct text *out = &output->text;
-	size_t depth = record->thread->depth - view->begins, start_off;
+	size_t depth = pairing_depth(&view->pairing, record->thread), start_off;
 
+	depth -= depth && view->begins;
 	output_style(output, STYLE_DIM);
 	add_time(view, record->time_ns);
 	text_add(out, "  ");
@@ -179,7 +182,10 @@ static void print_json(struct text *out, const struct record *record)
 		text_add(out, any ? ",\"cpu_id\":" : "\"cpu_id\":");
 		text_add_signed(out, record->cpu);
 	}
-	text_add(out, "}}");
+	text_add(out, "}");
+	if (record->type)
+		process_add_json_place(out, record->thread->process);
+	text_add(out, "}");
 }
 
 static void print_all(struct view *view, struct reader *reader)
@@ -191,8 +197,8 @@ static void print_all(struct view *view, struct reader *reader)
 					  record->time_ns <= options->selection.to_ns;) {
 		view->begins = false;
 		view->duration_ns = -1;
-		if (record->type && !options->as_json)
-			pairing_feed(&view->pairing, record);
+		if (!options->as_json)
+			pairing_feed(&view->pairing, record, false);
 		if (!selection_accepts(&options->selection, record))
 			continue;
 		if (options->as_json)
@@ -207,15 +213,14 @@ static void print_all(struct view *view, struct reader *reader)
 
 static int run(struct query *options)
 {
-	static const struct span_handlers handlers = {.begun = on_begun, .ended = on_ended};
+	static const struct span_handlers handlers = {.met = on_met, .closed = on_closed};
 	struct view view = {.options = options};
 	struct reader *reader;
 	int status = reading_open(options, &reader);
 
 	if (status)
 		return status;
-	if (pairing_init(&view.pairing, &handlers, reader_catalog(reader), &options->span_rules,
-			 &options->selection)) {
+	if (query_start_pairing(options, &view.pairing, &handlers, reader_catalog(reader))) {
 		/* Whatever is at the far end of a pipe may be writing to the terminal too. */
 		if (lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0)
 			reader_show_progress(reader);

@@ -23,6 +23,7 @@
 struct written_stream {
 	struct trace_file file;
 	uint64_t next_seq;
+	bool has_begun;
 	uint64_t lost_total; /* as of its last packet */
 };
 
@@ -183,6 +184,7 @@ static bool append_packet(struct trace *trace, const struct packet *packet)
 		return false;
 	append_to_index(trace, name, indexer_entry(trace->indexer, packet, &header, packet_off));
 	stream->next_seq++;
+	stream->has_begun = true;
 	stream->lost_total = packet->lost_total;
 	return true;
 }
@@ -193,11 +195,10 @@ static bool write_packet(struct sink *sink, const struct packet *packet)
 	const struct packet empty = {
 		.cpu = packet->cpu, .begin = packet->begin, .end = packet->begin};
 
-	if (stream->next_seq)
-		stream->next_seq += packet->overwritten;
+	stream->next_seq += packet->overwritten;
 	if (!packet->size && packet->lost_total == stream->lost_total)
 		return true;
-	if (ctf_reportable_losses(stream->next_seq, packet->lost_total) < packet->lost_total &&
+	if (ctf_reportable_losses(stream->has_begun, packet->lost_total) < packet->lost_total &&
 	    !append_packet(trace_of(sink), &empty))
 		return false;
 	return append_packet(trace_of(sink), packet);

@@ -1,35 +1,42 @@
 /* The Chrome trace format: spans as slices, and other events as instants. */
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "cli/base/status.h"
+#include "cli/report/doubts.h"
 #include "cli/report/export.h"
 #include "cli/trace/render.h"
-#include "cli/analysis/span.h"
+
+/* Perfetto reads a number's digits into a signed 64-bit integer. */
+#define MAX_DIGITS 18
 
 struct timeline {
 	struct pairing pairing;
 	struct output *output;
 	struct text *out;
 	int64_t origin_ns;
-	bool is_selected; /* the current event */
 	uint64_t item_count;
 	struct map used_threads; /* of pointers */
 	struct text scratch;
+	struct text members;
 };
 
-/* Viewers keep process 0 for the idle task. */
+/* Viewers keep process 0 for the idle task, and know nothing of hosts or namespaces. */
 static int64_t pid_of(const struct process *process)
 {
+	if (process->has_namesake)
+		return INT32_MAX / 2 - (int64_t)process->idx;
 	return process->pid == ID_UNKNOWN ? 1 : process->pid;
 }
 
 /* A pthread_id stands in where there is no vtid, but viewers take 32 bits. */
 static int64_t tid_of(const struct thread *thread)
 {
-	if (thread->tid == ID_UNKNOWN)
+	if (thread->tid == ID_UNKNOWN || thread->tid == thread->process->pid)
 		return pid_of(thread->process);
-	return thread->tid < 0 || thread->tid > INT32_MAX ? INT32_MAX - (int64_t)thread->idx
-							  : thread->tid;
+	return thread->tid < 0 || thread->tid > INT32_MAX || thread->process->has_namesake
+		       ? INT32_MAX - (int64_t)thread->idx
+		       : thread->tid;
 }
 
 static void open_item(struct timeline *timeline, const char *phase, const char *name)
@@ -67,11 +74,48 @@ static void open_thread_item(struct timeline *timeline, const char *phase, const
 	add_time(timeline, time_ns);
 }
 
+/* An integer that is too large becomes a string, and a long fraction gets an exponent. */
+static void add_number(struct text *out, const char *number, size_t length)
+{
+	const size_t sign = *number == '-', digits = strspn(number + sign, "0123456789");
+
+	if (sign + digits == length && digits > MAX_DIGITS &&
+	    strtoull(number + sign, NULL, 10) > INT64_MAX)
+		text_printf(out, "\"%.*s\"", (int)length, number);
+	else if (number[sign + digits] == '.' &&
+		 strspn(number + sign, "0123456789.") > MAX_DIGITS + 1)
+		text_printf(out, "%.16e", strtod(number, NULL));
+	else
+		text_add_bytes(out, number, length);
+}
+
+/* Of the string whose opening quote is at `json`. */
+static size_t string_length(const char *json)
+{
+	size_t length = 1;
+
+	while (json[length] != '"')
+		length += 1 + (json[length] == '\\');
+	return length + 1;
+}
+
 static const char *members_of(struct timeline *timeline, const struct record *record)
 {
-	timeline->scratch.length = 0;
+	struct text *out = &timeline->members;
+	size_t length;
+
+	out->length = timeline->scratch.length = 0;
 	render_json_members(&timeline->scratch, record->payload);
-	return text_string(&timeline->scratch);
+	for (const char *json = text_string(&timeline->scratch); *json; json += length) {
+		if (*json == '-' || isdigit((unsigned char)*json)) {
+			length = strspn(json, "0123456789+-.e");
+			add_number(out, json, length);
+			continue;
+		}
+		length = *json == '"' ? string_length(json) : 1;
+		text_add_bytes(out, json, length);
+	}
+	return text_string(out);
 }
 
 /* No field can be named "(end)". */
@@ -98,9 +142,13 @@ static void add_instant(struct timeline *timeline, const char *name, const struc
 
 static void add_event(struct timeline *timeline, const struct record *record)
 {
-	if (timeline->is_selected)
+	if (!record->type->is_counter) {
 		add_instant(timeline, record->type->name, record->thread, record->time_ns,
 			    members_of(timeline, record));
+		return;
+	}
+	open_thread_item(timeline, "C", record->type->name, record->thread, record->time_ns);
+	close_item(timeline, members_of(timeline, record), "");
 }
 
 static void add_async(struct timeline *timeline, const char *phase, const struct span *span,
@@ -115,45 +163,48 @@ static struct timeline *timeline_of(struct pairing *pairing)
 	return CONTAINER_OF(pairing, struct timeline, pairing);
 }
 
-static void on_begun(struct pairing *pairing, struct span *span, const struct record *begin)
+static void on_met(struct pairing *pairing, struct span *span, const struct record *record,
+		   bool is_end)
 {
-	span->is_selected = timeline_of(pairing)->is_selected;
-	span->note = must(strdup(members_of(timeline_of(pairing), begin)));
+	if (!is_end || !span->begin_ordinal || span->is_selected)
+		*(is_end ? &span->end_note : &span->note) =
+			must(strdup(members_of(timeline_of(pairing), record)));
+	if (is_end)
+		span->end_type = record->type;
 }
 
 /* Slices on a thread's track must nest, so a span that does not gets a track of its own. */
-static void on_ended(struct pairing *pairing, struct span *span, const struct record *end)
+static void add_span(struct timeline *timeline, const struct span *span)
 {
-	struct timeline *timeline = timeline_of(pairing);
-	uint64_t id = timeline->item_count;
+	const uint64_t id = timeline->item_count;
 
-	if (!span->is_selected && !timeline->is_selected)
-		return;
 	if (span->is_nested) {
 		open_thread_item(timeline, "X", span->kind->name, span->thread, span->begin_ns);
 		text_add(timeline->out, ",\"dur\":");
-		text_add_fixed(timeline->out, span_duration_ns(span, end->time_ns), 3);
-		close_item(timeline, span->note, members_of(timeline, end));
+		text_add_fixed(timeline->out, span->duration_ns, 3);
+		close_item(timeline, span->note, span->end_note);
 		return;
 	}
 	add_async(timeline, "b", span, span->begin_ns, id);
-	close_item(timeline, span->note, members_of(timeline, end));
-	add_async(timeline, "e", span, end->time_ns, id);
+	close_item(timeline, span->note, span->end_note);
+	add_async(timeline, "e", span, span->end_ns, id);
 	close_item(timeline, "", "");
 }
 
-static void on_never_ended(struct pairing *pairing, struct span *span)
+static void on_closed(struct pairing *pairing, struct span *span)
 {
-	if (span->is_selected)
-		add_instant(timeline_of(pairing), span->kind->begin_name, span->thread,
-			    span->begin_ns, span->note);
-}
+	struct timeline *timeline = timeline_of(pairing);
 
-static void on_never_begun(struct pairing *pairing, const struct span_kind *kind,
-			   const struct record *end)
-{
-	(void)kind;
-	add_event(timeline_of(pairing), end);
+	if (!span->is_selected)
+		return;
+	if (span->fate == SPAN_PAIRED)
+		add_span(timeline, span);
+	else if (span->begin_ordinal)
+		add_instant(timeline, span->kind->begin_name, span->thread, span->begin_ns,
+			    span->note);
+	else
+		add_instant(timeline, span->end_type->name, span->thread, span->end_ns,
+			    span->end_note);
 }
 
 static void add_loss(struct timeline *timeline, const struct record *record)
@@ -173,6 +224,8 @@ static void add_name(struct timeline *timeline, const char *kind, const struct t
 
 	label->length = 0;
 	text_add(label, name);
+	if (!strcmp(kind, "process_name"))
+		process_add_place(label, thread->process);
 	if (id != ID_UNKNOWN)
 		text_printf(label, " %" PRId64, id);
 	open_item(timeline, "M", kind);
@@ -191,11 +244,12 @@ static void add_names(struct timeline *timeline)
 		const struct thread *thread = *(struct thread **)timeline->used_threads.records[i];
 		const struct process *process = thread->process;
 
-		if (!map_find(&named, &process->pid, sizeof(process->pid))) {
-			map_add(&named, &process->pid, sizeof(process->pid));
+		if (!map_find(&named, &process->idx, sizeof(process->idx))) {
+			map_add(&named, &process->idx, sizeof(process->idx));
 			add_name(timeline, "process_name", thread,
 				 *process->name ? process->name : "process",
-				 *process->name ? ID_UNKNOWN : process->pid);
+				 *process->name && !process->has_namesake ? ID_UNKNOWN
+									  : process->pid);
 		}
 		add_name(timeline, "thread_name", thread,
 			 *thread_name(thread) ? thread_name(thread) : "thread",
@@ -213,11 +267,10 @@ static void write_all(struct timeline *timeline, const struct selection *selecti
 		    timeline->origin_ns);
 	for (const struct record *record;
 	     output_pass(timeline->output) && (record = reader_next(reader));) {
-		timeline->is_selected = selection_accepts(selection, record);
-		if (!record->type && timeline->is_selected)
-			add_loss(timeline, record);
-		if (record->type && !pairing_feed(&timeline->pairing, record))
-			add_event(timeline, record);
+		const bool is_selected = selection_accepts(selection, record);
+
+		if (!pairing_feed(&timeline->pairing, record, is_selected) && is_selected)
+			(record->type ? add_event : add_loss)(timeline, record);
 	}
 	pairing_finish(&timeline->pairing);
 	add_names(timeline);
@@ -226,19 +279,22 @@ static void write_all(struct timeline *timeline, const struct selection *selecti
 
 int export_timeline(const struct query *options, struct reader *reader, struct output *output)
 {
-	static const struct span_handlers handlers = {on_begun, on_ended, on_never_ended,
-						      on_never_begun};
+	static const struct span_handlers handlers = {.met = on_met, .closed = on_closed};
 	struct timeline timeline = {.output = output,
 				    .out = &output->text,
 				    .origin_ns = reader_origin_ns(reader),
 				    .used_threads = {.record_size = sizeof(struct thread *)}};
-	bool valid = pairing_init(&timeline.pairing, &handlers, reader_catalog(reader),
-				  &options->span_rules, &options->selection);
+	const bool valid =
+		query_start_pairing(options, &timeline.pairing, &handlers, reader_catalog(reader));
 
-	if (valid)
+	if (valid) {
 		write_all(&timeline, &options->selection, reader);
+		reader_hide_progress(reader);
+		doubts_warn_of_pairing(&timeline.pairing);
+	}
 	pairing_fini(&timeline.pairing);
 	map_fini(&timeline.used_threads);
 	text_fini(&timeline.scratch);
+	text_fini(&timeline.members);
 	return valid ? CLI_OK : CLI_USAGE;
 }

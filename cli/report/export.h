@@ -6,5 +6,8 @@
 
 int export_timeline(const struct query *options, struct reader *reader, struct output *output);
 int export_table(const struct query *options, struct reader *reader, struct output *output);
+int export_spans(const struct query *options, struct reader *reader, struct output *output);
+int export_stacks(const struct query *options, struct reader *reader, struct output *output);
+int export_page(const struct query *options, struct reader *reader, struct output *output);
 
 #endif

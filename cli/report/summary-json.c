@@ -1,7 +1,8 @@
 /* A summary as one JSON object. */
 #include <inttypes.h>
 
-#include "cli/analysis/summary.h"
+#include "cli/report/doubts.h"
+#include "cli/report/summary.h"
 
 static void add_event_figures(struct summary *summary, struct text *out, struct tally *tally)
 {
@@ -40,7 +41,8 @@ static void add_span_figures(struct summary *summary, struct text *out, struct t
 		{"p90", durations_percentile_ns(durations, 900)},
 		{"p99", durations_percentile_ns(durations, 990)},
 		{"max", durations->max_ns},
-		{"total", (int64_t)durations->total_ns},
+		{"total", (int64_t)tally->total_ns},
+		{"self", (int64_t)tally->self_ns},
 	};
 
 	(void)summary;
@@ -49,6 +51,11 @@ static void add_span_figures(struct summary *summary, struct text *out, struct t
 		    ",\"never_begun\":%" PRIu64,
 		    tally->count, tally->never_ended + tally->never_begun, tally->never_ended,
 		    tally->never_begun);
+	for (int fate = SPAN_PAIRED + 1; fate < SPAN_FATE_COUNT; fate++)
+		text_printf(out, "%s\"%s\":%" PRIu64,
+			    fate == SPAN_PAIRED + 1 ? ",\"unpaired_causes\":{" : ",",
+			    span_fate_keys[fate], tally->fates[fate]);
+	text_add(out, "}");
 	for (size_t i = 0; i < ARRAY_SIZE(figures); i++) {
 		text_printf(out, ",\"%s_ns\":", figures[i].name);
 		if (tally->count)
@@ -101,9 +108,7 @@ static void add_sample(struct text *out, const struct sample *sample)
 {
 	text_printf(out, "\"time_ns\":%" PRId64 ",", sample->begin_ns);
 	add_number_or_null(out, "duration_ns", sample->duration_ns);
-	add_number_or_null(out, "pid", sample->thread->process->pid);
-	add_number_or_null(out, "tid", sample->thread->tid);
-	text_add(out, sample->payload);
+	text_printf(out, "%s,%s", sample->thread, sample->payload);
 }
 
 static void add_activity(struct text *out, size_t idx, const struct activity *activity)
@@ -120,6 +125,15 @@ static void add_activity(struct text *out, size_t idx, const struct activity *ac
 	text_add(out, "]}");
 }
 
+void summary_add_json_slow_span(struct text *out, const struct slow_span *slow)
+{
+	text_add(out, "\"name\":");
+	text_add_escaped(out, slow->kind->name, ESCAPE_JSON);
+	text_add(out, ",");
+	add_sample(out, &slow->self);
+	text_printf(out, ",\"end\":{%s}", slow->end.payload);
+}
+
 static void print_slowest(struct output *output, const struct slowest *slowest)
 {
 	struct text *out = &output->text;
@@ -127,10 +141,9 @@ static void print_slowest(struct output *output, const struct slowest *slowest)
 	for (size_t i = 0; i < slowest->count; i++) {
 		const struct slow_span *slow = &slowest->spans[i];
 
-		open_object(out, i, slow->kind->name);
-		text_add(out, ",");
-		add_sample(out, &slow->self);
-		text_printf(out, ",\"end\":{%s},\"meanwhile\":[", slow->end_payload);
+		text_add(out, i ? ",{" : "{");
+		summary_add_json_slow_span(out, slow);
+		text_add(out, ",\"meanwhile\":[");
 		for (size_t j = 0; j < slow->activities.count; j++)
 			add_activity(out, j, slow->sorted[j]);
 		text_add(out, "]}");
@@ -144,6 +157,26 @@ static void add_loss(struct text *out, const struct cpu_loss *loss)
 		    loss->packets);
 }
 
+static void add_coverage(struct text *out, const struct summary *summary)
+{
+	const struct coverage *coverage = &summary->coverage;
+	struct words flaws = {0};
+
+	text_printf(out, ",\"is_complete\":%s,\"flaws\":[",
+		    coverage_is_whole(coverage) ? "true" : "false");
+	summary_list_flaws(summary, &flaws);
+	for (size_t i = 0; i < flaws.count; i++) {
+		text_add(out, i ? "," : "");
+		text_add_escaped(out, flaws.items[i], ESCAPE_JSON);
+	}
+	words_fini(&flaws);
+	text_add(out, "],\"complete\":[");
+	for (size_t i = 0; summary->count && i < coverage->whole_count; i++)
+		text_printf(out, "%s{\"from_ns\":%" PRId64 ",\"to_ns\":%" PRId64 "}", i ? "," : "",
+			    coverage->whole[i].from_ns, coverage->whole[i].to_ns);
+	text_add(out, "]");
+}
+
 void summary_print_json(struct summary *summary, struct output *output)
 {
 	struct text *out = &output->text;
@@ -154,6 +187,7 @@ void summary_print_json(struct summary *summary, struct output *output)
 		    summary->count, summary->bytes, summary->first_ns,
 		    elapsed_ns(summary->first_ns, summary->last_ns));
 	add_loss(out, &summary->lost);
+	add_coverage(out, summary);
 	text_add(out, ",\"losses\":[");
 	for (size_t i = 0; i < summary->losses.count; i++) {
 		const struct cpu_loss *loss = summary->losses.records[i];

@@ -1,9 +1,10 @@
 /* A summary as tables for people. */
 #include <inttypes.h>
 
-#include "cli/analysis/summary.h"
 #include "cli/base/figure.h"
-#include "cli/trace/render.h"
+#include "cli/report/doubts.h"
+#include "cli/report/summary.h"
+#include "cli/trace/state.h"
 
 #define FIGURE_WIDTH 12
 #define MAX_NAME_WIDTH 60
@@ -16,6 +17,7 @@ struct report {
 	struct output *output;
 	struct text *out;
 	int name_width;
+	bool shows_self;
 };
 
 static void add_figure(struct text *out, const char *figure)
@@ -50,10 +52,10 @@ static void add_span_figures(struct report *report, struct tally *tally)
 	struct durations *durations = &tally->durations;
 	const int64_t figures_ns[] = {durations_percentile_ns(durations, 500),
 				      durations_percentile_ns(durations, 990), durations->max_ns,
-				      (int64_t)durations->total_ns};
+				      (int64_t)tally->total_ns, (int64_t)tally->self_ns};
 
 	add_figure(report->out, grouped(tally->count).text);
-	for (size_t i = 0; i < ARRAY_SIZE(figures_ns); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(figures_ns) - !report->shows_self; i++) {
 		if (tally->count)
 			add_duration(report->out, figures_ns[i]);
 		else
@@ -151,27 +153,83 @@ static void print_histogram(struct report *report, const struct tally *tally)
 	}
 }
 
-static void print_losses(struct report *report)
+static void add_losses(const struct map *losses, struct text *out)
 {
-	const struct map *losses = &report->summary->losses;
-
 	for (size_t i = 0; i < losses->count; i++) {
 		const struct cpu_loss *loss = losses->records[i];
 
-		output_style(report->output, STYLE_ALARM);
-		text_add(report->out, "Lost");
+		text_add(out, "Lost");
 		if (loss->cpu != ID_UNKNOWN)
-			text_printf(report->out, " on CPU %" PRId64, loss->cpu);
+			text_printf(out, " on CPU %" PRId64, loss->cpu);
 		if (loss->events || !loss->packets)
-			text_printf(report->out, ": %s event%s",
+			text_printf(out, ": %s event%s",
 				    loss->events ? grouped(loss->events).text : "some",
 				    plural(loss->events));
 		if (loss->packets)
-			text_printf(report->out, "%s %s whole packet%s", loss->events ? "," : ":",
+			text_printf(out, "%s %s whole packet%s", loss->events ? "," : ":",
 				    grouped(loss->packets).text, plural(loss->packets));
-		output_style(report->output, STYLE_PLAIN);
-		text_add(report->out, "\n");
+		text_add(out, "\n");
 	}
+}
+
+static void add_whole_stretches(const struct summary *summary, struct text *out)
+{
+	const struct coverage *coverage = &summary->coverage;
+
+	if (!coverage->whole_count) {
+		text_add(out, "No stretch of the trace is known to be complete\n");
+		return;
+	}
+	text_add(out, "Complete for ");
+	text_add_duration(out, coverage->whole_ns);
+	if (coverage->whole_count > 1)
+		text_printf(out, " in %s stretches, the longest",
+			    grouped(coverage->whole_count).text);
+	text_add(out, coverage->whole_count > 1 ? " from " : ", from ");
+	text_add_fixed(out, elapsed_ns(summary->origin_ns, coverage->longest.from_ns), 9);
+	text_add(out, " to ");
+	text_add_fixed(out, elapsed_ns(summary->origin_ns, coverage->longest.to_ns), 9);
+	text_add(out, "\n");
+}
+
+void summary_list_flaws(const struct summary *summary, struct words *flaws)
+{
+	const struct coverage *coverage = &summary->coverage;
+
+	if (coverage->lacks_start)
+		words_add(flaws, strdup("older events were overwritten or removed"));
+	if (coverage->lacks_end && !coverage->state)
+		words_add(flaws, strdup("some streams stop before the others"));
+	for (unsigned int flag = 1; flag && flag <= coverage->state; flag <<= 1) {
+		if (coverage->state & flag)
+			words_add(flaws, strdup(trace_state_text(flag)));
+	}
+}
+
+void summary_add_doubts(const struct summary *summary, struct text *out)
+{
+	struct words flaws = {0};
+
+	add_losses(&summary->losses, out);
+	summary_list_flaws(summary, &flaws);
+	for (size_t i = 0; i < flaws.count; i++)
+		text_printf(out, "Incomplete: %s\n", flaws.items[i]);
+	words_fini(&flaws);
+	if (!coverage_is_whole(&summary->coverage) && summary->count)
+		add_whole_stretches(summary, out);
+}
+
+void summary_add_headline(const struct summary *summary, struct text *out)
+{
+	text_printf(out, "%s event%s in ", grouped(summary->count).text, plural(summary->count));
+	text_add_duration(out, elapsed_ns(summary->first_ns, summary->last_ns));
+	text_printf(out, ", %s of payload, ", byte_size(summary->bytes).text);
+	if (summary->losses.count)
+		text_printf(out, "%s lost\n",
+			    summary->lost.events ? grouped(summary->lost.events).text : "some");
+	else
+		text_add(out,
+			 coverage_is_whole(&summary->coverage) ? "none lost\n" : "incomplete\n");
 }
 
 static void print_sample(struct report *report, const struct slow_span *slow,
@@ -190,11 +248,8 @@ static void print_sample(struct report *report, const struct slow_span *slow,
 	text_add(out, "  ");
 	print_name(report, activity->name);
 	text_printf(out, "%s%s", *sample->payload ? ": " : "", sample->payload);
-	if (!activity->is_inside) {
-		text_add(out, "  (");
-		render_thread(out, sample->thread);
-		text_add(out, ")");
-	}
+	if (!activity->is_inside)
+		text_printf(out, "  (%s)", sample->thread);
 	text_add(out, "\n");
 }
 
@@ -222,56 +277,72 @@ static void print_activities(struct report *report, const struct slow_span *slow
 			    2 * FIGURE_WIDTH + 4, "", count - MAX_ACTIVITIES);
 }
 
-static void print_slow_span(struct report *report, const struct slowest *slowest, size_t idx)
+void summary_print_slow_span(struct output *output, const struct slowest *slowest, size_t idx)
 {
 	const struct slow_span *slow = &slowest->spans[idx];
-	struct text *out = report->out;
+	struct text *out = &output->text;
+	struct report report = {.output = output, .out = out};
 
-	text_printf(out, "\n%zu. ", idx + 1);
-	print_name(report, slow->kind->name);
+	text_printf(out, "%zu. ", idx + 1);
+	print_name(&report, slow->kind->name);
 	text_add(out, " took ");
 	text_add_duration(out, slow->self.duration_ns);
 	text_add(out, ", from ");
-	text_add_fixed(out, elapsed_ns(reader_origin_ns(slowest->reader), slow->self.begin_ns), 9);
-	text_add(out, "  (");
-	render_thread(out, slow->self.thread);
-	text_add(out, ")\n");
+	text_add_fixed(out, elapsed_ns(slowest->origin_ns, slow->self.begin_ns), 9);
+	text_printf(out, "  (%s)\n", slow->self.thread);
 	if (*slow->self.payload)
 		text_printf(out, "   begin: %s\n", slow->self.payload);
-	if (*slow->end_payload)
-		text_printf(out, "   end: %s\n", slow->end_payload);
-	print_activities(report, slow, true);
-	print_activities(report, slow, false);
-	output_pass(report->output);
+	if (*slow->end.payload)
+		text_printf(out, "   end: %s\n", slow->end.payload);
+	print_activities(&report, slow, true);
+	print_activities(&report, slow, false);
+	output_pass(output);
+}
+
+/* Self time has a column once it differs from the total. */
+static void print_spans(struct report *report)
+{
+	const struct tally_set *spans = &report->summary->spans;
+	const char *headings[] = {"SPAN",  "COUNT", "P50",      "P99", "MAX",
+				  "TOTAL", "SELF",  "UNPAIRED", NULL};
+	struct text unpaired = {0};
+
+	report->shows_self = report->summary->options->sort == SORT_SELF;
+	for (size_t i = 0; i < spans->sorted_count; i++)
+		report->shows_self |= spans->sorted[i]->self_ns != spans->sorted[i]->total_ns;
+	if (!report->shows_self) {
+		headings[6] = headings[7];
+		headings[7] = NULL;
+	}
+	print_table(report, spans, headings, add_span_figures);
+	if (doubts_add_unpaired(&unpaired, &report->summary->pairing))
+		text_printf(report->out, "Unpaired: %s\n", text_string(&unpaired));
+	text_fini(&unpaired);
+	for (size_t i = 0; i < spans->sorted_count && i < MAX_HISTOGRAMS; i++) {
+		if (spans->sorted[i]->count)
+			print_histogram(report, spans->sorted[i]);
+	}
+	if (spans->sorted_count > MAX_HISTOGRAMS)
+		text_printf(report->out, "\nOnly %d histograms are drawn; -e chooses others.\n",
+			    MAX_HISTOGRAMS);
 }
 
 void summary_print_text(struct summary *summary, struct output *output)
 {
-	struct report report = {summary, output, &output->text, 0};
-	const struct tally_set *spans = &summary->spans;
+	struct report report = {.summary = summary, .output = output, .out = &output->text};
 
-	text_printf(report.out, "%s event%s in ", grouped(summary->count).text,
-		    plural(summary->count));
-	text_add_duration(report.out, elapsed_ns(summary->first_ns, summary->last_ns));
-	text_printf(report.out, ", %s of payload, %s lost\n", byte_size(summary->bytes).text,
-		    summary->lost.events    ? grouped(summary->lost.events).text
-		    : summary->losses.count ? "some"
-					    : "none");
-	print_losses(&report);
+	summary_add_headline(summary, report.out);
+	if (!coverage_is_whole(&summary->coverage)) {
+		output_style(output, STYLE_ALARM);
+		summary_add_doubts(summary, report.out);
+		output_style(output, STYLE_PLAIN);
+	}
 	print_table(&report, &summary->events,
 		    (const char *[]){"EVENT", "COUNT", "PER SECOND", "BYTES", NULL},
 		    add_event_figures);
-	print_table(
-		&report, spans,
-		(const char *[]){"SPAN", "COUNT", "P50", "P99", "MAX", "TOTAL", "UNPAIRED", NULL},
-		add_span_figures);
-	for (size_t i = 0; i < spans->sorted_count && i < MAX_HISTOGRAMS; i++) {
-		if (spans->sorted[i]->count)
-			print_histogram(&report, spans->sorted[i]);
+	print_spans(&report);
+	for (size_t i = 0; i < summary->slowest.count; i++) {
+		text_add(report.out, "\n");
+		summary_print_slow_span(output, &summary->slowest, i);
 	}
-	if (spans->sorted_count > MAX_HISTOGRAMS)
-		text_printf(report.out, "\nOnly %d histograms are drawn; -e chooses others.\n",
-			    MAX_HISTOGRAMS);
-	for (size_t i = 0; i < summary->slowest.count; i++)
-		print_slow_span(&report, &summary->slowest, i);
 }

@@ -1,17 +1,25 @@
 /*
- * One ctf.fs source for each trace, and a sink of ours with a port for each stream. The stock muxer
- * is left out: it gives up on all streams when one is damaged.
+ * A graph for each trace, with a ctf.fs source and a sink of ours with a port for each stream. The
+ * stock muxer is left out: it gives up on all streams when one is damaged.
  */
 #include "cli/trace/babeltrace.h"
 
 #include <babeltrace2/babeltrace.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/base/map.h"
 #include "cli/base/message.h"
+#include "cli/trace/discover.h"
 #include "cli/trace/guard.h"
+
+/* Descriptors that streams must leave for everything else. */
+#define SPARE_FILES 16
 
 struct port {
 	const bt_port_output *output;
@@ -21,19 +29,41 @@ struct port {
 	uint64_t count;
 	uint64_t next_idx;
 	const bt_message *current;
+	const struct channel_type *channel;
+	bool has_clock;
+	bool has_told_end; /* of its damage */
 	char *damage;
+};
+
+/* What an event class or a stream class has become. */
+struct known {
+	const struct event_type *type;
+	const struct channel_type *channel;
 };
 
 struct graph {
 	struct source source;
-	struct map known; /* by the address of a class: its event type, or NULL for a stream's */
-	const char *path;
-	const bt_plugin *plugin;
-	const bt_component_class_source *source_class;
+	struct map known;     /* by the address of the class */
+	struct words folders; /* the pieces of the trace */
+	struct words copies;  /* temporary folders that stand for some of those */
 	bt_graph *handle;
 	struct port *ports;
 	struct port *hungry; /* the one that the sink is to refill */
 };
+
+/* NULL, after a message, if there is none. The plugin is kept, since finding it is slow. */
+static const bt_component_class_source *ctf_source_class(void)
+{
+	static const bt_plugin *plugin;
+	const bt_component_class_source *class = NULL;
+
+	if (plugin || bt_plugin_find("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE,
+				     &plugin) == BT_PLUGIN_FIND_STATUS_OK)
+		class = bt_plugin_borrow_source_component_class_by_name_const(plugin, "fs");
+	if (!class)
+		cli_message_once("libbabeltrace2 has no CTF plugin; install babeltrace2");
+	return class;
+}
 
 /* Releases the error, and gives its deepest cause without the addresses that follow. */
 static char *cause_of(const bt_error *error)
@@ -132,8 +162,28 @@ static bt_component_class_sink_consume_method_status sink_consume(bt_self_compon
 	return BT_COMPONENT_CLASS_SINK_CONSUME_METHOD_STATUS_OK;
 }
 
+/* The library's query leaves the metadata open, and it takes the lowest free descriptor. */
+static bool ask(bt_query_executor *executor, const char *folder, const bt_value **answer)
+{
+	char *path = format("%s/metadata", folder);
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct stat metadata, left;
+	const bool is_known = fd >= 0 && !fstat(fd, &metadata);
+	bool is_answered;
+
+	if (fd >= 0)
+		close(fd);
+	is_answered =
+		bt_query_executor_query(executor, answer) == BT_QUERY_EXECUTOR_QUERY_STATUS_OK;
+	if (is_known && !fstat(fd, &left) && left.st_dev == metadata.st_dev &&
+	    left.st_ino == metadata.st_ino)
+		close(fd);
+	free(path);
+	return is_answered;
+}
+
 /* Pieces of one trace, such as rotated chunks, share a group. NULL if the metadata is bad. */
-static char *group_of(const struct graph *graph, const char *folder)
+static char *group_of(const char *folder)
 {
 	bt_value *parameters = must(bt_value_map_create());
 	const bt_value *answer = NULL, *group = NULL;
@@ -143,9 +193,9 @@ static char *group_of(const struct graph *graph, const char *folder)
 	bt_value_map_insert_string_entry(parameters, "input", folder);
 	bt_value_map_insert_string_entry(parameters, "type", "directory");
 	executor = must(bt_query_executor_create(
-		bt_component_class_source_as_component_class_const(graph->source_class),
+		bt_component_class_source_as_component_class_const(ctf_source_class()),
 		"babeltrace.support-info", parameters));
-	if (bt_query_executor_query(executor, &answer) == BT_QUERY_EXECUTOR_QUERY_STATUS_OK) {
+	if (ask(executor, folder, &answer)) {
 		if (bt_value_is_map(answer))
 			group = bt_value_map_borrow_entry_value_const(answer, "group");
 		name = must(strdup(group ? bt_value_string_get(group) : folder));
@@ -157,66 +207,65 @@ static char *group_of(const struct graph *graph, const char *folder)
 	return name;
 }
 
-static void report_refusal(const struct graph *graph, const char *folder)
+static void report_refusal(const char *folder, const char *cause)
 {
-	char *cause = take_cause();
-	char *group = group_of(graph, folder);
+	char *group = group_of(folder);
 
 	if (!group || strstr(cause, "etadata"))
-		cli_message("%s/metadata is damaged or cut short, or is not CTF 1.8", folder);
+		cli_message_once("%s/metadata is damaged or cut short, or is not CTF 1.8", folder);
 	else
-		cli_message("the trace in %s is damaged: %s. If its recorder was cut short, run "
-			    "`lttng-ust recover %s`",
-			    folder, cause, graph->path);
+		cli_message_once(
+			"the trace in %s is damaged: %s. If its recorder was cut short, run "
+			"`lttng-ust recover %s`",
+			folder, cause, folder);
 	free(group);
-	free(cause);
 }
 
-static bool add_source(struct graph *graph, const bt_value *parameters, const char *folder)
+/* Returns NULL, or why the library refuses the folders. */
+static char *add_source(struct graph *graph, const struct words *folders)
 {
+	bt_value *parameters = must(bt_value_map_create()), *inputs = NULL;
 	const bt_component_source *source;
-	size_t count;
+	char *cause = NULL;
 
-	if (bt_graph_add_source_component(graph->handle, graph->source_class, folder, parameters,
-					  BT_LOGGING_LEVEL_NONE, &source)) {
-		report_refusal(graph, folder);
-		return false;
-	}
-	count = bt_component_source_get_output_port_count(source);
-	for (size_t i = 0; i < count; i++)
+	bt_graph_put_ref(graph->handle);
+	graph->handle = must(bt_graph_create(0));
+	bt_value_map_insert_empty_array_entry(parameters, "inputs", &inputs);
+	for (size_t i = 0; i < folders->count; i++)
+		bt_value_array_append_string_element(must(inputs), folders->items[i]);
+	if (bt_graph_add_source_component(graph->handle, ctf_source_class(), "source", parameters,
+					  BT_LOGGING_LEVEL_NONE, &source))
+		cause = take_cause();
+	bt_value_put_ref(parameters);
+	for (size_t i = 0; !cause && i < bt_component_source_get_output_port_count(source); i++)
 		APPEND(graph->ports, graph->source.stream_count,
 		       (struct port){.output =
 					     bt_component_source_borrow_output_port_by_index_const(
 						     source, i)});
-	return true;
+	return cause;
 }
 
-static bool add_sources(struct graph *graph, const struct words *folders)
+/* The library takes every file in a folder for a stream, and refuses all if one is none. */
+static bool add_source_without_strays(struct graph *graph)
 {
-	struct words groups = {0};
-	bool added = true;
+	struct words folders = {0}, strays = {0};
+	char *cause = NULL;
 
-	for (size_t i = 0; i < folders->count; i++) {
-		char *group = folders->count > 1 ? group_of(graph, folders->items[i]) : NULL;
+	for (size_t i = 0; i < graph->folders.count; i++) {
+		char *copy = discover_copy_without_strays(graph->folders.items[i], &strays);
 
-		words_add(&groups, group ? group : must(strdup(folders->items[i])));
+		if (copy)
+			words_add(&graph->copies, copy);
+		words_add(&folders, strdup(copy ?: graph->folders.items[i]));
 	}
-	for (size_t i = 0; i < groups.count && added; i++) {
-		bt_value *parameters, *inputs;
-
-		if (words_have(&(struct words){groups.items, i}, groups.items[i]))
-			continue;
-		parameters = must(bt_value_map_create());
-		added = !bt_value_map_insert_empty_array_entry(parameters, "inputs", &inputs);
-		for (size_t j = i; j < groups.count && added; j++) {
-			if (!strcmp(groups.items[i], groups.items[j]))
-				bt_value_array_append_string_element(inputs, folders->items[j]);
-		}
-		added = added && add_source(graph, parameters, folders->items[i]);
-		bt_value_put_ref(parameters);
-	}
-	words_fini(&groups);
-	return added;
+	if (graph->copies.count)
+		cause = add_source(graph, &folders);
+	for (size_t i = 0; graph->source.stream_count && i < strays.count; i++)
+		cli_message_once("%s is no stream of the trace, and is left out", strays.items[i]);
+	words_fini(&folders);
+	words_fini(&strays);
+	free(cause);
+	return graph->source.stream_count;
 }
 
 static bool add_sink(struct graph *graph)
@@ -237,7 +286,7 @@ static bool add_sink(struct graph *graph)
 	if (failed || bt_graph_run_once(graph->handle)) {
 		char *cause = take_cause();
 
-		cli_message("cannot start to read %s: %s", graph->path, cause);
+		cli_message_once("cannot start to read %s: %s", graph->folders.items[0], cause);
 		free(cause);
 		return false;
 	}
@@ -400,61 +449,128 @@ static void init_shape(struct shape *shape, const bt_field_class *class)
 	shape->ops = &value_ops;
 }
 
-/* The last part of the command's first word. */
-static char *program_of(const bt_trace *trace)
+/* An event with a context of its own stands for a struct of its channel's members and those. */
+static const struct field *get_context_member(struct value value, uint64_t idx)
 {
-	const bt_value *name =
-		bt_trace_borrow_environment_entry_value_by_name_const(trace, "procname");
+	const bt_event *event = (const bt_event *)value.field;
+	const bt_field *common = bt_event_borrow_common_context_field_const(event);
+	const uint64_t count = common ? bt_field_class_structure_get_member_count(
+						bt_field_borrow_class_const(common))
+				      : 0;
 
-	if (name && bt_value_is_string(name))
-		return must(strdup(bt_value_string_get(name)));
-	name = bt_trace_borrow_environment_entry_value_by_name_const(trace, "command");
-	return name && bt_value_is_string(name) ? program_of_command(bt_value_string_get(name))
-						: NULL;
+	return (const struct field *)bt_field_structure_borrow_member_field_by_index_const(
+		idx < count ? common : bt_event_borrow_specific_context_field_const(event),
+		idx < count ? idx : idx - count);
+}
+
+static void init_own_context(struct shape *shape, const bt_field_class *common,
+			     const bt_field_class *own)
+{
+	static const struct value_ops ops = {.child = get_context_member};
+	struct shape parts[2];
+
+	init_shape(&parts[0], common);
+	init_shape(&parts[1], own);
+	shape_add_children(shape, SHAPE_STRUCT, parts[0].child_count + parts[1].child_count);
+	memcpy(shape->children, parts[0].children, parts[0].child_count * sizeof(*shape));
+	memcpy(shape->children + parts[0].child_count, parts[1].children,
+	       parts[1].child_count * sizeof(*shape));
+	free(parts[0].children);
+	free(parts[1].children);
+	shape_complete(shape);
+	shape->ops = &ops;
+}
+
+/* NULL unless the trace's environment has such a text. */
+static const char *text_of(const bt_trace *trace, const char *name)
+{
+	const bt_value *value = bt_trace_borrow_environment_entry_value_by_name_const(trace, name);
+
+	return value && bt_value_is_string(value) ? bt_value_string_get(value) : NULL;
+}
+
+static void describe_trace(struct channel_type *model, const bt_trace *trace)
+{
+	const bt_value *pid = bt_trace_borrow_environment_entry_value_by_name_const(trace, "vpid");
+	const char *name = text_of(trace, "procname"), *command = text_of(trace, "command");
+	const char *host = text_of(trace, "hostname");
+
+	model->pid = pid && bt_value_is_signed_integer(pid) ? bt_value_integer_signed_get(pid)
+							    : ID_UNKNOWN;
+	model->program = name ? must(strdup(name)) : command ? program_of_command(command) : NULL;
+	model->host = host ? must(strdup(host)) : NULL;
+	model->is_recorded = command;
+	if (bt_trace_get_uuid(trace))
+		memcpy(model->uuid, bt_trace_get_uuid(trace), sizeof(model->uuid));
+}
+
+static void add_type(struct graph *graph, const struct channel_type *channel,
+		     const bt_field_class *common_context, const bt_event_class *class)
+{
+	const bt_field_class *context =
+		bt_event_class_borrow_specific_context_field_class_const(class);
+	struct known *known = map_add(&graph->known, &class, sizeof(class));
+	struct event_type type = {.channel = channel,
+				  .id = bt_event_class_get_id(class),
+				  .name = bt_event_class_get_name(class) ?: "(unnamed)"};
+
+	init_shape(&type.payload, bt_event_class_borrow_payload_field_class_const(class));
+	if (context)
+		init_own_context(&type.own_context, common_context, context);
+	known->type =
+		catalog_add_type(graph->source.catalog, type, bt_event_class_get_emf_uri(class));
 }
 
 static void add_channel(struct graph *graph, const bt_trace *trace, const bt_stream_class *class)
 {
-	const bt_value *pid = bt_trace_borrow_environment_entry_value_by_name_const(trace, "vpid");
-	struct channel_type model = {.pid = pid && bt_value_is_signed_integer(pid)
-						    ? bt_value_integer_signed_get(pid)
-						    : ID_UNKNOWN,
-				     .program = program_of(trace)};
-	const struct channel_type *channel;
+	const bt_field_class *context =
+		bt_stream_class_borrow_event_common_context_field_class_const(class);
+	const bt_clock_class *clock = bt_stream_class_borrow_default_clock_class_const(class);
+	struct known *known = map_add(&graph->known, &class, sizeof(class));
+	struct channel_type model = {.folder = must(strdup(graph->folders.items[0])),
+				     .id = bt_stream_class_get_id(class)};
 
 	/* The shapes borrow its names. */
 	bt_stream_class_get_ref(class);
-	map_add(&graph->known, &class, sizeof(class));
-	init_shape(&model.context,
-		   bt_stream_class_borrow_event_common_context_field_class_const(class));
-	channel = catalog_add_channel(graph->source.catalog, model);
-	for (uint64_t i = 0; i < bt_stream_class_get_event_class_count(class); i++) {
-		const bt_event_class *event =
-			bt_stream_class_borrow_event_class_by_index_const(class, i);
-		struct event_type type = {.channel = channel,
-					  .id = bt_event_class_get_id(event),
-					  .name = bt_event_class_get_name(event) ?: "(unnamed)"};
+	describe_trace(&model, trace);
+	for (size_t i = 1; i < graph->folders.count; i++)
+		words_add(&model.other_folders, strdup(graph->folders.items[i]));
+	if (clock && !bt_clock_class_cycles_to_ns_from_origin(clock, 0, &model.clock.offset_ns))
+		model.clock.hertz = bt_clock_class_get_frequency(clock);
+	bt_current_thread_clear_error();
+	init_shape(&model.context, context);
+	known->channel = catalog_add_channel(graph->source.catalog, model);
+	for (uint64_t i = 0; i < bt_stream_class_get_event_class_count(class); i++)
+		add_type(graph, known->channel, context,
+			 bt_stream_class_borrow_event_class_by_index_const(class, i));
+}
 
-		init_shape(&type.payload, bt_event_class_borrow_payload_field_class_const(event));
-		*(const struct event_type **)map_add(&graph->known, &event, sizeof(event)) =
-			catalog_add_type(graph->source.catalog, type,
-					 bt_event_class_get_emf_uri(event));
-	}
+/* Past its damage, a stream may lack anything. */
+static enum source_step end_stream(struct port *port, struct record *record)
+{
+	if (!port->damage || !port->channel || port->has_told_end)
+		return SOURCE_END;
+	port->has_told_end = true;
+	record->type = NULL;
+	record->loss =
+		(struct loss){.channel = port->channel, .of_packets = true, .end_ns = INT64_MAX};
+	return SOURCE_RECORD;
 }
 
 /* Ends a stream whose messages make no sense. */
-static enum source_step reject(struct port *port, const char *cause)
+static enum source_step reject(struct port *port, const char *cause, struct record *record)
 {
 	bt_current_thread_clear_error();
 	set_damage(port, must(strdup(cause)));
 	end_port(port);
-	return SOURCE_END;
+	return end_stream(port, record);
 }
 
 static enum source_step begin_stream(struct graph *graph, struct port *port)
 {
 	const bt_stream *stream = bt_message_stream_beginning_borrow_stream_const(port->current);
 	const bt_trace *trace = bt_stream_borrow_trace_const(stream);
+	const bt_stream_class *own = bt_stream_borrow_class_const(stream);
 	const bt_trace_class *classes = bt_trace_borrow_class_const(trace);
 
 	for (uint64_t i = 0; i < bt_trace_class_get_stream_class_count(classes); i++) {
@@ -464,8 +580,11 @@ static enum source_step begin_stream(struct graph *graph, struct port *port)
 		if (!map_find(&graph->known, &class, sizeof(class)))
 			add_channel(graph, trace, class);
 	}
-	if (!bt_stream_class_borrow_default_clock_class_const(bt_stream_borrow_class_const(stream)))
-		return reject(port, "it has no clock");
+	port->channel = ((struct known *)map_find(&graph->known, &own, sizeof(own)))->channel;
+	port->has_clock = bt_stream_class_borrow_default_clock_class_const(own);
+	if (!port->has_clock)
+		cli_message_once("%s has no clock, so all its events have the time 0",
+				 graph->folders.items[0]);
 	return SOURCE_NEW_TYPE;
 }
 
@@ -528,25 +647,31 @@ static void read_event(const struct graph *graph, const bt_message *message, str
 	const bt_event *event = bt_message_event_borrow_event_const(message);
 	const bt_event_class *class = bt_event_borrow_class_const(event);
 	const struct event_type *type =
-		*(const struct event_type **)map_find(&graph->known, &class, sizeof(class));
+		((const struct known *)map_find(&graph->known, &class, sizeof(class)))->type;
 
 	record->type = type;
 	record->payload = (struct value){
 		&type->payload, (const struct field *)bt_event_borrow_payload_field_const(event)};
 	record->context = (struct value){
-		&type->channel->context,
-		(const struct field *)bt_event_borrow_common_context_field_const(event)};
+		type->context,
+		type->own_context.child_count
+			? (const struct field *)event
+			: (const struct field *)bt_event_borrow_common_context_field_const(event)};
 }
 
 static enum source_step read_record(const struct graph *graph, struct port *port, bool is_event,
 				    struct record *record)
 {
 	const bt_clock_snapshot *time =
-		is_event ? bt_message_event_borrow_default_clock_snapshot_const(port->current)
-			 : loss_snapshot(port->current, false);
+		!port->has_clock ? NULL
+		: is_event ? bt_message_event_borrow_default_clock_snapshot_const(port->current)
+			   : loss_snapshot(port->current, false);
+	int64_t time_ns = record->time_ns;
 
-	if (time && bt_clock_snapshot_get_ns_from_origin(time, &record->time_ns))
-		return reject(port, "a time stamp is out of range");
+	if (time && bt_clock_snapshot_get_ns_from_origin(time, &time_ns))
+		return reject(port, "a time stamp is out of range", record);
+	record->time_ns = time_ns;
+	record->loss.channel = port->channel;
 	if (is_event)
 		read_event(graph, port->current, record);
 	else
@@ -576,7 +701,7 @@ static enum source_step next(struct source *source, size_t stream_idx, struct re
 			break;
 		}
 	}
-	return SOURCE_END;
+	return end_stream(port, record);
 }
 
 static bool report_damage(const struct source *source)
@@ -591,8 +716,8 @@ static bool report_damage(const struct source *source)
 
 		if (!port->damage)
 			continue;
-		cli_message("%s is damaged, and its stream%s may be incomplete: %s", graph->path,
-			    last_part ? last_part + 1 : "", port->damage);
+		cli_message("%s is damaged, and its stream%s may be incomplete: %s",
+			    graph->folders.items[0], last_part ? last_part + 1 : "", port->damage);
 		whole = false;
 	}
 	return whole;
@@ -609,42 +734,99 @@ static void close_source(struct source *source)
 		const bt_stream_class *class;
 
 		memcpy(&class, map_key(&graph->known, graph->known.records[i]), sizeof(class));
-		if (!*(const struct event_type **)graph->known.records[i])
+		if (((const struct known *)graph->known.records[i])->channel)
 			bt_stream_class_put_ref(class);
 	}
 	map_fini(&graph->known);
 	bt_graph_put_ref(graph->handle);
-	bt_plugin_put_ref(graph->plugin);
+	for (size_t i = 0; i < graph->copies.count; i++)
+		discover_remove_copy(graph->copies.items[i]);
+	words_fini(&graph->copies);
+	words_fini(&graph->folders);
 	free(graph->ports);
 	free(graph);
 }
 
 static const struct source_ops ops = {next, report_damage, close_source, NULL};
 
-struct source *babeltrace_open(const char *path, const struct words *folders,
-			       struct catalog *catalog)
+struct opening {
+	struct reader *reader;
+	size_t stream_count;
+	size_t unopened_count; /* of traces, for lack of descriptors */
+	bool is_whole;
+};
+
+/* Each stream keeps its file open. */
+static bool has_room(struct opening *opening, size_t stream_count)
+{
+	struct rlimit files;
+
+	if (!getrlimit(RLIMIT_NOFILE, &files) &&
+	    opening->stream_count + stream_count + SPARE_FILES > files.rlim_cur) {
+		opening->unopened_count++;
+		return false;
+	}
+	opening->stream_count += stream_count;
+	return true;
+}
+
+/* One bad piece makes the library refuse them all, so they are then tried one by one. */
+static void open_trace(struct opening *opening, const struct words *folders)
 {
 	struct graph *graph = must(calloc(1, sizeof(*graph)));
-	bool opened = false;
+	char *cause;
+
+	graph->source =
+		(struct source){.ops = &ops, .catalog = reader_shared_catalog(opening->reader)};
+	graph->known.record_size = sizeof(struct known);
+	for (size_t i = 0; i < folders->count; i++)
+		words_add(&graph->folders, strdup(folders->items[i]));
+	cause = add_source(graph, folders);
+	if (cause && !add_source_without_strays(graph)) {
+		for (size_t i = 0; folders->count > 1 && i < folders->count; i++)
+			open_trace(opening, &(struct words){&folders->items[i], 1});
+		if (folders->count == 1)
+			report_refusal(folders->items[0], cause);
+		opening->is_whole &= folders->count > 1;
+		close_source(&graph->source);
+	} else if (has_room(opening, graph->source.stream_count) &&
+		   (!graph->source.stream_count || add_sink(graph))) {
+		reader_add_source(opening->reader, &graph->source);
+	} else {
+		opening->is_whole = false;
+		close_source(&graph->source);
+	}
+	free(cause);
+}
+
+bool babeltrace_add_sources(struct reader *reader, const struct words *folders)
+{
+	struct opening opening = {.reader = reader, .is_whole = true};
+	struct map traces = {.record_size = sizeof(struct words)};
 
 	guard_install();
 	bt_logging_set_global_level(BT_LOGGING_LEVEL_NONE);
-	graph->source = (struct source){.ops = &ops, .catalog = catalog};
-	graph->known.record_size = sizeof(const struct event_type *);
-	graph->path = path;
-	graph->handle = must(bt_graph_create(0));
-	if (bt_plugin_find("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &graph->plugin) ==
-	    BT_PLUGIN_FIND_STATUS_OK)
-		graph->source_class =
-			bt_plugin_borrow_source_component_class_by_name_const(graph->plugin, "fs");
+	if (!ctf_source_class())
+		return false;
 	guard_is_armed = true;
-	if (!graph->source_class)
-		cli_message("libbabeltrace2 has no CTF plugin; install babeltrace2");
-	else
-		opened = add_sources(graph, folders) &&
-			 (!graph->source.stream_count || add_sink(graph));
+	for (size_t i = 0; i < folders->count; i++) {
+		char *group = folders->count > 1 ? group_of(folders->items[i]) : NULL;
+		const char *key = group ?: folders->items[i];
+
+		words_add(map_find(&traces, key, strlen(key)) ?: map_add(&traces, key, strlen(key)),
+			  strdup(folders->items[i]));
+		free(group);
+	}
+	for (size_t i = 0; i < traces.count; i++) {
+		open_trace(&opening, traces.records[i]);
+		words_fini(traces.records[i]);
+	}
 	guard_is_armed = false;
-	if (!opened)
-		close_source(&graph->source);
-	return opened ? &graph->source : NULL;
+	map_fini(&traces);
+	if (opening.unopened_count)
+		cli_message_once(
+			"%zu of the traces are left out, since their streams need more open "
+			"files than are allowed; raise `ulimit -n`",
+			opening.unopened_count);
+	return opening.is_whole;
 }

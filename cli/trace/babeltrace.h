@@ -3,10 +3,9 @@
 #define CLI_TRACE_BABELTRACE_H
 
 #include "cli/base/words.h"
-#include "cli/trace/source.h"
+#include "cli/trace/reader.h"
 
-/* On failure it says why and returns NULL. `path` names the whole in messages. */
-struct source *babeltrace_open(const char *path, const struct words *folders,
-			       struct catalog *catalog);
+/* Adds a source for each trace in the folders. False if some cannot be read, which it names. */
+bool babeltrace_add_sources(struct reader *reader, const struct words *folders);
 
 #endif

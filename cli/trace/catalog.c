@@ -5,6 +5,7 @@
 #include <lttng/ust-ctl-metadata.h>
 
 #include "cli/base/words.h"
+#include "common/marker/uri.h"
 #include "common/schema/bookkeeping.h"
 
 static bool fits(const struct lttng_ust_schema_field *field, const struct shape *shape)
@@ -55,6 +56,12 @@ const struct event_type *catalog_add_type(struct catalog *catalog, struct event_
 	type->names_process = !strcmp(type->name, STATEDUMP_PREFIX "procname") &&
 			      shape_member(&type->payload, "procname") == 0 &&
 			      type->payload.children->kind == SHAPE_STRING;
+	type->maps_object =
+		event_is_bookkeeping(type->name) && shape_member(&type->payload, "baddr") >= 0;
+	type->is_counter = model_uri && !strcmp(model_uri, MARKER_COUNTER_URI);
+	type->context =
+		type->own_context.child_count ? &type->own_context : &type->channel->context;
+	type->pid_ns = names_pid_ns_of_event(&type->channel->names, type->id);
 	APPEND(catalog->types, catalog->count, type);
 	return type;
 }
@@ -70,6 +77,25 @@ static int context_member(const struct shape *context, const char *name, bool is
 	return shape_is_integer(&context->children[idx]) ? idx : -1;
 }
 
+/* A recording has its processes to itself. The traces of a daemon share those of their host. */
+static size_t find_realm(struct catalog *catalog, const struct channel_type *channel)
+{
+	struct text key = {0};
+	size_t *idx;
+
+	text_add(&key, channel->host ?: "");
+	if (channel->is_recorded)
+		text_add_bytes(&key, channel->uuid, sizeof(channel->uuid));
+	catalog->realms.record_size = sizeof(*idx);
+	idx = map_find(&catalog->realms, key.bytes, key.length);
+	if (!idx) {
+		idx = map_add(&catalog->realms, key.bytes, key.length);
+		*idx = catalog->realms.count;
+	}
+	text_fini(&key);
+	return *idx;
+}
+
 const struct channel_type *catalog_add_channel(struct catalog *catalog, struct channel_type model)
 {
 	struct channel_type *channel = must(malloc(sizeof(*channel)));
@@ -80,8 +106,26 @@ const struct channel_type *catalog_add_channel(struct catalog *catalog, struct c
 	if (channel->tid_idx < 0)
 		channel->tid_idx = context_member(&channel->context, "pthread_id", false);
 	channel->procname_idx = context_member(&channel->context, "procname", true);
+	channel->pid_ns_idx = context_member(&channel->context, "pid_ns", false);
+	channel->realm_idx = find_realm(catalog, channel);
+	channel->extent = extent_find(channel);
+	if (channel->folder && channel->is_recorded)
+		names_load(&channel->names, channel->folder);
+	catalog->has_several_hosts |=
+		catalog->channel_count &&
+		strcmp(channel->host ?: "", catalog->channels[0]->host ?: "") != 0;
 	APPEND(catalog->channels, catalog->channel_count, channel);
 	return channel;
+}
+
+bool catalog_lacks_events(const struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->channel_count; i++) {
+		if (catalog->channels[i]->extent.state ||
+		    catalog->channels[i]->extent.from_ns != INT64_MIN)
+			return true;
+	}
+	return false;
 }
 
 char *program_of_command(const char *command)
@@ -98,6 +142,7 @@ void catalog_fini(struct catalog *catalog)
 	for (size_t i = 0; i < catalog->count; i++) {
 		lttng_ust_ctl_marker_format_destroy(catalog->types[i]->format);
 		shape_fini(&catalog->types[i]->payload);
+		shape_fini(&catalog->types[i]->own_context);
 		free(catalog->types[i]);
 	}
 	for (size_t i = 0; i < catalog->channel_count; i++) {
@@ -105,8 +150,11 @@ void catalog_fini(struct catalog *catalog)
 		free(catalog->channels[i]->program);
 		free(catalog->channels[i]->folder);
 		free(catalog->channels[i]->host);
+		words_fini(&catalog->channels[i]->other_folders);
+		names_fini(&catalog->channels[i]->names);
 		free(catalog->channels[i]);
 	}
+	map_fini(&catalog->realms);
 	free(catalog->types);
 	free(catalog->channels);
 }

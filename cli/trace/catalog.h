@@ -4,6 +4,10 @@
 
 #include <lttng/ust-ctl-marker.h>
 
+#include "cli/base/map.h"
+#include "cli/base/words.h"
+#include "cli/trace/extent.h"
+#include "cli/trace/names.h"
 #include "cli/trace/shape.h"
 
 #define ID_UNKNOWN (-1)
@@ -11,7 +15,8 @@
 /* What the events of one channel of one trace share. */
 struct channel_type {
 	struct shape context;
-	char *folder; /* NULL for packets that are in no file */
+	char *folder;               /* NULL for packets that are in no file */
+	struct words other_folders; /* of the same trace, such as rotated chunks */
 	uint64_t id;
 	unsigned char uuid[16]; /* of the trace, or zeros */
 	struct {
@@ -27,6 +32,11 @@ struct channel_type {
 	int pid_idx;
 	int tid_idx;
 	int procname_idx;
+	int pid_ns_idx;
+	/* The catalog works these out too. */
+	size_t realm_idx; /* channels with the same one may have the same processes */
+	struct extent extent;
+	struct names names;
 };
 
 struct event_type {
@@ -34,11 +44,17 @@ struct event_type {
 	uint64_t id;
 	const char *name;
 	struct shape payload;
+	struct shape
+		own_context; /* the channel's members and then the event's own, if it has any */
 	/* The catalog works these out. */
+	const struct shape *context; /* that or the channel's */
+	uint64_t pid_ns;             /* of the programs that use it, if not their recorder's */
 	size_t idx;
 	struct lttng_ust_ctl_marker_format *format; /* NULL unless it is valid and fits */
 	bool is_reserved;                           /* it only holds one of the static IDs */
 	bool names_process;                         /* the state dump's `procname` */
+	bool maps_object;                           /* it tells of a loaded file */
+	bool is_counter;
 };
 
 /* Starts as zeros. A type keeps its address and its place. */
@@ -47,6 +63,8 @@ struct catalog {
 	size_t count;
 	struct channel_type **channels;
 	size_t channel_count;
+	struct map realms;
+	bool has_several_hosts;
 	bool may_grow; /* while the events are being read */
 };
 
@@ -60,6 +78,9 @@ static inline bool catalog_is_complete(const struct catalog *catalog)
 {
 	return catalog->count && !catalog->may_grow;
 }
+
+/* Whether a channel's extent says that events may be missing. */
+bool catalog_lacks_events(const struct catalog *catalog);
 
 /* The last part of the command's first word, for free(). */
 char *program_of_command(const char *command);

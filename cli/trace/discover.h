@@ -4,7 +4,17 @@
 
 #include "cli/base/words.h"
 
-/* Adds each folder that holds a trace, in order of name. If there is none, says why. */
+/*
+ * Adds each folder that holds a trace, in order of name, following links. Returns false, and has
+ * said why, if there is none or some place cannot be read.
+ */
 bool discover_traces(const char *path, struct words *folders);
+
+/*
+ * Lists the files in a trace's folder that are no streams, and makes a temporary folder with links
+ * to the others. Returns its path, for free(); or NULL if there is no such file.
+ */
+char *discover_copy_without_strays(const char *path, struct words *strays);
+void discover_remove_copy(const char *copy);
 
 #endif

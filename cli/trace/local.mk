@@ -3,9 +3,11 @@ libcli_a_SOURCES += \
 	cli/trace/catalog.c \
 	cli/trace/decoder.c \
 	cli/trace/discover.c \
+	cli/trace/extent.c \
 	cli/trace/files.c \
 	cli/trace/guard.c \
 	cli/trace/index.c \
+	cli/trace/names.c \
 	cli/trace/native.c \
 	cli/trace/packed.c \
 	cli/trace/reader.c \

@@ -150,7 +150,7 @@ struct reader *reader_create(const char *name)
 	struct reader *reader = must(calloc(1, sizeof(*reader)));
 
 	reader->path = name;
-	threads_init(&reader->threads);
+	threads_init(&reader->threads, &reader->catalog);
 	return reader;
 }
 
@@ -184,10 +184,7 @@ static bool add_traces(struct reader *reader, const struct words *folders)
 		else
 			words_add(&foreign, must(strdup(folders->items[i])));
 	}
-	source = foreign.count ? babeltrace_open(reader->path, &foreign, &reader->catalog) : NULL;
-	if (source)
-		reader_add_source(reader, source);
-	reader->lacks_traces = foreign.count && !source;
+	reader->lacks_traces |= foreign.count && !babeltrace_add_sources(reader, &foreign);
 	words_fini(&foreign);
 	return reader->input_count;
 }
@@ -196,8 +193,10 @@ struct reader *reader_open(const char *path)
 {
 	struct reader *reader = reader_create(path);
 	struct words folders = {0};
-	const bool opened = discover_traces(path, &folders) && add_traces(reader, &folders);
+	bool opened;
 
+	reader->lacks_traces = !discover_traces(path, &folders);
+	opened = add_traces(reader, &folders);
 	words_fini(&folders);
 	if (!opened) {
 		reader_close(reader);
@@ -288,8 +287,9 @@ static void identify(struct reader *reader, struct stream *stream)
 {
 	struct record *record = &stream->record;
 
-	record->thread = stream->last_thread = threads_identify(
-		&reader->threads, record->type->channel, record->context, stream->last_thread);
+	record->thread = stream->last_thread =
+		threads_identify(&reader->threads, record->type, record->context, record->time_ns,
+				 stream->last_thread);
 	if (record->type->names_process)
 		thread_name_process(record->thread, value_member(record->payload, 0));
 }

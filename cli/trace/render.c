@@ -155,6 +155,7 @@ void render_thread(struct text *out, const struct thread *thread)
 		text_add(out, pid == ID_UNKNOWN ? "?/" : "/");
 		text_add_signed(out, thread->tid);
 	}
+	process_add_place(out, thread->process);
 }
 
 static void render_json_enum(struct text *out, struct value value)

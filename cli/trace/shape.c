@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/base/allocate.h"
+#include "common/schema/bookkeeping.h"
 #include "common/schema/dynamic.h"
 #include "common/schema/flatten.h"
 
@@ -50,6 +51,8 @@ void shape_complete(struct shape *shape)
 
 		if (i)
 			child[-1].is_implied = is_implied_by(&child[-1], child);
+		child->is_implied =
+			i + 1 == shape->child_count && !strcmp(child->name, PROBE_FRAME_FIELD);
 		if (child->size < 0 || shape->size < 0 || shape->size > MAX_STATIC_SIZE)
 			shape->size = SHAPE_SIZE_VARIES;
 		else

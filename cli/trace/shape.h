@@ -32,7 +32,8 @@ struct shape {
 	const char *name; /* of a member or an option, else NULL */
 	bool is_enum;
 	bool is_hex;
-	bool is_implied; /* a sequence's length or a variant's tag, which the value shows anyway */
+	bool is_implied; /* not worth showing: a sequence's length, a variant's tag, a call's frame
+			  */
 	bool is_hidden;  /* only filters see it, so no trace has it */
 	unsigned int bits;
 	uint64_t length; /* of an array */
@@ -112,6 +113,8 @@ static inline int64_t value_integer(struct value value)
 	const unsigned int spare_bits = 64 - shape->bits;
 	uint64_t bits;
 
+	if (!value.field)
+		__builtin_unreachable();
 	if (!shape->is_in_place)
 		return shape->ops->integer(value);
 	bits = read_unsigned((const unsigned char *)value.field, shape->size);

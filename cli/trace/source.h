@@ -13,7 +13,7 @@ struct record {
 	struct value payload;
 	struct value context;
 	struct thread *thread; /* the reader fills in this and the ordinal */
-	struct {
+	struct loss {
 		const struct channel_type *channel;
 		uint64_t count; /* 0 if the trace does not say */
 		bool of_packets;

@@ -10,11 +10,13 @@
 #include <unistd.h>
 
 #include "cli/base/allocate.h"
+#include "cli/trace/names.h"
 
 #define STATE_FILE ".state"
 #define FINISHED "finished"
 
-const char *const trace_side_files[] = {STATE_FILE, ".index", ".*.cut", ".*.cut.[0-9]*", NULL};
+const char *const trace_side_files[] = {NAMES_FILE, STATE_FILE,      ".index",
+					".*.cut",   ".*.cut.[0-9]*", NULL};
 
 /* In the order of the bits. */
 static const struct {

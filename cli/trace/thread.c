@@ -1,18 +1,20 @@
 #include "cli/trace/thread.h"
 
-#include <stdio.h>
+#include <inttypes.h>
 #include <string.h>
 
-void threads_init(struct threads *threads)
+void threads_init(struct threads *threads, const struct catalog *catalog)
 {
-	*threads = (struct threads){{.record_size = sizeof(struct process)},
-				    {.record_size = sizeof(struct thread)}};
+	*threads = (struct threads){.catalog = catalog,
+				    .processes = {.record_size = sizeof(struct process)},
+				    .threads = {.record_size = sizeof(struct thread)}};
 }
 
 void threads_fini(struct threads *threads)
 {
 	map_fini(&threads->threads);
 	map_fini(&threads->processes);
+	map_fini(&threads->pids);
 }
 
 static void set_name(char name[THREAD_NAME_SIZE], const char *text)
@@ -23,27 +25,46 @@ static void set_name(char name[THREAD_NAME_SIZE], const char *text)
 	name[length] = '\0';
 }
 
-static struct thread *find_thread(struct threads *threads, const struct channel_type *channel,
-				  int64_t pid, int64_t tid)
+static struct process *find_process(struct threads *threads, const struct event_type *type,
+				    struct thread_id id)
 {
-	const int64_t key[] = {pid, tid};
+	const struct channel_type *channel = type->channel;
+	const uint64_t key[] = {channel->realm_idx, id.pid_ns, id.pid};
+	struct process *process = map_find(&threads->processes, key, sizeof(key));
+
+	if (process)
+		return process;
+	process = map_add(&threads->processes, key, sizeof(key));
+	*process =
+		(struct process){.pid = id.pid,
+				 .realm_idx = channel->realm_idx,
+				 .pid_ns = id.pid_ns,
+				 .idx = threads->processes.count - 1,
+				 .host = threads->catalog->has_several_hosts ? channel->host : NULL,
+				 .is_foreign = type->pid_ns,
+				 .has_namesake = map_find(&threads->pids, &id.pid, sizeof(id.pid))};
+	if (!process->has_namesake)
+		map_add(&threads->pids, &id.pid, sizeof(id.pid));
+	set_name(process->name, channel->program ?: "");
+	return process;
+}
+
+struct thread *threads_find(struct threads *threads, const struct event_type *type,
+			    struct thread_id id)
+{
+	const uint64_t key[] = {type->channel->realm_idx, id.pid_ns, id.pid, id.tid};
 	struct thread *thread = map_find(&threads->threads, key, sizeof(key));
 	struct process *process;
 
 	if (thread)
 		return thread;
-	process = map_find(&threads->processes, &pid, sizeof(pid));
-	if (!process) {
-		process = map_add(&threads->processes, &pid, sizeof(pid));
-		process->pid = pid;
-		set_name(process->name, channel->program ? channel->program : "");
-	}
+	process = find_process(threads, type, id);
 	thread = map_add(&threads->threads, key, sizeof(key));
-	thread->process = process;
-	thread->next = process->threads;
-	thread->idx = threads->threads.count - 1;
-	thread->tid = tid;
-	CDS_INIT_LIST_HEAD(&thread->spans);
+	*thread = (struct thread){.process = process,
+				  .next = process->threads,
+				  .idx = threads->threads.count - 1,
+				  .tid = id.tid,
+				  .rename_ns = INT64_MIN};
 	process->threads = thread;
 	return thread;
 }
@@ -65,20 +86,33 @@ static void name_thread(struct thread *thread, struct value name)
 	}
 }
 
-struct thread *threads_identify(struct threads *threads, const struct channel_type *channel,
-				struct value context, struct thread *likely)
+static void look_up_name(struct thread *thread, const struct names *names, int64_t time_ns)
 {
-	int64_t pid = channel->pid_idx < 0 ? channel->pid
-					   : value_integer(value_member(context, channel->pid_idx));
-	int64_t tid = channel->tid_idx < 0 ? ID_UNKNOWN
-					   : value_integer(value_member(context, channel->tid_idx));
-	struct thread *thread = likely && likely->tid == tid && likely->process->pid == pid
-					? likely
-					: find_thread(threads, channel, pid, tid);
+	struct process *process = thread->process;
+	struct thread_id id = {process->is_foreign ? process->pid_ns : 0, process->pid,
+			       process->pid};
+	const char *name = names_find(names, id, time_ns, &thread->rename_ns);
+	int64_t next_ns;
 
+	if (name) {
+		set_name(process->name, name);
+		process->is_named_by_main_thread = true;
+	}
+	id.tid = thread->tid;
+	name = names_find(names, id, time_ns, &next_ns);
+	if (next_ns < thread->rename_ns)
+		thread->rename_ns = next_ns;
+	if (name)
+		set_name(thread->name, strcmp(name, process->name) != 0 ? name : "");
+}
+
+void thread_rename(struct thread *thread, const struct channel_type *channel, struct value context,
+		   int64_t time_ns)
+{
 	if (channel->procname_idx >= 0)
 		name_thread(thread, value_member(context, channel->procname_idx));
-	return thread;
+	else
+		look_up_name(thread, &channel->names, time_ns);
 }
 
 void thread_name_process(struct thread *thread, struct value name)
@@ -94,4 +128,40 @@ void thread_name_process(struct thread *thread, struct value name)
 const char *thread_name(const struct thread *thread)
 {
 	return thread->name[0] ? thread->name : thread->process->name;
+}
+
+void process_add_place(struct text *out, const struct process *process)
+{
+	if (process->host) {
+		text_add(out, "@");
+		text_add_escaped(out, process->host, ESCAPE_BARE);
+	}
+	if (process->is_foreign)
+		text_printf(out, "@pid:[%" PRIu64 "]", process->pid_ns);
+}
+
+void process_add_json_place(struct text *out, const struct process *process)
+{
+	if (process->host) {
+		text_add(out, ",\"host\":");
+		text_add_escaped(out, process->host, ESCAPE_JSON);
+	}
+	if (process->is_foreign)
+		text_printf(out, ",\"pid_ns\":%" PRIu64, process->pid_ns);
+}
+
+static void add_id(struct text *out, const char *key, int64_t id)
+{
+	text_add(out, key);
+	if (id == ID_UNKNOWN)
+		text_add(out, "null");
+	else
+		text_add_signed(out, id);
+}
+
+void thread_add_json(struct text *out, const struct thread *thread)
+{
+	add_id(out, "\"pid\":", thread->process->pid);
+	add_id(out, ",\"tid\":", thread->tid);
+	process_add_json_place(out, thread->process);
 }

@@ -58,7 +58,7 @@ LAYERS = {
 
     "cli/base": "common/base",
     "cli/trace": "common/* ~/base",
-    "cli/analysis": "common/* ~/base ~/trace",
+    "cli/analysis": "common/* binary ~/base ~/trace",
     "cli/report": "common/* ~/base ~/trace ~/analysis",
     "cli/loader": "common/* binary ~/base ~/trace",
     "cli/record": "common/* binary liblttng-ust-ctl/core ~/base ~/trace ~/analysis",

@@ -58,6 +58,11 @@ def test_shellcheck():
         cwd=ROOT)
 
 
+def test_eslint():
+    run("eslint", "--format=unix", *(name for name in FILES if name.endswith(".js")), cwd=ROOT,
+        env={"NODE_PATH": "/usr/share/nodejs:/usr/lib/nodejs"})
+
+
 def python_files():
     return [*(name for name in FILES if name.endswith(".py")), *scripts(b"python3")]
 

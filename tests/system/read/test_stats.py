@@ -120,7 +120,7 @@ def test_limits_on_groups_and_open_spans_lose_no_count():
     trace = jobs()
     for n in range(250100):
         trace.add(n, "app:job_begin", n, "")
-    summary = stats(trace.add(10**6, "app:job_end", 0, 0).write(), "--by", "id")
+    summary = stats(trace.add(10**6, "app:job_end", 100, 0).write(), "--by", "id")
     assert figures(summary["spans"]["app:job"], "count", "unpaired") == (1, 250099)
     assert len(summary["events"]["app:job_begin"]["groups"]) == 10000
     assert summary["events"]["app:job_begin"]["count"] == 250100

@@ -1,0 +1,10 @@
+/* A flame graph, as an SVG element with no script. */
+#ifndef CLI_REPORT_FLAME_H
+#define CLI_REPORT_FLAME_H
+
+#include "cli/analysis/calls.h"
+
+/* The tree must be settled, and is sorted here. `caption` goes above it, and may be NULL. */
+void flame_draw(struct text *out, struct call *root, const char *caption);
+
+#endif

@@ -1,0 +1,52 @@
+/*
+ * A hidden file in the recorder's traces, which tells threads' names as they change, and which
+ * event IDs were given to programs in other PID namespaces.
+ */
+#ifndef CLI_TRACE_NAMES_H
+#define CLI_TRACE_NAMES_H
+
+#include "cli/base/text.h"
+
+#define NAMES_FILE ".names"
+#define NAME_SIZE 16
+
+struct thread_id {
+	uint64_t pid_ns; /* 0 for the recorder's own */
+	int64_t pid;
+	int64_t tid;
+};
+
+struct name_change {
+	struct thread_id thread;
+	int64_t time_ns; /* since the Epoch */
+	char name[NAME_SIZE];
+};
+
+struct foreign_event {
+	uint64_t id;
+	uint64_t pid_ns;
+};
+
+/* Starts as zeros. */
+struct names {
+	struct name_change *changes; /* by thread, then by time */
+	size_t count;
+	struct foreign_event *events; /* by ID */
+	size_t event_count;
+};
+
+/* Each adds a line of the file. */
+void names_add_change(struct text *out, const struct name_change *change);
+void names_add_foreign_event(struct text *out, struct foreign_event event);
+
+/* Passes over what it does not understand. */
+void names_load(struct names *names, const char *folder);
+
+/* The thread's name at that time, or else its first, or NULL. Tells when it changes next. */
+const char *names_find(const struct names *names, struct thread_id thread, int64_t time_ns,
+		       int64_t *next_ns);
+
+uint64_t names_pid_ns_of_event(const struct names *names, uint64_t id);
+void names_fini(struct names *names);
+
+#endif
