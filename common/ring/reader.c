@@ -184,8 +184,6 @@ static void finish_header(struct ring_reader *reader)
 	header->end_time = ring_max(header->end_time, header->begin_time);
 	header->content_bits = packet->size * 8;
 	header->packet_bits = (packet->size + packet->padding_size) * 8;
-	if (header->seq + 1 == reader->produced_seq)
-		header->lost_total = ring_lost_total(&reader->ring);
 	header->lost_total = ctf_reportable_losses(
 		header->seq, ring_max(header->lost_total, reader->lost_reported));
 	if (packet->bytes != (const unsigned char *)header)

@@ -129,6 +129,25 @@ TEST(a_loss_while_the_last_packet_is_held_is_still_reported)
 	rig_stop();
 }
 
+TEST(a_loss_is_not_reported_by_a_packet_that_ended_before_it)
+{
+	struct ring_reader *reader;
+
+	rig_start((struct rig_options){.slot_shift = 2});
+	reader = &rig.own->reader;
+	rig_write_many(PATH_RSEQ, 0, 2000);
+	assert_true(ring_lost_total(&reader->ring) > 0);
+	for (int closed = 0; closed < 3; closed++) {
+		assert_int_equal(ring_reader_get_next(reader), 0);
+		assert_int_equal(reader->packet.header.lost_total, 0);
+		ring_reader_consume(reader, rig.clock);
+	}
+	rig_flush(true);
+	assert_int_equal(ring_reader_get_next(reader), 0);
+	assert_int_equal(reader->packet.header.lost_total, ring_lost_total(&reader->ring));
+	rig_stop();
+}
+
 TEST(losses_are_counted_by_reason)
 {
 	rig_start((struct rig_options){.slot_shift = 1});
