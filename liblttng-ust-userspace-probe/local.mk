@@ -14,6 +14,7 @@ liblttng_ust_userspace_probe_la_SOURCES = \
 	liblttng-ust-userspace-probe/attach/events.c \
 	liblttng-ust-userspace-probe/attach/function.c \
 	liblttng-ust-userspace-probe/attach/hooks.c \
+	liblttng-ust-userspace-probe/attach/imports.c \
 	liblttng-ust-userspace-probe/attach/objects.c \
 	liblttng-ust-userspace-probe/attach/report.c \
 	liblttng-ust-userspace-probe/attach/sdt.c \
@@ -32,13 +33,17 @@ liblttng-ust-userspace-probe/hit/hit.lo liblttng-ust-userspace-probe/hit/returns
 if X86_64
 liblttng_ust_userspace_probe_la_SOURCES += \
 	liblttng-ust-userspace-probe/arch/x86_64/audit.c \
+	liblttng-ust-userspace-probe/arch/x86_64/copied.c \
 	liblttng-ust-userspace-probe/arch/x86_64/decode.c \
 	liblttng-ust-userspace-probe/arch/x86_64/divert.c \
+	liblttng-ust-userspace-probe/arch/x86_64/effects.c \
 	liblttng-ust-userspace-probe/arch/x86_64/flow.c \
 	liblttng-ust-userspace-probe/arch/x86_64/gates.S \
+	liblttng-ust-userspace-probe/arch/x86_64/jumps.c \
 	liblttng-ust-userspace-probe/arch/x86_64/operand.c \
 	liblttng-ust-userspace-probe/arch/x86_64/plan.c \
 	liblttng-ust-userspace-probe/arch/x86_64/registers.c \
+	liblttng-ust-userspace-probe/arch/x86_64/return-slot.c \
 	liblttng-ust-userspace-probe/arch/x86_64/trampoline.c \
 	liblttng-ust-userspace-probe/arch/x86_64/trap.c
 else

@@ -19,6 +19,7 @@
 #include "liblttng-ust-common/lock.h"
 #include "liblttng-ust-userspace-probe/attach/ask.h"
 #include "liblttng-ust-userspace-probe/attach/events.h"
+#include "liblttng-ust-userspace-probe/attach/imports.h"
 #include "liblttng-ust-userspace-probe/attach/report.h"
 #include "liblttng-ust-userspace-probe/attach/targets.h"
 #include "liblttng-ust-userspace-probe/patch/memory.h"
@@ -227,6 +228,7 @@ static int begin_visit(struct visit *visit, struct object *object, enum occasion
 
 static void end_visit(struct visit *visit)
 {
+	imports_destroy(visit->imports);
 	arch_code_destroy(visit->code);
 	probe_binary_close(visit->binary);
 }

@@ -3,34 +3,8 @@
 #include <string.h>
 
 #include "liblttng-ust-userspace-probe/attach/events.h"
+#include "liblttng-ust-userspace-probe/attach/imports.h"
 #include "liblttng-ust-userspace-probe/attach/targets.h"
-
-/* These find their caller by the return address, so a stub in its place would mislead them. */
-static bool reads_return_address(const struct probe_binary *binary, uint64_t address)
-{
-	static const char *const names[] = {
-		"dlopen",
-		"dlmopen",
-		"dlsym",
-		"dlvsym",
-		"dl_iterate_phdr",
-		"mcount",
-		"_mcount",
-		"__fentry__",
-		"__morestack",
-		"_dl_mcount_wrapper",
-		"_dl_mcount_wrapper_check",
-	};
-
-	for (size_t i = 0; i < binary->function_count; i++) {
-		for (size_t j = 0; binary->functions[i].address == address && j < ARRAY_SIZE(names);
-		     j++) {
-			if (strcmp(binary->functions[i].name, names[j]) == 0)
-				return true;
-		}
-	}
-	return false;
-}
 
 /* The fields of one end of a call, and where their values are. */
 struct signature {
@@ -81,14 +55,20 @@ static int add_hook(struct point *point, enum hook_side side, const struct targe
 
 static int check_return(struct visit *visit, uint64_t address, struct probe_problem *problem)
 {
-	if (!visit_code(visit))
+	if (!visit->imports && visit_code(visit)) {
+		visit->imports = imports_create();
+		callers_set_listed(visit->object->callers,
+				   arch_code_take_listed_returns(visit->code));
+	}
+	if (!visit->imports)
 		return probe_out_of_memory(problem);
 	if (!arch_code_is_called(visit->code, address))
 		return probe_fail(problem, -ENOTSUP,
 				  "it is entered without a return address; probe it @entry only");
-	if (reads_return_address(visit->binary, address))
+	if (arch_code_reads_return_address(visit->code, address, visit->imports))
 		return probe_fail(problem, -ENOTSUP,
-				  "it depends on its return address; probe it @entry only");
+				  "it looks at its return address, or ends by jumping to a "
+				  "function that does; probe it @entry only");
 	return 0;
 }
 

@@ -26,10 +26,11 @@ struct attachment {
 struct visit {
 	struct object *object;
 	struct probe_binary *binary;
-	struct arch_code *code; /* made when first needed */
-	bool is_quiet;          /* no other thread can be in the object's code */
-	bool is_loading;        /* the loader has yet to relocate it */
-	bool is_first_try;      /* a difficult site gives -EAGAIN */
+	struct arch_code *code;       /* made when first needed */
+	struct import_judge *imports; /* likewise */
+	bool is_quiet;                /* no other thread can be in the object's code */
+	bool is_loading;              /* the loader has yet to relocate it */
+	bool is_first_try;            /* a difficult site gives -EAGAIN */
 };
 
 /* NULL when memory ran out. */

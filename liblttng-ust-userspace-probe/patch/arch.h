@@ -4,6 +4,7 @@
 
 #include "binary/binary.h"
 #include "binary/spec.h"
+#include "liblttng-ust-userspace-probe/patch/image.h"
 
 #ifdef __x86_64__
 #include "liblttng-ust-userspace-probe/processor/x86_64.h"
@@ -58,6 +59,21 @@ void arch_code_destroy(struct arch_code *code);
 
 /* False when the stack holds no return address as the code at this file address starts. */
 bool arch_code_is_called(const struct arch_code *code, uint64_t address);
+
+const struct image *arch_code_image(const struct arch_code *code);
+
+/* Answers for the function in another object that an entry of this code's GOT leads to. */
+struct import_judge {
+	bool (*reads_return_address)(struct import_judge *self, const struct arch_code *code,
+				     uint64_t entry);
+};
+
+/* Whether the function, or one that it ends by jumping to, looks at its return address. */
+bool arch_code_reads_return_address(struct arch_code *code, uint64_t address,
+				    struct import_judge *judge);
+
+/* Gives away the return addresses that the file lists in a table, as OCaml's do. Most have none. */
+struct addresses arch_code_take_listed_returns(struct arch_code *code);
 
 /* Whether anything in these bytes looks like an instruction that hands the stack pointer on. */
 bool arch_copies_stack_pointer(const uint8_t *code, size_t size);

@@ -22,6 +22,8 @@ enum {
 /* An object with unwind tables has them for more than this part of its code. */
 #define LEAST_SHARE 32
 
+static const uint8_t generated_stub[] = {0x90, 0x90, 0x90, 0x90, 0xc3}; /* nop, four times; ret */
+
 struct cursor {
 	const uint8_t *at;
 	size_t left;
@@ -353,6 +355,25 @@ static size_t merge_ranges(const struct image *image, struct code_range *ranges,
 	return kept;
 }
 
+/* Libraries that define SDT sites at run time generate this code, with nothing to describe it. */
+static bool is_generated_stub(const struct image *image, uint64_t address)
+{
+	size_t size;
+	const uint8_t *code = image_at(image, address, &size);
+
+	return size >= sizeof(generated_stub) &&
+	       !memcmp(code, generated_stub, sizeof(generated_stub));
+}
+
+static bool add_range(struct code_range **ranges, size_t *count, uint64_t start, uint64_t size)
+{
+	if (!ARRAY_GROW(*ranges, *count))
+		return false;
+	(*ranges)[(*count)++] =
+		(struct code_range){.start = start, .end = start + size, .is_called = true};
+	return true;
+}
+
 int image_ranges(const struct image *image, struct code_range **ranges, size_t *count)
 {
 	struct cursor section = frame_section(image), record;
@@ -367,15 +388,37 @@ int image_ranges(const struct image *image, struct code_range **ranges, size_t *
 	for (size_t i = 0; i < image->binary->function_count; i++) {
 		const struct probe_function *function = &image->binary->functions[i];
 
-		if (!ARRAY_GROW(*ranges, *count))
+		if (!add_range(ranges, count, function->address, function->size))
 			return -ENOMEM;
-		(*ranges)[(*count)++] =
-			(struct code_range){.start = function->address,
-					    .end = function->address + function->size,
-					    .is_called = true};
+	}
+	for (size_t i = 0; i < image->binary->site_count; i++) {
+		uint64_t address = image->binary->sites[i].address;
+
+		if (is_generated_stub(image, address) &&
+		    !add_range(ranges, count, address, sizeof(generated_stub)))
+			return -ENOMEM;
 	}
 	*count = merge_ranges(image, *ranges, *count);
 	return 0;
+}
+
+void image_exports(const struct image *image, void (*visit)(void *context, uint64_t address),
+		   void *context)
+{
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->binary->elf, section));) {
+		const Elf64_Shdr *header = elf64_getshdr(section);
+		struct cursor all, symbols;
+
+		if (!header || header->sh_type != SHT_DYNSYM)
+			continue;
+		all = cursor_at(image, header->sh_addr);
+		for (symbols = take(&all, header->sh_size); symbols.left;) {
+			struct cursor symbol = take(&symbols, sizeof(Elf64_Sym));
+
+			take(&symbol, offsetof(Elf64_Sym, st_value));
+			visit(context, read_fixed(&symbol, 8));
+		}
+	}
 }
 
 bool image_landing_pads(const struct image *image, const struct code_range *range,

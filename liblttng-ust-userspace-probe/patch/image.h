@@ -47,6 +47,10 @@ bool image_has_frame_tables(const struct image *image);
 /* Sorted ranges that do not overlap, from unwind tables and symbols. Returns 0 or -ENOMEM. */
 int image_ranges(const struct image *image, struct code_range **ranges, size_t *count) MUST_CHECK;
 
+/* Visits each address that the file exports, whatever its symbol's type. */
+void image_exports(const struct image *image, void (*visit)(void *context, uint64_t address),
+		   void *context);
+
 /* Visits where exceptions land in a range. False when its table cannot be understood. */
 bool image_landing_pads(const struct image *image, const struct code_range *range,
 			void (*visit)(void *context, uint64_t address), void *context);

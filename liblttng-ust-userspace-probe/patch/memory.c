@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -99,6 +100,14 @@ int memory_write_code(uintptr_t address, const uint8_t *bytes, size_t size, bool
 	return error;
 }
 
+const char *memory_explain(int error)
+{
+	if (error != -EACCES && error != -EPERM)
+		return strerror(-error);
+	return "the process may not write code, as under systemd's MemoryDenyWriteExecute=, "
+	       "PR_SET_MDWE or SELinux; turn that off to probe it";
+}
+
 /* The main thread's stack must keep the room that it may grow into. */
 static bool is_in_the_way(uintptr_t address, size_t size)
 {
@@ -133,7 +142,16 @@ static bool is_near(uintptr_t a, uintptr_t b)
 	return MAX(a, b) - MIN(a, b) < REACH;
 }
 
-/* Searches downwards, because the heap grows above a program. */
+static uintptr_t map_arena_below(uintptr_t top, uintptr_t bottom)
+{
+	for (uintptr_t arena = top & -ARENA_SIZE; arena > bottom; arena -= ARENA_SIZE) {
+		if (map_code(arena, ARENA_SIZE))
+			return arena;
+	}
+	return 0;
+}
+
+/* The heap grows above a program. So the room there comes last, and from its far end. */
 static uintptr_t map_arena(uintptr_t near)
 {
 	uintptr_t arena = map_code(0, ARENA_SIZE);
@@ -141,11 +159,8 @@ static uintptr_t map_arena(uintptr_t near)
 	if (!arena || is_near(arena, near))
 		return arena;
 	munmap((void *)arena, ARENA_SIZE);
-	for (arena = near & -ARENA_SIZE; arena && is_near(arena, near); arena -= ARENA_SIZE) {
-		if (map_code(arena, ARENA_SIZE))
-			return arena;
-	}
-	return 0;
+	arena = map_arena_below(near, near - MIN(near, REACH));
+	return arena ? arena : map_arena_below(near + REACH / 2, near);
 }
 
 uintptr_t memory_allocate_near(uintptr_t near, size_t size)

@@ -15,6 +15,9 @@ void memory_forget_permissions(void);
 int memory_write_code(uintptr_t address, const uint8_t *bytes, size_t size,
 		      bool is_quiet) MUST_CHECK;
 
+/* An error of these functions, for the user. */
+const char *memory_explain(int error);
+
 /* Room for code within 1 GiB of `near`, or 0. */
 uintptr_t memory_allocate_near(uintptr_t near, size_t size);
 

@@ -84,7 +84,7 @@ static int apply_edit(struct edit *edit, bool is_quiet, struct probe_problem *pr
 	if (!error)
 		return 0;
 	release(&edit->claim);
-	return probe_fail(problem, error, "its code cannot be written: %s", strerror(-error));
+	return probe_fail(problem, error, "its code cannot be written: %s", memory_explain(error));
 }
 
 int patch_apply(struct patch *patch, bool is_quiet, struct probe_problem *problem)

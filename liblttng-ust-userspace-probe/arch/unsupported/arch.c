@@ -44,6 +44,22 @@ bool arch_code_is_called(const struct arch_code *code, uint64_t address)
 	return true;
 }
 
+const struct image *arch_code_image(const struct arch_code *code)
+{
+	return NULL;
+}
+
+bool arch_code_reads_return_address(struct arch_code *code, uint64_t address,
+				    struct import_judge *judge)
+{
+	return false;
+}
+
+struct addresses arch_code_take_listed_returns(struct arch_code *code)
+{
+	return (struct addresses){0};
+}
+
 bool arch_copies_stack_pointer(const uint8_t *code, size_t size)
 {
 	return true;

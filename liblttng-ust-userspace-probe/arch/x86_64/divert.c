@@ -49,6 +49,11 @@ static int link_site(const struct patch_request *request, const struct plan *pla
 	patch->needs_quiet = plan->needs_quiet || (plan->is_whole && request->is_quiet);
 	patch->is_trap = plan->method == METHOD_TRAP;
 	switch (plan->method) {
+	case METHOD_ABSOLUTE:
+		memcpy(site->after, (const uint8_t[]){0xff, 0x24, 0x25}, 3); /* jmp *address */
+		memcpy(site->after + 3, &plan->landing, sizeof(uint32_t));
+		return memory_write_code(plan->landing, (const uint8_t *)&trampoline,
+					 sizeof(trampoline), true);
 	case METHOD_JUMP:
 		encode_jump(site, trampoline);
 		return 0;
@@ -85,7 +90,7 @@ int arch_patch_create(const struct patch_request *request, struct patch **patch,
 	if (!error)
 		error = link_site(request, &plan, *patch, trampoline);
 	return error ? probe_fail(problem, error, "its trampoline cannot be placed: %s",
-				  strerror(-error))
+				  memory_explain(error))
 		     : 0;
 }
 

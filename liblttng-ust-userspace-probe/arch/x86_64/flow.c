@@ -14,34 +14,14 @@
 /* A short branch reaches 128 bytes, and may aim at padding that lies as far again from a site. */
 #define NEIGHBOURHOOD 300
 
-struct tables {
-	uint64_t *starts;
-	size_t count;
-};
-
-static bool mark(struct arch_code *code, uint64_t address, unsigned marks)
-{
-	if (address - code->start >= code->size)
-		return false;
-	code->marks[address - code->start] |= marks;
-	return true;
-}
-
-static int64_t read_s32(const uint8_t *bytes)
-{
-	int32_t value;
-
-	memcpy(&value, bytes, sizeof(value));
-	return value;
-}
+#define LEAST_LISTED_RETURNS 32
 
 static bool holds(const struct code_range *range, uint64_t address)
 {
 	return range && address >= range->start && address < range->end;
 }
 
-/* The first range that ends after `address`. */
-static size_t range_after(const struct arch_code *code, uint64_t address)
+size_t flow_range_after(const struct arch_code *code, uint64_t address)
 {
 	size_t low = 0, high = code->range_count;
 
@@ -56,16 +36,16 @@ static size_t range_after(const struct arch_code *code, uint64_t address)
 	return low;
 }
 
-static const struct code_range *range_of(const struct arch_code *code, uint64_t address)
+const struct code_range *flow_range_of(const struct arch_code *code, uint64_t address)
 {
-	size_t index = range_after(code, address);
+	size_t index = flow_range_after(code, address);
 
 	return index < code->range_count && holds(&code->ranges[index], address)
 		       ? &code->ranges[index]
 		       : NULL;
 }
 
-static bool scan_code(struct arch_code *code, const Elf64_Phdr *segment, struct tables *tables)
+static bool scan_code(struct arch_code *code, const Elf64_Phdr *segment, struct addresses *tables)
 {
 	size_t size;
 	const uint8_t *bytes = image_at(&code->image, segment->p_vaddr, &size);
@@ -76,21 +56,38 @@ static bool scan_code(struct arch_code *code, const Elf64_Phdr *segment, struct 
 		bool is_lea = before == 0x8d && (last & 0xc7) == 0x05;
 		uint64_t here = segment->p_vaddr + i, target;
 
+		/* At a fixed address, mov $constant takes one too. A label's is found by decoding.
+		 */
+		if (!code->image.is_relocatable && (last & 0xf8) == 0xb8)
+			flow_mark(code, flow_read_signed(bytes + i, 4), MARK_TAKEN);
 		if (!is_branch && !is_lea)
 			continue;
-		target = here + 4 + read_s32(bytes + i);
+		target = here + 4 + flow_read_signed(bytes + i, 4);
 		if (is_branch) {
 			if (!(flow_marks(code, target) & MARK_FOREIGN) &&
-			    !holds(range_of(code, here), target))
-				mark(code, target, MARK_FOREIGN);
+			    !holds(flow_range_of(code, here), target))
+				flow_mark(code, target, MARK_FOREIGN);
 			continue;
 		}
-		mark(code, target, MARK_FOREIGN);
-		if (!ARRAY_GROW(tables->starts, tables->count))
+		flow_mark(code, target, MARK_FOREIGN | MARK_TAKEN);
+		if (!addresses_add(tables, target))
 			return false;
-		tables->starts[tables->count++] = target;
 	}
 	return true;
+}
+
+static void note_stored(struct arch_code *code, uint64_t address)
+{
+	const uint8_t *call;
+	size_t size;
+
+	if (!flow_mark(code, address, MARK_FOREIGN | MARK_TAKEN) ||
+	    (flow_marks(code, address) & MARK_START))
+		return;
+	code->stored_label_count++;
+	call = image_at(&code->image, address - 5, &size);
+	if (size >= 5 && (call[0] == 0xe8 || (call[3] == 0xff && (call[4] & 0xf8) == 0xd0)))
+		addresses_add(&code->stored_returns, address);
 }
 
 /* Absolute jump tables, labels and relocation addends are all aligned words. */
@@ -102,7 +99,7 @@ static void scan_words(struct arch_code *code, uint64_t address, uint64_t limit,
 
 	for (size_t i = -address % 8; i + 8 <= MIN(size, limit); i += stride) {
 		memcpy(&word, bytes + i, sizeof(word));
-		mark(code, word, MARK_FOREIGN);
+		note_stored(code, word);
 	}
 }
 
@@ -124,27 +121,19 @@ static void scan_data(struct arch_code *code)
 	}
 }
 
-static int compare_addresses(const void *left, const void *right)
-{
-	const uint64_t *a = left, *b = right;
-
-	return (*a > *b) - (*a < *b);
-}
-
 /* A relative jump table ends at the next thing whose address is taken, if not before. */
-static void scan_tables(struct arch_code *code, struct tables *tables)
+static void scan_tables(struct arch_code *code, struct addresses *tables)
 {
-	if (tables->count)
-		qsort(tables->starts, tables->count, sizeof(uint64_t), compare_addresses);
+	addresses_sort(tables);
 	for (size_t i = 0; i < tables->count; i++) {
-		uint64_t start = tables->starts[i];
+		uint64_t start = tables->items[i];
 		size_t size, offset = 0;
 		const uint8_t *bytes = image_at(&code->image, start, &size);
 
 		if (i + 1 < tables->count)
-			size = MIN(size, tables->starts[i + 1] - start);
+			size = MIN(size, tables->items[i + 1] - start);
 		while (offset + 4 <= size &&
-		       mark(code, start + read_s32(bytes + offset), MARK_FOREIGN))
+		       flow_mark(code, start + flow_read_signed(bytes + offset, 4), MARK_FOREIGN))
 			offset += 4;
 	}
 }
@@ -157,25 +146,34 @@ static bool is_executable(const struct image *image, const Elf64_Phdr *segment)
 	       image_at(image, segment->p_vaddr, &size) && size == segment->p_filesz;
 }
 
-static bool scan_object(struct arch_code *code)
+static void mark_target(void *code, uint64_t address)
+{
+	flow_mark(code, address, MARK_FOREIGN);
+}
+
+bool flow_scan(struct arch_code *code)
 {
 	const struct probe_binary *binary = code->image.binary;
-	struct tables tables = {0};
+	struct addresses tables = {0};
 	bool complete = true;
 
+	if (code->is_scanned)
+		return true;
 	for (size_t i = 0; i < code->range_count; i++)
-		mark(code, code->ranges[i].start, MARK_FOREIGN);
+		flow_mark(code, code->ranges[i].start, MARK_FOREIGN | MARK_START);
+	image_exports(&code->image, mark_target, code);
 	for (size_t i = 0; i < binary->function_count; i++)
-		mark(code, binary->functions[i].address, MARK_FOREIGN | MARK_FUNCTION);
+		flow_mark(code, binary->functions[i].address, MARK_FOREIGN | MARK_FUNCTION);
 	for (size_t i = 0; i < binary->site_count; i++)
-		mark(code, binary->sites[i].address, MARK_SDT);
+		flow_mark(code, binary->sites[i].address, MARK_SDT);
 	for (size_t i = 0; complete && i < code->image.segment_count; i++) {
 		if (is_executable(&code->image, &code->image.segments[i]))
 			complete = scan_code(code, &code->image.segments[i], &tables);
 	}
 	scan_tables(code, &tables);
 	scan_data(code);
-	free(tables.starts);
+	free(tables.items);
+	code->is_scanned = complete;
 	return complete;
 }
 
@@ -196,10 +194,10 @@ struct arch_code *arch_code_create(const struct probe_binary *binary)
 		code->size = segment->p_vaddr + segment->p_filesz - code->start;
 	}
 	if (!image_ranges(&code->image, &code->ranges, &code->range_count)) {
-		code->marks = calloc(code->size + 1, 1);
+		code->marks = calloc(code->size + 1, sizeof(*code->marks));
 		code->facts = calloc(code->range_count + 1, 1);
 	}
-	if (code->marks && code->facts && scan_object(code))
+	if (code->marks && code->facts)
 		return code;
 	arch_code_destroy(code);
 	return NULL;
@@ -209,6 +207,7 @@ void arch_code_destroy(struct arch_code *code)
 {
 	if (!code)
 		return;
+	free(code->stored_returns.items);
 	free(code->marks);
 	free(code->ranges);
 	free(code->facts);
@@ -217,10 +216,29 @@ void arch_code_destroy(struct arch_code *code)
 
 bool arch_code_is_called(const struct arch_code *code, uint64_t address)
 {
-	const struct code_range *range = range_of(code, address);
+	const struct code_range *range = flow_range_of(code, address);
 
 	return address != code->image.binary->entry &&
 	       (!range || range->start != address || range->is_called);
+}
+
+/* A few labels of a jump table follow calls too. In a runtime's table of frames, all do. */
+struct addresses arch_code_take_listed_returns(struct arch_code *code)
+{
+	struct addresses listed = {0};
+
+	if (flow_scan(code) && code->stored_returns.count >= LEAST_LISTED_RETURNS &&
+	    code->stored_returns.count > code->stored_label_count / 2) {
+		listed = code->stored_returns;
+		code->stored_returns = (struct addresses){0};
+		addresses_sort(&listed);
+	}
+	return listed;
+}
+
+const struct image *arch_code_image(const struct arch_code *code)
+{
+	return &code->image;
 }
 
 static unsigned note_instruction(struct arch_code *code, const struct code_range *range,
@@ -229,23 +247,23 @@ static unsigned note_instruction(struct arch_code *code, const struct code_range
 	uint64_t constant = code->image.is_relocatable ? 0 : instruction->immediate;
 	uint64_t label = instruction->takes_address ? instruction->target : constant;
 
-	mark(code, instruction->address, MARK_INSTRUCTION);
+	flow_mark(code, instruction->address, MARK_INSTRUCTION);
 	if (instruction->kind == INSTRUCTION_CALL) {
-		mark(code, instruction->end, MARK_FOREIGN);
+		flow_mark(code, instruction->end, MARK_FOREIGN);
 		if (instruction->is_direct)
-			mark(code, instruction->target, MARK_FOREIGN);
+			flow_mark(code, instruction->target, MARK_FOREIGN);
 		return RANGE_CALLS;
 	}
 	if (instruction->is_direct) {
-		mark(code, instruction->target,
-		     holds(range, instruction->target) ? MARK_LOCAL : MARK_FOREIGN);
+		flow_mark(code, instruction->target,
+			  holds(range, instruction->target) ? MARK_LOCAL : MARK_FOREIGN);
 		return 0;
 	}
 	if (instruction->kind == INSTRUCTION_JUMP)
 		return instruction->relative_size ? 0 : RANGE_COMPUTES_JUMPS;
 	if (!holds(range, label) || label == range->start)
 		return 0;
-	mark(code, label, MARK_FOREIGN);
+	flow_mark(code, label, MARK_FOREIGN);
 	return RANGE_TAKES_LABELS;
 }
 
@@ -257,38 +275,82 @@ static uint64_t mark_padding(struct arch_code *code, uint64_t address, uint64_t 
 	while (x86_decode(&code->image, address, &filler) && filler.end <= limit &&
 	       (filler.kind == INSTRUCTION_NOP || filler.kind == INSTRUCTION_BREAKPOINT) &&
 	       !(flow_marks(code, address) & MARK_SDT)) {
-		mark(code, address, MARK_INSTRUCTION);
+		flow_mark(code, address, MARK_INSTRUCTION);
 		while (address < filler.end)
-			mark(code, address++, MARK_PADDING);
+			flow_mark(code, address++, MARK_PADDING);
 	}
 	return address;
 }
 
-static void mark_landing_pad(void *code, uint64_t address)
+/* Where the function has built its frame. No jump leads into a frame that is half built. */
+static uint64_t prologue_end(const struct arch_code *code, const struct code_range *range)
 {
-	mark(code, address, MARK_FOREIGN);
+	uint64_t address = range->start, end = address;
+	struct instruction instruction;
+
+	while (range->is_called && address < range->end &&
+	       x86_decode(&code->image, address, &instruction) && x86_falls_through(&instruction) &&
+	       instruction.kind != INSTRUCTION_BRANCH && instruction.kind != INSTRUCTION_CALL) {
+		address = instruction.end;
+		if (instruction.kind == INSTRUCTION_PUSH || instruction.kind == INSTRUCTION_RESERVE)
+			end = address;
+		if (instruction.kind == INSTRUCTION_RESERVE)
+			break;
+	}
+	return end;
 }
 
-static void study_range(struct arch_code *code, size_t index)
+static void give_up_proof(struct arch_code *code, const struct code_range *range)
+{
+	code->facts[range - code->ranges] |= RANGE_UNPROVEN;
+	for (uint64_t address = prologue_end(code, range); address < range->end; address++) {
+		if (flow_marks(code, address) & MARK_INSTRUCTION)
+			flow_mark(code, address, MARK_FOREIGN);
+	}
+}
+
+/* Returns the function that the range is a moved part of, if a jump back to it tells. */
+static const struct code_range *study_range(struct arch_code *code, size_t index)
 {
 	const struct code_range *range = &code->ranges[index];
 	uint64_t limit = index + 1 < code->range_count ? range[1].start : UINT64_MAX;
 	uint64_t address = range->start;
 	unsigned facts = RANGE_STUDIED;
+	const struct code_range *parent = NULL;
 	struct instruction instruction;
 
 	while (address < range->end && x86_decode(&code->image, address, &instruction)) {
 		facts |= note_instruction(code, range, &instruction);
+		if (instruction.relative_size && !holds(range, instruction.target)) {
+			facts |= RANGE_REACHES_OUT;
+			if (instruction.is_direct && instruction.kind != INSTRUCTION_CALL &&
+			    !(flow_marks(code, instruction.target) & MARK_START))
+				parent = flow_range_of(code, instruction.target) ?: parent;
+		}
 		address = instruction.end;
 		if (!x86_falls_through(&instruction))
 			address = mark_padding(code, address, limit);
 	}
 	/* Labels in hand and a computed jump: it may add offsets that we cannot find. */
-	if (address < range->end ||
-	    !image_landing_pads(&code->image, range, mark_landing_pad, code) ||
+	if (address < range->end || !image_landing_pads(&code->image, range, mark_target, code) ||
 	    ((facts & RANGE_TAKES_LABELS) && (facts & RANGE_COMPUTES_JUMPS)))
 		facts |= RANGE_OPAQUE;
 	code->facts[index] = facts;
+	if ((facts & RANGE_COMPUTES_JUMPS) && !flow_prove_jumps(code, range))
+		give_up_proof(code, range);
+	return parent;
+}
+
+static void study_with_parent(struct arch_code *code, size_t index)
+{
+	const struct code_range *parent = study_range(code, index);
+
+	if (!parent || !parent->is_called)
+		return;
+	if (!code->facts[parent - code->ranges])
+		study_range(code, parent - code->ranges);
+	if (code->facts[parent - code->ranges] & RANGE_UNPROVEN)
+		give_up_proof(code, &code->ranges[index]);
 }
 
 /* In code that cannot be decoded, whatever looks like a short branch is taken for one. */
@@ -302,21 +364,21 @@ static void scan_short_branches(struct arch_code *code, uint64_t start, uint64_t
 		if (size < 2 ||
 		    (*bytes != 0xeb && (*bytes & 0xf0) != 0x70 && (*bytes & 0xfc) != 0xe0))
 			continue;
-		range = range_of(code, address);
+		range = flow_range_of(code, address);
 		if (!range || (code->facts[range - code->ranges] & RANGE_OPAQUE))
-			mark(code, address + 2 + (int8_t)bytes[1], MARK_FOREIGN);
+			flow_mark(code, address + 2 + (int8_t)bytes[1], MARK_FOREIGN);
 	}
 }
 
 const struct code_range *flow_study(struct arch_code *code, uint64_t address, unsigned *facts)
 {
 	uint64_t start = address - MIN(address, NEIGHBOURHOOD), end = address + NEIGHBOURHOOD;
-	const struct code_range *range = range_of(code, address);
+	const struct code_range *range = flow_range_of(code, address);
 
-	for (size_t i = range_after(code, start);
+	for (size_t i = flow_range_after(code, start);
 	     i < code->range_count && code->ranges[i].start < end; i++) {
 		if (!code->facts[i])
-			study_range(code, i);
+			study_with_parent(code, i);
 	}
 	scan_short_branches(code, start, end);
 	*facts = range && (flow_marks(code, address) & MARK_INSTRUCTION)
@@ -342,7 +404,7 @@ bool flow_loops_to(const struct arch_code *code, uint64_t address)
 
 bool flow_is_unused(const struct arch_code *code, uint64_t address)
 {
-	const struct code_range *range = range_of(code, address);
+	const struct code_range *range = flow_range_of(code, address);
 
 	if (!(flow_marks(code, address) & MARK_PADDING) ||
 	    (range && (code->facts[range - code->ranges] & RANGE_OPAQUE)))

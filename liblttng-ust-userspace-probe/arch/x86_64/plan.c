@@ -9,12 +9,14 @@
 
 #define MAX_CANDIDATES 24
 #define MAX_SLIDE 16
+#define LOW_ADDRESS 0x400000 /* where programs at fixed addresses start; no heap grows below it */
 
 struct planner {
 	const struct patch_request *request;
 	const struct arch_code *code;
 	const struct code_range *range;
 	unsigned facts;
+	enum copying copying;
 	struct plan candidates[MAX_CANDIDATES];
 	unsigned count;
 	const char *obstacle; /* to the first candidate */
@@ -175,6 +177,18 @@ static bool can_change(struct planner *planner, const struct plan *plan, unsigne
 	return true;
 }
 
+/* A copy that ends where the function does would lack any part of the jump that lay in padding. */
+static bool try_absolute(struct planner *planner, struct plan *plan)
+{
+	if ((planner->copying == COPYING_LIKELY &&
+	     plan->anchor + ABSOLUTE_JUMP_SIZE > planner->range->end) ||
+	    !displace(planner, plan, ABSOLUTE_JUMP_SIZE) ||
+	    !can_change(planner, plan, ABSOLUTE_JUMP_SIZE))
+		return false;
+	plan->landing = memory_allocate_near(LOW_ADDRESS, sizeof(uintptr_t));
+	return plan->landing != 0;
+}
+
 static bool try_jump(struct planner *planner, struct plan *plan)
 {
 	return displace(planner, plan, JUMP_SIZE) && can_change(planner, plan, JUMP_SIZE);
@@ -239,9 +253,8 @@ static bool try_trap(struct planner *planner, struct plan *plan)
 static bool try_method(struct planner *planner, enum method method, struct plan *plan)
 {
 	static bool (*const attempts[])(struct planner *, struct plan *) = {
-		[METHOD_JUMP] = try_jump,
-		[METHOD_RELAY] = try_relay,
-		[METHOD_OVERLAP] = try_overlap,
+		[METHOD_ABSOLUTE] = try_absolute, [METHOD_JUMP] = try_jump,
+		[METHOD_RELAY] = try_relay,       [METHOD_OVERLAP] = try_overlap,
 		[METHOD_TRAP] = try_trap,
 	};
 
@@ -254,6 +267,16 @@ static bool try_method(struct planner *planner, enum method method, struct plan 
 	return false;
 }
 
+/* What stands in its way says nothing of the other methods. */
+static bool try_absolute_quietly(struct planner *planner, struct plan *plan)
+{
+	const char *obstacle = planner->obstacle;
+	bool is_planned = try_method(planner, METHOD_ABSOLUTE, plan);
+
+	planner->obstacle = obstacle;
+	return is_planned;
+}
+
 int x86_plan(const struct patch_request *request, struct plan *plan, struct probe_problem *problem)
 {
 	struct planner planner = {.request = request, .code = request->code};
@@ -264,8 +287,17 @@ int x86_plan(const struct patch_request *request, struct plan *plan, struct prob
 	    !x86_decode(&request->code->image, request->address, &first) ||
 	    (request->kind == PROBE_SDT && first.kind != INSTRUCTION_NOP))
 		return probe_fail(problem, -ENOTSUP, "the expected code is not at its address");
+	if (!flow_scan(request->code))
+		return probe_out_of_memory(problem);
 	planner.range = flow_study(request->code, request->address, &planner.facts);
+	planner.copying = flow_copying(request->code, planner.range);
 	list_candidates(&planner);
+	if (planner.copying && planner.copying != COPYING_BLOB &&
+	    try_absolute_quietly(&planner, plan))
+		return 0;
+	if (planner.copying >= COPYING_LIKELY)
+		return probe_fail(problem, -ENOTSUP,
+				  "the program may copy this code and run it at another address");
 	if (try_method(&planner, METHOD_JUMP, plan) || try_method(&planner, METHOD_RELAY, plan))
 		return 0;
 	if (!request->is_last_try)

@@ -7,6 +7,7 @@
 
 #define JUMP_SIZE 5
 #define SHORT_JUMP_SIZE 2
+#define ABSOLUTE_JUMP_SIZE 7
 #define FAR_JUMP_SIZE 14
 #define MAX_COPIED_SIZE 1024
 #define CACHE_LINE 64
@@ -18,6 +19,7 @@ enum {
 };
 
 enum method {
+	METHOD_ABSOLUTE, /* a jump through a word at a low address, which works in a copy too */
 	METHOD_JUMP,
 	METHOD_RELAY,   /* a short jump to a long one in nearby padding */
 	METHOD_OVERLAP, /* a jump whose last bytes are the next instructions, unchanged */
@@ -39,7 +41,7 @@ struct plan {
 	bool needs_quiet;
 	uint64_t relay;
 	unsigned reserved; /* of an overlapping jump's bytes, those that no other patch holds */
-	uintptr_t landing; /* a loaded address: where an overlapping jump leads */
+	uintptr_t landing; /* a loaded address: where an overlapping jump leads, or that word */
 };
 
 int x86_plan(const struct patch_request *request, struct plan *plan,
