@@ -37,7 +37,7 @@ static bool takes_another(const struct ring *ring, uint64_t head, size_t size)
 	uint64_t fill = ring_fill(ring, head);
 
 	return !(head & (RING_CLOSED | RING_FROZEN)) && ring_lane(head) != RING_FAST_LANE &&
-	       fill > CTF_PACKET_HEADER_SIZE && fill + size + RING_FAST_SLACK < ring->subbuf_size &&
+	       fill > ring->header_size && fill + size + RING_FAST_SLACK < ring->subbuf_size &&
 	       ring_lane_bytes(ring, ring_lane(head)) && !(ring->config.flags & RING_CRASH);
 }
 

@@ -98,7 +98,8 @@ static bool write_header(const struct ring *ring, uint64_t head, struct ring_cra
 		ring_raise(&ring->control->consumed_pos, (seq + 1 - ring->slot_count)
 								 << ring->config.subbuf_shift);
 	memcpy(header, &blank, offsetof(struct ctf_packet_header, begin_time));
-	header->cpu_id = blank.cpu_id;
+	if (!(ring->config.flags & RING_SHARED))
+		header->cpu_id = blank.cpu_id;
 	ring_raise(&header->begin_time, begin_time);
 	ring_raise(&header->seq, seq);
 	ring_raise(&header->lost_total, lost_total);

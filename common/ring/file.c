@@ -65,6 +65,9 @@ static int map(struct ring *ring, const struct ring_config *config, const struct
 	*ring = (struct ring){
 		.config = *config,
 		.idx = idx,
+		.header_size = config->flags & RING_SHARED
+				       ? offsetof(struct ctf_packet_header, cpu_id)
+				       : CTF_PACKET_HEADER_SIZE,
 		.subbuf_size = UINT64_C(1) << config->subbuf_shift,
 		.slot_count = UINT64_C(1) << config->slot_shift,
 		.map_size = size,
@@ -208,7 +211,7 @@ static bool back_by_futex(unsigned char *bytes, size_t size)
 	return true;
 }
 
-static bool back(unsigned char *bytes, size_t size)
+bool ring_populate(unsigned char *bytes, size_t size)
 {
 	size_t skew = page_skew(bytes);
 
@@ -220,13 +223,15 @@ static bool back(unsigned char *bytes, size_t size)
 
 bool ring_back(struct ring *ring, uint64_t area_idx, uint64_t size)
 {
-	uint64_t *backed_size = &ring->areas[area_idx].backed_size;
+	uint64_t *backing = &ring->areas[area_idx].backing;
+	const uint64_t seen = ring_load(backing);
 
-	if (ring_load(backed_size) >= size)
+	if (seen % RING_BACKING_ERA >= size)
 		return true;
 	if (!ring_use_lane(ring, area_idx >> ring->config.slot_shift) ||
-	    !back(ring_area_bytes(ring, area_idx), size))
+	    !ring_populate(ring_area_bytes(ring, area_idx), size))
 		return false;
-	ring_raise(backed_size, size);
+	/* If the reader has emptied the area meanwhile, its word is already larger. */
+	ring_raise(backing, seen - seen % RING_BACKING_ERA + size);
 	return true;
 }

@@ -20,6 +20,8 @@
  *    that the head's parity does not select.
  * 4. While a packet is lent, the tail stands for the head in rule 3, and events commit on it.
  *    Only sequences on the ring's CPU write the tail, but for its frozen bit.
+ * 5. No packet opens in an area whose pin the reader holds. The fill of a closed head means
+ *    nothing, so the reader changes it to stop an opener that has missed the pin.
  *
  * Accesses to the head, floor, pins and descriptors are sequentially consistent. The one other
  * pair is ORDER(slot-reuse), on `consumed_pos`.
@@ -82,6 +84,7 @@ enum ring_flag {
 	RING_RESERVE = 1 << 2,  /* a page fault may fail: back an area before its first use */
 	RING_CRASH = 1 << 3,    /* keep the file readable by lttng-crash */
 	RING_UNLOCKED = 1 << 4, /* each CPU has a ring and the reader can fence: see seal.c */
+	RING_SHARED = 1 << 5, /* all CPUs write it, by the portable path; its packets name no CPU */
 };
 
 /* Written once, by the creator. Everyone works from a private copy. */
@@ -138,9 +141,11 @@ struct ring_descriptor {
 	uint64_t lost_total;
 };
 
+#define RING_BACKING_ERA (UINT64_C(1) << 40)
+
 struct ring_area {
-	uint64_t pin; /* 0, or the process that is writing here */
-	uint64_t backed_size;
+	uint64_t pin; /* 0, or the thread that is writing here, or the reader that is emptying it */
+	uint64_t backing; /* the bytes that have memory, plus RING_BACKING_ERA for each emptying */
 	struct ring_notes notes;
 	uint64_t crash_record_off; /* lttng-crash follows these two to the bytes */
 	uint64_t crash_data_off;

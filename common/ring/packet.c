@@ -46,13 +46,16 @@ enum ring_step ring_open(struct ring *ring, const struct clock_source *clock, ui
 			 unsigned int lane, uint64_t flags)
 {
 	uint64_t seq = ring_seq(ring, head);
-	uint64_t size = flags & RING_FROZEN ? CTF_PACKET_HEADER_SIZE : ring->subbuf_size;
-	uint64_t opened = flags | ring_route(lane) | seq << ring->config.subbuf_shift |
-			  CTF_PACKET_HEADER_SIZE;
+	uint64_t size = flags & RING_FROZEN ? ring->header_size : ring->subbuf_size;
+	uint64_t opened =
+		flags | ring_route(lane) | seq << ring->config.subbuf_shift | ring->header_size;
 
 	/* Against a stale head, the reader may be ahead, which looks like no room. */
 	if (!ring_has_room(ring, seq))
 		return ring_head(ring) == head ? RING_STEP_FULL : RING_STEP_RETRY;
+	/* Only the reader pins a fast area. */
+	if (lane == RING_FAST_LANE && !(flags & RING_FROZEN) && ring_is_pinned(ring, lane, seq))
+		return ring_head(ring) == head ? RING_STEP_PINNED : RING_STEP_RETRY;
 	if ((ring->config.flags & RING_RESERVE) &&
 	    !ring_back(ring, ring_area_idx(ring, lane, seq), size))
 		return RING_STEP_NO_MEMORY;
@@ -74,7 +77,7 @@ struct ring_note ring_last_note(const struct ring *ring, uint64_t head)
 {
 	uint64_t seq = ring_seq(ring, head);
 
-	if (ring_fill(ring, head) > CTF_PACKET_HEADER_SIZE)
+	if (ring_fill(ring, head) > ring->header_size)
 		return ring_read_note(ring_notes(ring, head), ring_note_idx(head));
 	return (struct ring_note){ring_load(&ring_descriptor(ring, seq)->begin_time),
 				  ring_load(&ring_descriptor(ring, seq - 1)->event_total)};

@@ -1,6 +1,7 @@
 /*
  * Pins give a portable area one writer. A pin names its process, as PID namespace << 32 | PID,
- * so that another process of that namespace can prove the holder dead.
+ * so that another process of that namespace can prove the holder dead. The bits that no PID
+ * uses hold a hash of its thread.
  */
 #include "common/base/process.h"
 #include "common/ring/ring.h"
@@ -11,6 +12,9 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define PID_BITS 22
+#define THREAD_HASHES 1021
 
 /* Where the kernel cannot wipe a page at each fork, this serves, checked against the PID. */
 static uint64_t unwiped_identity;
@@ -57,15 +61,26 @@ static uint64_t identity(void)
 static bool is_dead(uint64_t holder)
 {
 	uint32_t namespace = holder >> 32;
-	pid_t pid = (pid_t)(uint32_t)holder;
+	pid_t pid = (pid_t)(holder & ((1U << PID_BITS) - 1));
 
 	return ring_may_call_system() && namespace && namespace == identity() >> 32 && pid > 0 &&
 	       kill(pid, 0) && errno == ESRCH;
 }
 
+static uint64_t own_pin(void)
+{
+	return identity() | (uint32_t)((uintptr_t)__builtin_thread_pointer() >> 12) % THREAD_HASHES
+				    << PID_BITS;
+}
+
+bool ring_holds_pin(const struct ring_area *area)
+{
+	return ring_load(&area->pin) == own_pin();
+}
+
 bool ring_try_pin(struct ring_area *area)
 {
-	return ring_swap(&area->pin, 0, identity());
+	return ring_swap(&area->pin, 0, own_pin());
 }
 
 void ring_unpin(struct ring_area *area)
@@ -78,7 +93,7 @@ unsigned int ring_free_lane(const struct ring *ring, uint64_t seq)
 	unsigned int found = RING_FAST_LANE;
 
 	for (unsigned int lane = 1; lane < RING_LANES; lane++) {
-		if (!ring_load(&ring->areas[ring_area_idx(ring, lane, seq)].pin))
+		if (!ring_is_pinned(ring, lane, seq))
 			return lane;
 	}
 	/* Asking who is dead takes system calls, so it is the last resort. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* Honest writers cost the reader a few attempts. Only a scribbler can use them all up. */
@@ -97,10 +98,10 @@ static bool describe(const struct ring_reader *reader, uint64_t seq, struct ring
 	uint64_t size = end / 8 - position(reader, seq);
 	unsigned int lane = end % 8;
 
-	*packet = (struct ring_packet){.header = ring_blank_header(ring),
-				       .size = CTF_PACKET_HEADER_SIZE};
+	*packet =
+		(struct ring_packet){.header = ring_blank_header(ring), .size = ring->header_size};
 	packet->header.seq = seq;
-	if (size < CTF_PACKET_HEADER_SIZE || size >= ring->subbuf_size || lane >= RING_LANES)
+	if (size < ring->header_size || size >= ring->subbuf_size || lane >= RING_LANES)
 		return false;
 	packet->bytes = ring_area_bytes(ring, ring_area_idx(ring, lane, seq));
 	packet->size = size;
@@ -117,7 +118,7 @@ static bool describe(const struct ring_reader *reader, uint64_t seq, struct ring
 
 static bool needs_copy(const struct ring_reader *reader, const struct ring_packet *packet)
 {
-	if (packet->size == CTF_PACKET_HEADER_SIZE)
+	if (packet->size == reader->ring.header_size)
 		return reader->pads;
 	/* Writers may reuse the slot, or truncate the file, while the caller is using the bytes. */
 	return reader->ring.config.flags & (RING_OVERWRITE | RING_CRASH);
@@ -152,7 +153,7 @@ static int acquire(struct ring_reader *reader, uint64_t seq)
 	reader->copy_is_valid = false;
 	RING_HOOK(READ_DESCRIBED);
 	/* An empty packet leaves its area untouched, so an idle CPU costs no memory. */
-	if (packet->size == CTF_PACKET_HEADER_SIZE)
+	if (packet->size == reader->ring.header_size)
 		packet->bytes = (const unsigned char *)&packet->header;
 	if (needs_copy(reader, packet) && take_copy(reader, packet))
 		return -ENOMEM;
@@ -177,7 +178,7 @@ static void finish_header(struct ring_reader *reader)
 {
 	struct ring_packet *packet = &reader->packet;
 	struct ctf_packet_header *header = &packet->header;
-	bool empty = packet->size == CTF_PACKET_HEADER_SIZE;
+	bool empty = packet->size == reader->ring.header_size;
 
 	if (header->begin_time < reader->end_time || (header->seq == 0 && empty))
 		header->begin_time = reader->end_time;
@@ -187,7 +188,7 @@ static void finish_header(struct ring_reader *reader)
 	header->lost_total = ctf_reportable_losses(
 		header->seq, ring_max(header->lost_total, reader->lost_reported));
 	if (packet->bytes != (const unsigned char *)header)
-		memcpy((unsigned char *)packet->bytes, header, CTF_PACKET_HEADER_SIZE);
+		memcpy((unsigned char *)packet->bytes, header, reader->ring.header_size);
 }
 
 int ring_reader_get(struct ring_reader *reader, uint64_t seq)
@@ -277,6 +278,54 @@ void ring_reader_clear(struct ring_reader *reader)
 	sync_head(reader);
 	reader->consumed_seq = reader->produced_seq;
 	publish_consumed(reader);
+}
+
+/* With the area's pin held: true if packet `seq` is unopened, and its opener will see the pin. */
+static bool keep_out(const struct ring *ring, uint64_t seq)
+{
+	const uint64_t head = ring_head(ring), fill_mask = ring->subbuf_size - 1;
+
+	if (ring_seq(ring, head) != seq)
+		return ring_seq(ring, head) < seq;
+	return (head & RING_CLOSED) && ring_swap(&ring->control->head, head,
+						 (head & ~fill_mask) | ((head + 1) & fill_mask));
+}
+
+/* Where a page is larger than an area, the pages that it shares stay. */
+static int punch(const struct ring *ring, uint64_t area_idx)
+{
+	const uintptr_t page_size = getpagesize();
+	unsigned char *bytes = ring_area_bytes(ring, area_idx);
+	const size_t skip = -(uintptr_t)bytes & (page_size - 1);
+	uint64_t *backing = &ring->areas[area_idx].backing;
+	int result = -ENOENT;
+
+	if (skip + page_size <= ring->subbuf_size)
+		result = madvise(bytes + skip, (ring->subbuf_size - skip) & -page_size, MADV_REMOVE)
+				 ? -errno
+				 : 0;
+	__atomic_store_n(backing, (ring_load(backing) / RING_BACKING_ERA + 1) * RING_BACKING_ERA,
+			 __ATOMIC_SEQ_CST);
+	return result;
+}
+
+int ring_reader_reclaim(struct ring_reader *reader, uint64_t seq, unsigned int lane)
+{
+	const struct ring *ring = &reader->ring;
+	const uint64_t area_idx = ring_area_idx(ring, lane, seq);
+	int result = -ENOENT;
+
+	sync_head(reader);
+	if (seq >= reader->produced_seq || !ring_try_pin(&ring->areas[area_idx]))
+		return result;
+	if (keep_out(ring, seq + ring->slot_count)) {
+		RING_HOOK(CLAIMED);
+		reader->consumed_seq = ring_max(reader->consumed_seq, seq + 1);
+		publish_consumed(reader);
+		result = punch(ring, area_idx);
+	}
+	ring_unpin(&ring->areas[area_idx]);
+	return result;
 }
 
 void ring_reader_flush(struct ring_reader *reader, const struct clock_source *clock, bool final)

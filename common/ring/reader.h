@@ -47,6 +47,12 @@ int ring_reader_get_next(struct ring_reader *reader) MUST_CHECK;
 /* Frees the last packet got, and those before it. */
 void ring_reader_consume(struct ring_reader *reader, const struct clock_source *clock);
 
+/*
+ * Gives back the memory of the area where closed packet `seq` was, or might have been, in a lane.
+ * The packet and those before it are then gone, read or not. -ENOENT if writers need the area.
+ */
+int ring_reader_reclaim(struct ring_reader *reader, uint64_t seq, unsigned int lane);
+
 /* Frees every closed packet. */
 void ring_reader_clear(struct ring_reader *reader);
 

@@ -14,6 +14,7 @@
 struct ring {
 	struct ring_config config;
 	uint32_t idx;
+	uint32_t header_size;
 	uint64_t subbuf_size;
 	uint64_t slot_count;
 	size_t map_size; /* of the first mapping: the control words, and the first lane or all */
@@ -57,6 +58,7 @@ enum ring_hook {
 	RING_HOOK_CLOSE_PREPARED,
 	RING_HOOK_CLOSED,
 	RING_HOOK_READ_DESCRIBED,
+	RING_HOOK_CLAIMED,
 	RING_HOOK_COUNT,
 };
 
@@ -80,6 +82,9 @@ void ring_unmap(struct ring *ring);
 
 /* Maps a lane, unless it is mapped. Async-signal-safe and thread-safe. */
 bool ring_use_lane(struct ring *ring, unsigned int lane) MUST_CHECK;
+
+/* Faults these bytes of a lane in. False if they cannot be. */
+bool ring_populate(unsigned char *bytes, size_t size);
 
 /* Faults in the first `size` bytes of an area, unless that was done. False if it cannot be. */
 bool ring_back(struct ring *ring, uint64_t area_idx, uint64_t size);
@@ -142,6 +147,9 @@ ring_fencer ring_fence;
 void ring_pins_init(void);
 bool ring_try_pin(struct ring_area *area);
 void ring_unpin(struct ring_area *area);
+
+/* Whether the calling thread holds the pin. It may mistake one thread in a thousand for it. */
+bool ring_holds_pin(const struct ring_area *area);
 
 /* A portable lane whose area for packet `seq` no live writer holds, else RING_FAST_LANE. */
 unsigned int ring_free_lane(const struct ring *ring, uint64_t seq);
@@ -238,6 +246,17 @@ static inline uint64_t ring_area_idx(const struct ring *ring, unsigned int lane,
 static inline uint64_t ring_head_area_idx(const struct ring *ring, uint64_t head)
 {
 	return ring_area_idx(ring, ring_lane(head), ring_seq(ring, head));
+}
+
+/* Where events go unless something is in their way. */
+static inline unsigned int ring_usual_lane(const struct ring *ring, bool has_rseq)
+{
+	return RING_FAST_LANE + (!has_rseq || (ring->config.flags & RING_SHARED));
+}
+
+static inline bool ring_is_pinned(const struct ring *ring, unsigned int lane, uint64_t seq)
+{
+	return ring_load(&ring->areas[ring_area_idx(ring, lane, seq)].pin);
 }
 
 /* NULL if the lane is not mapped. */

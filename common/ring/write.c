@@ -10,6 +10,9 @@
 #define MAX_ABORTS_WITHOUT_LANE 64
 /* How long a pin's holder gets to finish, in case it is running on another CPU. */
 #define PIN_SPINS 256
+/* In a shared ring it gets this long, in case it is waiting for a CPU. */
+#define SHARED_PATIENCE_NS 200000000
+#define FIRST_NAP_NS 20000
 #define MAX_FLUSH_STEPS 16
 #define ROOM_POLL_NS 50000000
 #define PIN_POLL_NS 1000000
@@ -85,7 +88,7 @@ static bool plan(const struct write *write, uint64_t head, struct ring_append *a
 	uint64_t fill = ring_fill(ring, head);
 	bool crash = ring->config.flags & RING_CRASH;
 
-	if (fill <= CTF_PACKET_HEADER_SIZE) {
+	if (fill <= ring->header_size) {
 		time = ring_max(time, ring_load(&ring->control->floor));
 		/* The in-slot header may hold an earlier begin time than the descriptor. */
 		if (crash)
@@ -132,7 +135,7 @@ static enum ring_step append(const struct write *write, uint64_t head)
 	struct ring_append planned;
 	enum ring_step step;
 
-	if (crash && ring_fill(ring, head) <= CTF_PACKET_HEADER_SIZE)
+	if (crash && ring_fill(ring, head) <= ring->header_size)
 		ring_crash_publish(ring, head);
 	if (!plan(write, head, &planned))
 		return RING_STEP_FULL;
@@ -167,6 +170,24 @@ static void relax(void)
 #endif
 }
 
+/*
+ * Closing a packet early wastes the rest of its slot, and writers of a shared ring meet all the
+ * time. So they sleep until the pin is free or the head moves. False if neither happens.
+ */
+static bool outwait_holder(const struct ring *ring, const struct ring_area *area, uint64_t head)
+{
+	const int64_t deadline_ns = monotonic_ns() + SHARED_PATIENCE_NS;
+	uint32_t never_woken = 0;
+
+	for (uint64_t nap_ns = FIRST_NAP_NS; ring_load(&area->pin) && ring_head(ring) == head;
+	     nap_ns += nap_ns < PIN_POLL_NS ? nap_ns : 0) {
+		if (ring_holds_pin(area) || monotonic_ns() > deadline_ns)
+			return false;
+		futex_wait(&never_woken, FUTEX_ACROSS_PROCESSES, 0, nap_ns);
+	}
+	return true;
+}
+
 static enum ring_step pin_and_append(const struct write *write, uint64_t head)
 {
 	const struct ring *ring = write->ring;
@@ -181,7 +202,10 @@ static enum ring_step pin_and_append(const struct write *write, uint64_t head)
 			return RING_STEP_RETRY;
 		/* The holder may be stopped, dead, or the code that this handler interrupted. */
 		if (spins == PIN_SPINS)
-			return close_packet(write, head);
+			return (ring->config.flags & RING_SHARED) &&
+					       outwait_holder(ring, area, head)
+				       ? RING_STEP_RETRY
+				       : close_packet(write, head);
 		relax();
 	}
 	RING_HOOK(PINNED);
@@ -198,7 +222,7 @@ static enum ring_step open_packet(const struct write *write, uint64_t head)
 	unsigned int lane = RING_FAST_LANE;
 	enum ring_step step;
 
-	if (!write->rseq || portable_wanted)
+	if (!write->rseq || portable_wanted || ring_is_pinned(ring, RING_FAST_LANE, seq))
 		lane = ring_free_lane(ring, seq);
 	if (!ring_use_lane(ring, lane))
 		lane = RING_FAST_LANE;
@@ -312,6 +336,8 @@ static void choose_ring(struct write *write, struct rseq *rseq, int plugin_cpu)
 		cpu = rseq_cpu >= 0 ? rseq_cpu : sched_getcpu();
 	write->ring = nearest_ring(write->writer, cpu);
 	write->rseq = (int)write->ring->idx == rseq_cpu ? rseq : NULL;
+	if (write->ring->config.flags & RING_SHARED)
+		write->rseq = NULL;
 	/* The plugin may send the next thread here from another CPU, which cannot seal. */
 	if (plugin_cpu != -1 && (write->ring->config.flags & RING_UNLOCKED))
 		write->rseq = NULL;
@@ -345,7 +371,7 @@ static void write_or_count(struct write *write, struct rseq *rseq, int cpu)
 
 		choose_ring(write, gives_up_rseq(write, aborts) ? ring_no_rseq() : rseq, cpu);
 		if (write->size >=
-		    write->ring->subbuf_size - CTF_PACKET_HEADER_SIZE - CTF_LONGEST_HEADER) {
+		    write->ring->subbuf_size - write->ring->header_size - CTF_LONGEST_HEADER) {
 			count_lost(write->ring, RING_LOSS_TOO_BIG);
 			return;
 		}

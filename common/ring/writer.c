@@ -58,12 +58,21 @@ int ring_writer_map(struct ring_writer *writer, uint32_t idx, int fd)
 		return -EPROTO;
 	}
 	/* Now, before a sandbox can forbid it. After a failure, events try again. */
-	if (!ring_expects_rseq())
+	if (!ring_expects_rseq() || (ring->config.flags & RING_SHARED))
 		(void)!ring_use_lane(ring, RING_FAST_LANE + 1);
 	writer->controls[idx] = ring->control;
 	writer->first_mapped = writer->first_mapped ? writer->first_mapped : ring;
 	writer->mapped_count++;
 	return 0;
+}
+
+void ring_writer_populate(struct ring_writer *writer, uint32_t idx)
+{
+	struct ring *ring = &writer->rings[idx];
+	const unsigned int lane = ring_usual_lane(ring, ring_expects_rseq());
+
+	if (ring_use_lane(ring, lane))
+		ring_populate(ring_lane_bytes(ring, lane), ring->slot_count * ring->subbuf_size);
 }
 
 bool ring_writer_is_complete(const struct ring_writer *writer)

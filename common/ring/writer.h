@@ -35,6 +35,9 @@ int ring_writer_create(uint32_t ring_count, bool may_block, struct ring_writer *
 /* Maps ring `idx`. The descriptor stays the caller's, who may close it at once. */
 int ring_writer_map(struct ring_writer *writer, uint32_t idx, int fd) MUST_CHECK;
 
+/* Takes the page faults of a mapped ring now, as far as memory allows. */
+void ring_writer_populate(struct ring_writer *writer, uint32_t idx);
+
 /* Whether every ring is mapped. The calls below need that. */
 bool ring_writer_is_complete(const struct ring_writer *writer);
 

@@ -81,7 +81,9 @@ static struct ring_config configure(const struct channel_settings *settings, uin
 		config.flags |= RING_OVERWRITE;
 	if (settings->read_timer_us)
 		config.flags |= RING_SILENT;
-	if (may_commit_unlocked(ring_count))
+	if (settings->is_shared)
+		config.flags |= RING_SHARED;
+	else if (may_commit_unlocked(ring_count))
 		config.flags |= RING_UNLOCKED;
 	/* Under strict accounting even a memfd's page fault can fail. */
 	if (last_number("/proc/sys/vm/overcommit_memory") == 2)
@@ -162,8 +164,6 @@ int consumer_channel_create(const struct channel_settings *settings, const int *
 	if (!is_power_of_two(settings->subbuf_size) || !is_power_of_two(settings->subbuf_count) ||
 	    settings->subbuf_size < 1 << RING_MIN_SUBBUF_SHIFT)
 		return -EINVAL;
-	if (settings->is_shared)
-		return -ENOTSUP;
 	if (is_data && (count < 1 || count > RING_MAX_COUNT))
 		return -EINVAL;
 	channel = is_data ? allocate(settings, &data_stream_kind, count)

@@ -126,7 +126,7 @@ static int flush_or_describe_end(consumer_stream *stream, uint64_t unused)
 	stream->end = ring_blank_header(&reader->ring);
 	stream->end.seq = reader->produced_seq;
 	stream->end.begin_time = stream->end.end_time = time;
-	stream->end.content_bits = stream->end.packet_bits = CTF_PACKET_HEADER_SIZE * CHAR_BIT;
+	stream->end.content_bits = stream->end.packet_bits = reader->ring.header_size * CHAR_BIT;
 	stream->end.lost_total = ring_lost_total(&reader->ring);
 	return 1;
 }

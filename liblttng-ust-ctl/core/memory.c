@@ -6,15 +6,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* The lane that the stream's writers use unless something is in their way. */
+#include "common/ring/rseq.h"
+
 static unsigned int usual_lane(const consumer_stream *stream)
 {
-#ifdef __x86_64__
-	if (!stream->channel->settings.is_shared)
-		return RING_FAST_LANE;
-#endif
-	(void)stream;
-	return RING_FAST_LANE + 1;
+	return ring_usual_lane(&stream->reader.ring, RING_HAS_RSEQ);
 }
 
 static off_t area_off(const struct ring *ring, uint64_t area_idx)
@@ -129,7 +125,20 @@ int consumer_describe_slot(consumer_stream *stream, uint64_t seq, struct ring_sl
 	return error;
 }
 
+static int reclaim(consumer_stream *stream, uint64_t seq)
+{
+	struct ring_reader *reader = &stream->reader;
+	int result = -ENOENT;
+
+	for (unsigned int lane = 0; lane < RING_LANES && !stream->held; lane++) {
+		if (has_memory(stream, ring_area_idx(&reader->ring, lane, seq), 1) &&
+		    !ring_reader_reclaim(reader, seq, lane))
+			result = 0;
+	}
+	return result;
+}
+
 int consumer_reclaim(consumer_stream *stream, uint64_t seq)
 {
-	return data_stream_run(stream, describe_slot, seq) ?: -ENOENT;
+	return data_stream_run(stream, reclaim, seq);
 }

@@ -102,7 +102,7 @@ static int flush_open_packet(consumer_stream *stream, uint64_t unused)
 {
 	(void)unused;
 	ring_reader_sync(&stream->reader);
-	if (stream->reader.open_fill <= CTF_PACKET_HEADER_SIZE)
+	if (stream->reader.open_fill <= stream->reader.ring.header_size)
 		return 0;
 	return data_stream_kind.flush(stream, false);
 }

@@ -1,5 +1,5 @@
 /*
- * The ring of common/ring/: two writers, and a daemon that flushes and reads.
+ * The ring of common/ring/: two writers, and a daemon that flushes, reads and reclaims.
  *
  * Each access to shared memory is one step, but for the commit with no bus lock: that is a load,
  * and a store that waits in its CPU's store buffer. A packet holds two or three events. The clock
@@ -36,9 +36,12 @@
 #define ON_CPU 21
 #define LOCAL_RESET 22
 #define HEAD_CHECK 23
+#define CLAIM 24
+#define CLAIM_RECHECK 25
+#define CLAIM_STIRS_HEAD 26
 #define has(guard) (without != guard)
 
-byte without, overwrite, slots, latest, daemon_turns, capacity;
+byte without, overwrite, slots, latest, daemon_turns, capacity, reclaims;
 byte uses_rseq[2], event_count[2], keeps_lock[2];
 
 #define CAPACITY 3
@@ -325,8 +328,8 @@ inline take_step(rseq) {
 	if
 	:: h & CLOSED ->
 	   if
-	   :: rseq
-	   :: !rseq || !uses_rseq[0] || !uses_rseq[1] -> find_lane()
+	   :: rseq && (!pin[seq(h) % slots] || !has(CLAIM))
+	   :: !rseq || !uses_rseq[0] || !uses_rseq[1] || pin[seq(h) % slots] -> find_lane()
 	   fi;
 	   open_packet(0)
 	:: (h & (CLOSED | FROZEN)) == FROZEN -> close_packet(false)
@@ -454,6 +457,32 @@ inline read_packet() {
 	}
 }
 
+/* ring_reader_reclaim(), for one area of the packet that was read last. A hole reads as zeros. */
+inline reclaim_area(of_lane) {
+	d_step { target = consumed - 1; seen = target << 4 | of_lane << 2 };
+	if
+	:: d_step { !pin[area(seen)] -> pin[area(seen)] = 1 };
+	   h = head;
+	   d_step {
+		ok = seq(h) < target + slots || !has(CLAIM_RECHECK);
+		if
+		:: seq(h) == target + slots && h & CLOSED && head == h ->
+		   head = (has(CLAIM_STIRS_HEAD) -> h + 1 : h); ok = true
+		:: else
+		fi
+	   };
+	   d_step {
+		if
+		:: ok -> data[bytes(seen)] = 0; data[bytes(seen) + 1] = 0; data[bytes(seen) + 2] = 0
+		:: else
+		fi
+	   };
+	   pin[area(seen)] = 0
+	:: else
+	fi;
+	d_step { target = 0; forget() }
+}
+
 inline drain() {
 	do
 	:: consumed < seq(head) -> read_packet()
@@ -493,6 +522,8 @@ proctype daemon() {
 	:: d_step { turns < daemon_turns -> turns++ }; flush(false)
 	:: d_step { turns < daemon_turns -> turns++ }; flush(true)
 	:: consumed < seq(head) -> read_packet()
+	:: d_step { reclaims && consumed -> reclaims-- }; reclaim_area(0)
+	:: d_step { reclaims && consumed -> reclaims-- }; reclaim_area(1)
 	:: atomic { halted = true; empty_store_buffer(); survive(); break }
 	od
 }
@@ -506,6 +537,7 @@ init {
 			now.latest = atoi(getenv("LATEST"));
 			now.daemon_turns = atoi(getenv("FLUSHES"));
 			now.capacity = atoi(getenv("CAPACITY"));
+			now.reclaims = atoi(getenv("RECLAIMS"));
 			for (int i = 0; i < 2; i++) {
 				now.uses_rseq[i] = getenv("WRITERS")[2 * i] != 'p';
 				now.keeps_lock[i] = getenv("WRITERS")[2 * i] != 'r';

@@ -20,6 +20,7 @@ class Scene(NamedTuple):
     latest: int = 0  # the clock returns 0 to this
     flushes: int = 0
     capacity: int = 2  # events in a packet
+    reclaims: int = 0
 
 
 RSEQ_AND_FLUSH = Scene("r2r1", flushes=1)
@@ -29,12 +30,14 @@ RSEQ_CLOCKS = Scene("r2r1", latest=2)
 TWO_PACKETS = Scene("r3r0", slots=2, latest=1, flushes=1)
 LAPPING = Scene("r5r0", slots=2, overwrite=1, latest=1)
 PORTABLE = Scene("p1p1")
+RECLAIM = Scene("r2r0", flushes=1, reclaims=1)
 QUICK = [RSEQ_AND_FLUSH, STORE_BUFFER, RSEQ_CLOCKS, TWO_PACKETS, LAPPING, PORTABLE,
          LENT_AND_PORTABLE, Scene("l3l0", flushes=1, capacity=3),
-         Scene("p1p0", latest=1, flushes=1)]
+         Scene("p1p0", latest=1, flushes=1), RECLAIM, Scene("p2p0", flushes=1, reclaims=1)]
 LONG = [Scene("r2l2", flushes=1, capacity=3), Scene("l2l1", flushes=1), Scene("r3p1", capacity=3),
         Scene("r1p1", flushes=1), Scene("r1r1", latest=2, flushes=1),
-        Scene("p1p1", slots=2, overwrite=1), Scene("r1p0", slots=2, latest=1, flushes=1)]
+        Scene("p1p1", slots=2, overwrite=1), Scene("r1p0", slots=2, latest=1, flushes=1),
+        Scene("r2r1", flushes=1, reclaims=1), Scene("r5r0", slots=2, overwrite=1, reclaims=2)]
 
 NEEDED_IN = {
     "CLOSE_RECHECK": TWO_PACKETS,
@@ -60,6 +63,9 @@ NEEDED_IN = {
     "ON_CPU": LENT_AND_PORTABLE,
     "LOCAL_RESET": RSEQ_AND_FLUSH,
     "HEAD_CHECK": RSEQ_AND_FLUSH,
+    "CLAIM": RECLAIM,
+    "CLAIM_RECHECK": RECLAIM,
+    "CLAIM_STIRS_HEAD": RECLAIM,
 }
 
 

@@ -243,6 +243,19 @@ def subscribe(sessiond):
     return receive
 
 
+def needs_tools(*version):
+    """Marks a test that older daemons cannot run. ./dev check --on forky runs it."""
+    return pytest.mark.skipif(build.version_of("lttng") < version,
+                              reason="needs lttng-tools %d.%d" % version)
+
+
+def formats():
+    """The options of lttng create for each format that the daemon can write."""
+    if build.version_of("lttng") < (2, 15):
+        return [pytest.param([], id="ctf-1.8")]
+    return [pytest.param([f"--trace-format={name}"], id=name) for name in ("ctf-1.8", "ctf-2")]
+
+
 def or_skip(kind, *arguments, **options):
     """Creates a Sandbox or a Sessiond, or skips the test."""
     try:

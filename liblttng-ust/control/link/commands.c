@@ -4,6 +4,7 @@
 #include "common/base/log.h"
 #include "liblttng-ust-common/lock.h"
 #include "liblttng-ust/control/link/handle.h"
+#include "liblttng-ust/control/link/settings.h"
 #include "liblttng-ust/emit/notify.h"
 
 struct command {
@@ -98,9 +99,14 @@ static int create_list(struct command *command)
 
 static int add_ring(struct command *command)
 {
-	if (command->passed_fd < 0)
-		return -EMFILE;
-	return ring_writer_map(command->target->writer, command->header.value, command->passed_fd);
+	struct ring_writer *writer = command->target->writer;
+	const int result = command->passed_fd < 0 ? -EMFILE
+						  : ring_writer_map(writer, command->header.value,
+								    command->passed_fd);
+
+	if (!result && settings.populates_buffers)
+		ring_writer_populate(writer, command->header.value);
+	return result;
 }
 
 static int add_context(struct command *command)

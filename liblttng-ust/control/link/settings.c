@@ -28,6 +28,18 @@ static int read_timeout(void)
 	return value == -1 || value > INT_MAX ? WIRE_FOREVER : (int)value;
 }
 
+static bool read_populate_policy(void)
+{
+	const char *policy = secure_getenv("LTTNG_UST_MAP_POPULATE_POLICY") ?: "";
+	const bool populates = !strcmp(policy, "cpu_possible");
+
+	if (!populates && *policy && strcmp(policy, "none") != 0)
+		lttng_ust_log_error("LTTNG_UST_MAP_POPULATE_POLICY is '%s', not cpu_possible or "
+				    "none: using none",
+				    policy);
+	return populates;
+}
+
 static bool set_daemon_folder(const char *path, size_t length, const char *suffix)
 {
 	if (length + strlen(suffix) >= sizeof(settings.daemon_folder))
@@ -54,6 +66,7 @@ static void read_daemon_folder(void)
 void settings_read(void)
 {
 	settings.register_timeout_ms = read_timeout();
+	settings.populates_buffers = read_populate_policy();
 	settings.allow_blocking = secure_getenv("LTTNG_UST_ALLOW_BLOCKING") != NULL;
 	settings.without_listener = secure_getenv("LTTNG_UST_WITHOUT_LISTENER") != NULL;
 	settings.debug = secure_getenv("LTTNG_UST_DEBUG") != NULL;

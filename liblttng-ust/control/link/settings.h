@@ -15,6 +15,7 @@
 struct settings {
 	int register_timeout_ms; /* or WIRE_FOREVER */
 	bool allow_blocking;
+	bool populates_buffers;
 	bool without_listener;
 	bool debug;
 	bool under_valgrind;

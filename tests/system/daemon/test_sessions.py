@@ -248,3 +248,11 @@ def test_sessions_end_while_the_program_declares_events(sessiond, rounds, tmp_pa
     assert app.result() > 0
     assert (tmp_path / "debug").read_text().count("registered with the session daemon") == 1
     assert "time out" not in sessiond.log
+
+
+@pytest.mark.parametrize("policy, is_resident", [("none", False), ("cpu_possible", True)])
+def test_a_program_can_fault_its_buffers_in_at_once(sessiond, policy, is_resident):
+    sessiond.start_session("app:tick", channel=["--subbuf-size=1M", "--num-subbuf=4"])
+    app = Puppet(sessiond.sandbox, env={"LTTNG_UST_MAP_POPULATE_POLICY": policy})
+    status = dict(line.split(":") for line in app.proc("status").read_text().splitlines())
+    assert (int(status["RssShmem"].split()[0]) >= 4096) == is_resident

@@ -19,6 +19,7 @@ enum intrusion {
 	FLUSH_THEN_EVENT,
 	LONG_PAUSE_THEN_EVENT,
 	SEVERAL_LAPS,
+	RECLAIM,
 	INTRUSION_COUNT,
 };
 
@@ -40,6 +41,19 @@ static void write_and_drain(enum path path, enum author author, int batches)
 	}
 }
 
+/* Returns the number of areas that were emptied. */
+static unsigned int reclaim_what_was_read(void)
+{
+	struct ring_reader *reader = &rig.own->reader;
+	unsigned int count = 0;
+
+	for (uint64_t seq = 0; seq < reader->consumed_seq; seq++) {
+		for (unsigned int lane = 0; lane < 2; lane++)
+			count += !ring_reader_reclaim(reader, seq, lane);
+	}
+	return count;
+}
+
 static void intrude(enum ring_hook point)
 {
 	if (point != race.point || race.skips--)
@@ -53,6 +67,8 @@ static void intrude(enum ring_hook point)
 	rig_drain();
 	if (race.intrusion == SEVERAL_LAPS)
 		write_and_drain(race.path, INTRUDER, 40);
+	else if (race.intrusion == RECLAIM)
+		reclaim_what_was_read();
 	else if (race.intrusion != FLUSH)
 		rig_write(race.path, INTRUDER, RIG_SMALL);
 }
@@ -171,6 +187,36 @@ TEST(a_packet_overwritten_during_its_copy_is_not_delivered)
 	rig_stop();
 }
 
+static void write_during_reclaim(enum ring_hook point)
+{
+	if (point != RING_HOOK_CLAIMED || race.skips--)
+		return;
+	race.reached[point] = true;
+	rig_write_many(race.path, INTRUDER, 20);
+}
+
+TEST(a_reclaim_erases_nothing_that_is_written_meanwhile)
+{
+	for (unsigned int i = 0; i < 2 * PATH_COUNT * ARRAY_SIZE(modes); i++) {
+		unsigned int number = i;
+
+		race.path = pick(&number, PATH_COUNT);
+		race.skips = pick(&number, 2);
+		race.reached[RING_HOOK_CLAIMED] = false;
+		rig_start((struct rig_options){.flags = modes[number], .slot_shift = 1});
+		rig_write_many(race.path, VICTIM, 20);
+		rig_settle();
+		rig_write_many(race.path, VICTIM, 20);
+		rig_settle();
+		rig_hook = write_during_reclaim;
+		assert_true(reclaim_what_was_read() || getpagesize() > RIG_SUBBUF_SIZE);
+		assert_true(race.reached[RING_HOOK_CLAIMED]);
+		assert_int_equal(rig_settle(), 0);
+		assert_int_equal(rig.read[INTRUDER], 20);
+		rig_stop();
+	}
+}
+
 static void die(enum ring_hook point)
 {
 	if (point == race.point)
@@ -222,6 +268,16 @@ TEST(the_pins_of_dead_writers_are_taken_back)
 	rig_stop();
 }
 
+TEST(a_shared_ring_outlives_a_writer_that_dies_with_the_pin)
+{
+	rig_start((struct rig_options){.flags = RING_SHARED, .slot_shift = 1});
+	race.point = RING_HOOK_APPEND_COPIED;
+	run_until_death(PATH_RSEQ);
+	write_and_drain(PATH_RSEQ, INTRUDER, 20);
+	assert_int_equal(rig_settle(), 0);
+	rig_stop();
+}
+
 static unsigned int depth;
 
 static void nest(enum ring_hook point)
@@ -252,8 +308,10 @@ int main(void)
 		cmocka_unit_test(a_flush_stopped_at_any_point_holds_up_no_writer),
 		cmocka_unit_test(nothing_older_follows_an_idle_flush),
 		cmocka_unit_test(a_packet_overwritten_during_its_copy_is_not_delivered),
+		cmocka_unit_test(a_reclaim_erases_nothing_that_is_written_meanwhile),
 		cmocka_unit_test(a_writer_killed_at_any_point_stalls_no_one),
 		cmocka_unit_test(the_pins_of_dead_writers_are_taken_back),
+		cmocka_unit_test(a_shared_ring_outlives_a_writer_that_dies_with_the_pin),
 		cmocka_unit_test(past_the_last_spare_an_event_is_counted),
 	};
 

@@ -258,11 +258,12 @@ static void check_event(struct rig_stream *stream, const unsigned char **cursor)
 
 static void check_packet(struct rig_stream *stream, const struct ring_packet *packet)
 {
-	const unsigned char *cursor = packet->bytes + CTF_PACKET_HEADER_SIZE;
+	const size_t header_size = stream->reader.ring.header_size;
+	const unsigned char *cursor = packet->bytes + header_size;
 	struct ctf_packet_header header = {0};
 	uint64_t event_count = 0;
 
-	memcpy(&header, packet->bytes, CTF_PACKET_HEADER_SIZE);
+	memcpy(&header, packet->bytes, header_size);
 	assert_int_equal(header.magic, 0xc1fc1fc1);
 	assert_int_equal(header.content_bits, packet->size * 8);
 	assert_true(header.seq >= stream->next_seq);
@@ -275,7 +276,7 @@ static void check_packet(struct rig_stream *stream, const struct ring_packet *pa
 	assert_int_equal(event_count, packet->event_count);
 	assert_true(header.end_time >= stream->time);
 	rig.skipped_packets += header.seq - stream->next_seq;
-	rig.event_bytes += packet->size - CTF_PACKET_HEADER_SIZE;
+	rig.event_bytes += packet->size - header_size;
 	rig.packet_count++;
 	stream->time = header.end_time;
 	stream->next_seq = header.seq + 1;

@@ -109,6 +109,11 @@ TEST(overwriting_delivers_only_whole_packets)
 		run((struct rig_options){.flags = RING_OVERWRITE, .slot_shift = 1}, portable);
 }
 
+TEST(a_shared_ring_balances_exactly)
+{
+	run((struct rig_options){.flags = RING_SHARED, .slot_shift = 2, .subbuf_shift = 16}, 0);
+}
+
 static void *write_one(void *unused)
 {
 	rig_write(PATH_RSEQ, 0, RIG_SMALL);
@@ -136,6 +141,7 @@ int main(void)
 		cmocka_unit_test(discarding_balances_exactly),
 		cmocka_unit_test(blocking_loses_nothing),
 		cmocka_unit_test(overwriting_delivers_only_whole_packets),
+		cmocka_unit_test(a_shared_ring_balances_exactly),
 		cmocka_unit_test(unblocking_releases_a_blocked_writer),
 	};
 
