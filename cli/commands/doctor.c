@@ -1,4 +1,6 @@
 /* lttng-ust doctor: what stands between this machine, or a program, and a trace. */
+#include "config.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <gnu/libc-version.h>
@@ -297,12 +299,51 @@ static void check_daemon(struct doctor *doctor, const char *whose, long pid)
 	free(library);
 }
 
+/* False if no session daemon is installed. */
+static bool read_tools_version(char version[64])
+{
+	/* NOLINTNEXTLINE(cert-env33-c) */
+	FILE *output = popen("lttng-sessiond --version 2>/dev/null", "r");
+	const bool has_line = output && fgets(version, 64, output);
+
+	if (output)
+		pclose(output);
+	version[has_line ? strspn(version, "0123456789.") : 0] = '\0';
+	return *version;
+}
+
+static void check_tools(struct doctor *doctor)
+{
+	char version[64];
+	long minor;
+
+	if (!read_tools_version(version))
+		return;
+	minor = strncmp(version, "2.", 2) ? 0 : strtol(version + 2, NULL, 10);
+	if (minor == 13 || minor == LTTNG_TOOLS_MINOR) {
+		say(doctor, GRADE_OK,
+		    "lttng-sessiond is version %s, and this tracer's liblttng-ust-ctl.so.%d fits "
+		    "it",
+		    version, minor == 13 ? 5 : 6);
+		return;
+	}
+	say(doctor, GRADE_NOTE,
+	    "lttng-sessiond is version %s, and this build fits only 2.13 and 2.%d", version,
+	    LTTNG_TOOLS_MINOR);
+	if (minor == 15 || minor == 16)
+		say(doctor, GRADE_ADVICE,
+		    "build this tracer with ./configure --with-lttng-tools=2.%ld", minor);
+	else
+		say(doctor, GRADE_ADVICE, "use `lttng-ust record`, which needs no daemon");
+}
+
 static void check_daemons(struct doctor *doctor)
 {
 	const char *home = getenv("LTTNG_HOME") ? getenv("LTTNG_HOME") : getenv("HOME");
 	const long system_pid = find_daemon("", "/var/run/lttng");
 	const long user_pid = home ? find_daemon(home, "/.lttng") : 0;
 
+	check_tools(doctor);
 	if (system_pid)
 		check_daemon(doctor, "root's", system_pid);
 	if (user_pid)

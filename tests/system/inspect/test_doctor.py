@@ -149,3 +149,13 @@ def test_processes_on_the_other_tracer_are_listed(sandbox):
         process.stdin.write(b"\n")
         process.stdout.readline()
     assert f"process {sandbox.pids('stock')[0]} (stock)" in finding(diagnose(sandbox), "runs on")
+
+
+@pytest.mark.parametrize("version, words", [
+    ("2.13.15", "liblttng-ust-ctl.so.5 fits it"), ("2.16.0", "liblttng-ust-ctl.so.6 fits it"),
+    ("2.15.1", "--with-lttng-tools=2.15"), ("2.14.2", "fits only 2.13 and 2.16")])
+def test_names_the_daemons_version_and_whether_we_fit_it(tmp_path, version, words):
+    (daemon := tmp_path / "lttng-sessiond").write_text(f"#!/bin/sh\necho {version} - Name\n")
+    daemon.chmod(0o755)
+    report = run(CLI, "doctor", env={"PATH": str(tmp_path)}, check=False).stdout
+    assert f"version {version}," in report and words in report
