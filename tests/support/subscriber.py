@@ -8,6 +8,7 @@ CTL = ctypes.CDLL("liblttng-ctl.so.0")
 SCALARS = [("unsigned_int", c_uint64), ("signed_int", c_int64), ("unsigned_int", c_uint64),
            ("signed_int", c_int64), ("real", c_double), ("string", c_char_p)]
 ENUMS = (2, 3)
+BLOB = 7
 
 
 def pointer(name, *arguments):
@@ -32,6 +33,10 @@ def decode(value):
         name, c_type = SCALARS[kind]
         scalar = fetch(f"event_field_value_{name}_get_value", c_type, value).value
         return {"enum": scalar} if kind in ENUMS else scalar
+    if kind == BLOB:
+        size = fetch("event_field_value_blob_get_length", c_uint64, value).value
+        start = fetch("event_field_value_blob_get_data", c_void_p, value)
+        return {"blob": list(ctypes.string_at(start, size))}
     length = fetch("event_field_value_array_get_length", c_uint, value).value
     return [decode(fetch("event_field_value_array_get_element_at_index", c_void_p, value, i))
             for i in range(length)]

@@ -2,6 +2,7 @@
 
 It prints a line when the damage is done, and then keeps its sockets open until its input ends.
 """
+import glob
 import mmap
 import os
 import random
@@ -58,7 +59,7 @@ def random_field():
 
 def connect(first_bytes):
     connection = socket.socket(socket.AF_UNIX)
-    connection.connect("/run/lttng/lttng-ust-sock-8")
+    connection.connect(*glob.glob("/run/lttng/lttng-ust-sock-*"))
     connection.sendall(first_bytes)
     return connection
 
