@@ -2,7 +2,7 @@
 noinst_LIBRARIES = libcli.a
 libcli_a_SOURCES =
 libcli_a_CPPFLAGS = $(AM_CPPFLAGS) $(BABELTRACE_CFLAGS)
-CLI_LIBS = libcli.a libbinary.la libctl.la liblttng-ust-common.la $(BABELTRACE_LIBS) -lm
+CLI_LIBS = libcli.a libbinary.la libctl.la liblttng-ust-common.la $(BABELTRACE_LIBS) $(DW_LIBS) -lm
 
 bin_PROGRAMS += lttng-ust
 lttng_ust_LDADD = $(CLI_LIBS)
@@ -18,4 +18,5 @@ include cli/analysis/local.mk
 include cli/report/local.mk
 include cli/loader/local.mk
 include cli/record/local.mk
+include cli/attach/local.mk
 include cli/commands/local.mk

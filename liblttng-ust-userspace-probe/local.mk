@@ -6,6 +6,7 @@ liblttng_ust_userspace_probe_la_LDFLAGS = $(LIBRARY_LDFLAGS) -version-info 0:0:0
 	-Wl,--version-script=$(srcdir)/liblttng-ust-userspace-probe/exports.map
 EXTRA_liblttng_ust_userspace_probe_la_DEPENDENCIES = liblttng-ust-userspace-probe/exports.map
 liblttng_ust_userspace_probe_la_SOURCES = \
+	liblttng-ust-userspace-probe/agent.c \
 	liblttng-ust-userspace-probe/environment.c \
 	liblttng-ust-userspace-probe/location.c \
 	liblttng-ust-userspace-probe/probe.c \
@@ -25,6 +26,7 @@ liblttng_ust_userspace_probe_la_SOURCES = \
 	liblttng-ust-userspace-probe/hit/returns.c \
 	liblttng-ust-userspace-probe/patch/image.c \
 	liblttng-ust-userspace-probe/patch/memory.c \
+	liblttng-ust-userspace-probe/patch/passing.c \
 	liblttng-ust-userspace-probe/patch/patch.c
 
 liblttng-ust-userspace-probe/hit/hit.lo liblttng-ust-userspace-probe/hit/returns.lo \

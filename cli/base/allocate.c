@@ -8,12 +8,16 @@
 
 int out_of_memory_status = CLI_FAILED;
 
+void out_of_memory(void)
+{
+	fputs("lttng-ust: out of memory\n", stderr);
+	_exit(out_of_memory_status);
+}
+
 void *must(void *allocated)
 {
-	if (!allocated) {
-		fputs("lttng-ust: out of memory\n", stderr);
-		_exit(out_of_memory_status);
-	}
+	if (!allocated)
+		out_of_memory();
 	return allocated;
 }
 

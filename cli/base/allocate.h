@@ -10,6 +10,8 @@
 /* The status that it then ends with. A command may set another. */
 extern int out_of_memory_status;
 
+_Noreturn void out_of_memory(void);
+
 /* Returns what an allocation returned, or ends the program if that is NULL. */
 void *must(void *allocated) __attribute__((returns_nonnull));
 
@@ -20,7 +22,7 @@ char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2), retu
 #define APPEND(array, count, ...) \
 	do { \
 		if (!ARRAY_GROW(array, count)) \
-			must(NULL); \
+			out_of_memory(); \
 		(array)[count] = (__VA_ARGS__); \
 		(count)++; \
 	} while (0)

@@ -1,5 +1,6 @@
 #include "cli/base/words.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -99,4 +100,24 @@ void suggestion_offer(struct suggestion *suggestion, const char *name)
 		suggestion->best = name;
 		suggestion->distance = distance;
 	}
+}
+
+bool words_add_pids(pid_t **pids, size_t *count, const char *text)
+{
+	struct words words = {0};
+	bool is_valid;
+
+	words_add_split(&words, text, ", \t\r\n");
+	is_valid = words.count;
+	for (size_t i = 0; i < words.count && is_valid; i++) {
+		char *end;
+		const long pid = strtol(words.items[i], &end, 10);
+
+		is_valid = !*end && pid > 0 && pid <= INT32_MAX;
+		APPEND(*pids, *count, (pid_t)pid);
+	}
+	words_fini(&words);
+	if (!is_valid)
+		cli_message("-p: '%s' is not a list of process IDs; `pidof NAME` gives them", text);
+	return is_valid;
 }

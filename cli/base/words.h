@@ -3,6 +3,7 @@
 #define CLI_BASE_WORDS_H
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 #include "cli/base/allocate.h"
 
@@ -20,6 +21,9 @@ void words_add(struct words *words, char *word);
 void words_add_split(struct words *words, const char *text, const char *separators);
 /* Adds the patterns of one -e or -x. On failure it says why. */
 bool words_add_patterns(struct words *words, const char *text);
+/* Adds the process IDs of one -p, as ps, pgrep and pidof print them. On failure it says why. */
+bool words_add_pids(pid_t **pids, size_t *count, const char *text);
+
 bool words_have(const struct words *words, const char *word);
 char *words_join(const struct words *words, const char *separator);
 void words_fini(struct words *words);

@@ -16,6 +16,7 @@
 #include <lttng/marker/abi.h>
 #include <lttng/ust-clock.h>
 
+#include "cli/attach/target.h"
 #include "cli/base/message.h"
 #include "cli/base/options.h"
 #include "cli/commands/commands.h"
@@ -23,6 +24,7 @@
 #include "cli/loader/linkage.h"
 #include "cli/loader/loader.h"
 #include "cli/loader/print.h"
+#include "common/base/libraries.h"
 
 enum grade {
 	GRADE_OK,
@@ -418,11 +420,42 @@ static void check_tsc(struct doctor *doctor)
 	    "the default clock is therefore monotonic, which is exact but makes events dearer");
 }
 
+static pid_t *pids;
+static size_t pid_count;
+
+static bool take_pids(const char *text)
+{
+	return words_add_pids(&pids, &pid_count, text);
+}
+
+static void check_attach(struct doctor *doctor, pid_t pid)
+{
+	char *library = format("%s/" PROBE_LIBRARY, doctor->folder);
+	struct target target;
+
+	if (target_open(&target, pid, library)) {
+		say(doctor, GRADE_OK, "`record -p` can attach to process %d (%s)", pid,
+		    target.name);
+	} else {
+		say(doctor, GRADE_PROBLEM, "`record -p` cannot attach to process %d: %s", pid,
+		    target.problem);
+		say(doctor, GRADE_ADVICE, "%s", target.advice);
+	}
+	target_close(&target);
+	free(library);
+}
+
 int command_doctor(int argc, char **argv)
 {
+	static const struct option_row rows[] = {
+		{"pid", "PID,...", "say whether `record -p` can attach to these processes", 'p',
+		 .adds_up = true, .take = take_pids},
+		{0},
+	};
 	static const struct command_line line = {
+		.tables = {rows},
 		.synopsis =
-			"doctor [BINARY]\n"
+			"doctor [-p PID] [BINARY]\n"
 			"Says which tracer BINARY would load, whether a session daemon runs and "
 			"on\n"
 			"which library, whether rseq and the TSC are usable, and what to do about\n"
@@ -442,9 +475,13 @@ int command_doctor(int argc, char **argv)
 	if (!programs || (program && programs[1]))
 		return status;
 	doctor.folder = libraries_folder();
-	if (!program)
+	for (size_t i = 0; i < pid_count; i++)
+		check_attach(&doctor, pids[i]);
+	if (!program && !pid_count)
 		check_default_tracer(&doctor);
-	if (!program || check_program(&doctor, program)) {
+	if (!program && pid_count) {
+		check_rseq(&doctor);
+	} else if (!program || check_program(&doctor, program)) {
 		check_daemons(&doctor);
 		if (!program)
 			check_processes(&doctor);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "cli/attach/attach.h"
 #include "cli/base/figure.h"
 #include "cli/base/message.h"
 #include "cli/commands/commands.h"
@@ -17,6 +18,7 @@
 struct recording {
 	const struct options *options;
 	struct launch launch;
+	struct attach *attach; /* or NULL, for a command */
 	struct trace_clock clock;
 	struct replacement replacement;
 	struct trace trace;
@@ -27,10 +29,13 @@ static bool prepare_environment(struct recording *recording)
 {
 	const struct options *options = recording->options;
 	char *folder = libraries_folder();
-	const bool ready = launch_prepare(&recording->launch, options->snapshot) &&
-			   clock_adopt(&recording->clock, options->clock, folder) &&
-			   libraries_arrange(options->command[0], folder, &options->preloads,
-					     options->probes.count);
+	const bool ready =
+		launch_prepare(&recording->launch, options->snapshot) &&
+		clock_adopt(&recording->clock, options->clock, folder) &&
+		(options->pid_count ? (recording->attach = attach_create(
+					       options, recording->launch.signal_fd)) != NULL
+				    : libraries_arrange(options->command[0], folder,
+							&options->preloads, options->probes.count));
 
 	free(folder);
 	return ready;
@@ -74,6 +79,37 @@ static void follow_command(struct recording *recording)
 		cli_message("no longer waiting; the remaining processes run on unrecorded");
 }
 
+static void follow_attached(struct recording *recording)
+{
+	enum attach_news news;
+	struct status status;
+
+	status_init(&status, recording->options);
+	do {
+		status_update(&status, recording->session.service.buffers, &recording->trace.sink);
+		news = attach_wait(recording->attach, status.is_enabled ? STATUS_PERIOD_MS : -1);
+		if (news != ATTACH_NO_NEWS)
+			status_hide(&status);
+		if (news == ATTACH_SIGUSR1)
+			take_snapshot(recording);
+		if (news == ATTACH_SUSPEND)
+			launch_suspend();
+	} while (news != ATTACH_OVER);
+	attach_finish(recording->attach);
+}
+
+/* Returns 0, or the exit status after printing the cause. */
+static int start(struct recording *recording)
+{
+	struct service *service = &recording->session.service;
+	const char *addresses = server_addresses(recording->session.server);
+
+	if (recording->attach)
+		return attach_start(recording->attach, service, addresses) ? 0 : RECORD_FAILED;
+	return launch_start(&recording->launch, recording->options->command, addresses,
+			    service->token);
+}
+
 static int conclude(struct recording *recording, const struct totals *totals)
 {
 	const int wait_status = recording->launch.wait_status;
@@ -107,12 +143,11 @@ static int run(struct recording *recording)
 	if (!trace_create(&recording->trace, options->output, options->command[0]))
 		return RECORD_FAILED;
 	if (session_start(session, options, &recording->clock, &recording->trace.sink,
-			  launch_admits)) {
-		failure = launch_start(&recording->launch, options->command,
-				       server_addresses(session->server), session->service.token);
+			  recording->attach ? attach_admits : launch_admits)) {
+		failure = start(recording);
 		if (!failure) {
 			replacement_end(&recording->replacement, false);
-			follow_command(recording);
+			(recording->attach ? follow_attached : follow_command)(recording);
 		}
 		totals = session_finish(session);
 	}

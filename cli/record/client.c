@@ -151,6 +151,10 @@ void client_serve(struct service *service, int sock)
 		refusal_of_hello(service, &client.hello, result);
 		return;
 	}
+	if (client.hello.message.role == WIRE_ROLE_HOLD && service->take_hold) {
+		service->take_hold(sock, client.hello.sender.pid);
+		return;
+	}
 	if (client.hello.message.role == WIRE_ROLE_JOIN) {
 		result = join(&client);
 		if (result) {

@@ -14,6 +14,7 @@ struct service {
 	struct probes *probes;
 	struct inventory *inventory;
 	struct problems *problems;
+	void (*take_hold)(int sock, pid_t pid); /* or NULL, if no process is attached */
 	char token[WIRE_TOKEN_LENGTH + 1];
 	_Atomic unsigned int joined;  /* programs: one for each exec */
 	_Atomic unsigned int refused; /* connections: another user's, or nonsense */

@@ -5,7 +5,9 @@
 
 #include "cli/base/figure.h"
 #include "cli/base/message.h"
+#include "cli/base/moment.h"
 #include "cli/base/options.h"
+#include "common/base/ancestry.h"
 #include "common/base/libraries.h"
 
 #define KIB UINT64_C(1024)
@@ -265,6 +267,30 @@ static bool take_strict(const char *text)
 	return for_each_name(text ?: "match,loss", take_check);
 }
 
+static bool take_pids(const char *text)
+{
+	return words_add_pids(&options.pids, &options.pid_count, text);
+}
+
+static bool take_duration(const char *text)
+{
+	if (duration_parse(text, &options.duration_ns) && options.duration_ns > 0)
+		return true;
+	cli_message("--duration: '%s' is not a length of time, such as 10s, 500ms or 2min", text);
+	return false;
+}
+
+static const struct option_row attach_rows[] = {
+	{.help = "In place of COMMAND, processes that already run:"},
+	{"pid", "PID,...", "attach to these, and follow the children that they fork", 'p',
+	 .adds_up = true, .take = take_pids},
+	{"children", NULL, "also to the descendants that they already have",
+	 .flag = &options.with_children},
+	{"duration", "TIME", "detach after this long: 10s, 500ms (default: at Ctrl-C)",
+	 .take = take_duration},
+	{0},
+};
+
 static const struct option_row event_rows[] = {
 	{.help = "What to record (default: every event, with the contexts vpid and vtid):"},
 	{"event", "PATTERN", "only events that match: 'app:start', 'app:net_*', 'app'", 'e',
@@ -323,8 +349,38 @@ static const struct option_row manner_rows[] = {
 	{0},
 };
 
+/* The first process gives the trace its name. */
+static bool complete_attach(void)
+{
+	static struct ancestry first;
+	static char *name[] = {first.name, NULL};
+
+	if (options.command[0]) {
+		cli_message("-p attaches to a running process, so it takes no command, as '%s' is",
+			    options.command[0]);
+		return false;
+	}
+	if (options.preloads.count) {
+		cli_message("--with takes effect only when a program starts; with -p, probe the "
+			    "functions instead, as in --probe 'libc.so.6:malloc(size_t "
+			    "size)->ptr@both'");
+		return false;
+	}
+	if (!ancestry_read(options.pids[0], &first) || !first.name[0])
+		strcpy(first.name, "process");
+	options.command = name;
+	return true;
+}
+
 static bool complete(void)
 {
+	if (options.pid_count && !complete_attach())
+		return false;
+	if (!options.pid_count && (options.duration_ns || options.with_children)) {
+		cli_message("--duration and --children go with -p; to limit a command, record "
+			    "`timeout 10s COMMAND`");
+		return false;
+	}
 	if (!options.command[0]) {
 		cli_message("no command to record; try `lttng-ust record -- ./program`");
 		return false;
@@ -349,14 +405,16 @@ const struct options *record_options_parse(int argc, char **argv, int *status)
 	const struct command_line line = {
 		.synopsis =
 			"record [OPTION]... [--] COMMAND [ARG]...\n"
+			"       lttng-ust record [OPTION]... -p PID[,PID]...\n"
 			"Runs COMMAND and records its events, and those of all its descendants,\n"
-			"as a CTF trace.",
-		.tables = {event_rows, context_rows, source_rows, manner_rows},
+			"as a CTF trace. With -p, it records processes that already run.",
+		.tables = {event_rows, context_rows, source_rows, attach_rows, manner_rows},
 		.examples =
 			"  lttng-ust record -o trace -- ./server --port 8080\n"
 			"  lttng-ust record -e net --filter 'size > 4096' -c vtid,procname -- "
 			"./server\n"
 			"  lttng-ust record --probe 'libc.so.6:getenv(str name)->str@both' -- ls\n"
+			"  lttng-ust record -p 4242 --duration 10s --probe 'handle@both'\n"
 			"  lttng-ust record --snapshot --with libc -- ./crashes-rarely\n",
 		.statuses =
 			"that of COMMAND, or 128 + N if signal N ended it; 2 for bad usage; 123\n"

@@ -15,9 +15,13 @@ enum strictness {
 };
 
 struct options {
-	const char *output;  /* or NULL */
-	const char *clock;   /* or NULL */
-	char **command;      /* ends with NULL */
+	const char *output; /* or NULL */
+	const char *clock;  /* or NULL */
+	char **command;     /* ends with NULL */
+	pid_t *pids;        /* to attach to; `command` is then only a name */
+	size_t pid_count;
+	int64_t duration_ns; /* or 0 */
+	bool with_children;
 	struct words events; /* as typed */
 	struct words exclusions;
 	struct words implied_events; /* what --with, --probe and --sdt add to `events` */

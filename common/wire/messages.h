@@ -40,6 +40,7 @@ enum wire_role {
 	WIRE_ROLE_NOTIFY,
 	WIRE_ROLE_JOIN,    /* a private daemon's commands, then requests */
 	WIRE_ROLE_DECLARE, /* requests to a private daemon */
+	WIRE_ROLE_HOLD,    /* nothing: the link lasts until the private daemon ends this */
 };
 
 /* An application's first message. Its size, and its layout up to `name`, are LTTng-UST's. */

@@ -143,7 +143,7 @@ int hello_receive_private(int sock, const char *token, struct hello *hello)
 		return result == -LTTNG_UST_ERR_INVAL_MAGIC ? -EPROTO : result;
 	if (!is_token(token, hello->message.token))
 		return -EACCES;
-	return hello->message.role == WIRE_ROLE_JOIN || hello->message.role == WIRE_ROLE_DECLARE
+	return hello->message.role >= WIRE_ROLE_JOIN && hello->message.role <= WIRE_ROLE_HOLD
 		       ? 0
 		       : -EPROTO;
 }

@@ -53,6 +53,16 @@ struct attachment *ask_for_attachments(struct recorder *recorder)
 	return first;
 }
 
+void ask_free_attachments(struct attachment *first)
+{
+	for (struct attachment *next; first; first = next) {
+		next = first->next;
+		probe_matches_fini(&first->matches);
+		probe_spec_fini((struct probe_spec *)first->spec);
+		free(first);
+	}
+}
+
 /* Returns the first attachment that is not this recorder's. */
 static struct attachment *ask_one(const struct object *object, struct attachment *attachment)
 {

@@ -17,4 +17,7 @@ void ask_for_matches(const struct object *object, struct attachment *first);
 /* False if the recorder did not get it. */
 bool ask_to_tell(struct recorder *recorder, const char *problem);
 
+/* For those of ask_for_attachments(), once they are detached. */
+void ask_free_attachments(struct attachment *first);
+
 #endif

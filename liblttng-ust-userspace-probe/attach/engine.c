@@ -23,6 +23,7 @@
 #include "liblttng-ust-userspace-probe/attach/report.h"
 #include "liblttng-ust-userspace-probe/attach/targets.h"
 #include "liblttng-ust-userspace-probe/patch/memory.h"
+#include "liblttng-ust-userspace-probe/patch/passing.h"
 
 #define UNLOAD_WAIT_MS 1000
 
@@ -42,7 +43,7 @@ struct shift {
 /* The loader's lock may be held when this is taken, so its holder must not ask for that one. */
 static struct fork_lock lock = FORK_LOCK_INIT(250);
 static struct attachment *attachments;
-static bool is_watching_loader;
+static bool has_tried_watching, is_watching_loader;
 
 static void serve(struct object *object, struct attachment *first, enum occasion occasion);
 
@@ -300,7 +301,6 @@ static void watch_loader(void)
 
 void engine_attach(struct attachment *first)
 {
-	static bool has_tried_watching;
 	struct attachment **last = &first;
 	struct shift shift;
 
@@ -328,9 +328,77 @@ void engine_detach(struct attachment *attachment)
 	while (*link != attachment)
 		link = &(*link)->next;
 	*link = attachment->next;
+	attachment->is_leaving = true;
 	is_quiet = is_single_threaded();
 	for (struct object *object = objects_refresh(); object; object = object->next)
-		hooks_remove(object, attachment, is_quiet);
+		hooks_remove(object, false, is_quiet);
+	end(&shift);
+}
+
+struct attachment *engine_detach_recorder(const struct recorder *recorder)
+{
+	struct attachment *detached = NULL;
+	struct shift shift;
+
+	begin_request(&shift);
+	for (struct attachment **link = &attachments, *attachment; (attachment = *link);) {
+		if (attachment->recorder != recorder) {
+			link = &attachment->next;
+			continue;
+		}
+		*link = attachment->next;
+		attachment->next = detached;
+		attachment->is_leaving = true;
+		detached = attachment;
+	}
+	for (struct object *object = detached ? objects_refresh() : NULL; object;
+	     object = object->next)
+		hooks_remove(object, false, false);
+	end(&shift);
+	return detached;
+}
+
+/* Returns whether a relay or a trap is left, which a thread may have been about to use. */
+static bool remove_own_hooks(void)
+{
+	bool has_leftovers = false;
+
+	for (struct object *object = objects_refresh(); object; object = object->next) {
+		hooks_remove(object, true, false);
+		object->init_point = NULL;
+		for (const struct patch *patch = object->spares; patch; patch = patch->next)
+			has_leftovers |= patch->relay.claim.is_held || patch->is_trap;
+	}
+	has_tried_watching = is_watching_loader = false;
+	return has_leftovers;
+}
+
+static void remove_leftovers(void)
+{
+	bool is_bare = true;
+
+	for (struct object *object = objects_refresh(); object; object = object->next) {
+		for (struct patch *patch = object->spares; patch; patch = patch->next)
+			patch_remove_relay(patch);
+		is_bare &= !object->patches;
+	}
+	if (is_bare)
+		arch_traps_withdraw();
+}
+
+void engine_withdraw(void)
+{
+	struct shift shift;
+	bool has_leftovers;
+
+	begin_request(&shift);
+	has_leftovers = !attachments && has_tried_watching && remove_own_hooks();
+	end(&shift);
+	if (!has_leftovers || !passing_await_threads())
+		return;
+	begin_request(&shift);
+	if (!has_tried_watching)
+		remove_leftovers();
 	end(&shift);
 }
 

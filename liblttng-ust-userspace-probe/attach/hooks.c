@@ -151,10 +151,10 @@ int hooks_add_action(struct point *point, enum hook_side side,
 	return hooks_add(point, side, &(struct hook){.event = &hit_always, .action = action}, NULL);
 }
 
-static void remove_from(struct point *point, enum hook_side side, const struct attachment *owner)
+static void remove_from(struct point *point, enum hook_side side, bool own_too)
 {
 	for (struct hook *hook = point->hooks[side]; hook; hook = hook->next) {
-		if (hook->owner != owner)
+		if (!hook->is_active || !(hook->owner ? hook->owner->is_leaving : own_too))
 			continue;
 		if (hook->semaphore)
 			__atomic_sub_fetch(hook->semaphore, 1, __ATOMIC_RELAXED);
@@ -164,13 +164,12 @@ static void remove_from(struct point *point, enum hook_side side, const struct a
 	}
 }
 
-void hooks_remove(struct object *object, const struct attachment *owner, bool is_quiet)
+/* Returns whether any went. */
+static bool remove_unused(struct object *object, bool is_quiet)
 {
+	const struct patch *const spares = object->spares;
+
 	for (struct patch **link = &object->patches, *patch; (patch = *link);) {
-		for (unsigned i = 0; i < patch->point_count; i++) {
-			remove_from(&patch->points[i], HOOK_ON_ARRIVAL, owner);
-			remove_from(&patch->points[i], HOOK_ON_RETURN, owner);
-		}
 		if (patch->users || !patch_remove(patch, is_quiet)) {
 			link = &patch->next;
 			continue;
@@ -179,4 +178,18 @@ void hooks_remove(struct object *object, const struct attachment *owner, bool is
 		patch->next = object->spares;
 		object->spares = patch;
 	}
+	return object->spares != spares;
+}
+
+void hooks_remove(struct object *object, bool own_too, bool is_quiet)
+{
+	for (struct patch *patch = object->patches; patch; patch = patch->next) {
+		for (unsigned i = 0; i < patch->point_count; i++) {
+			remove_from(&patch->points[i], HOOK_ON_ARRIVAL, own_too);
+			remove_from(&patch->points[i], HOOK_ON_RETURN, own_too);
+		}
+	}
+	/* One that goes may free a neighbour whose bytes it shared. */
+	while (remove_unused(object, is_quiet))
+		continue;
 }

@@ -15,6 +15,7 @@ struct attachment {
 	struct recorder *recorder; /* that asked for it, or NULL */
 	bool allow_trap;
 	bool is_permanent; /* from a recorder or the environment */
+	bool is_leaving;
 	bool has_matched;
 	int error; /* the first refusal */
 	/* In the object that is being served. */
@@ -48,7 +49,10 @@ int hooks_add(struct point *point, enum hook_side side, const struct hook *model
 int hooks_add_action(struct point *point, enum hook_side side,
 		     void (*action)(const struct point *point)) MUST_CHECK;
 
-/* Takes off an attachment's hooks, and restores the code where none is left. */
-void hooks_remove(struct object *object, const struct attachment *owner, bool is_quiet);
+/*
+ * Takes off the hooks of the attachments that are leaving, and perhaps the library's own. Restores
+ * the code where none is left.
+ */
+void hooks_remove(struct object *object, bool own_too, bool is_quiet);
 
 #endif

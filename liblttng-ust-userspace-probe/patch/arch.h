@@ -103,4 +103,10 @@ void arch_complete_registers(const struct arch_registers *registers);
 /* Calls `work` with every register put aside, so that it may call anything. */
 void arch_call_sheltered(void (*work)(void *), void *argument);
 
+/* Before a patch that traps is applied. Returns 0 or a negative errno. */
+int arch_traps_handle(void) MUST_CHECK;
+
+/* Gives the program its handler of traps back, once none can be on its way. */
+void arch_traps_withdraw(void);
+
 #endif

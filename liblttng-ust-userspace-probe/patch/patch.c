@@ -55,15 +55,15 @@ struct point *patch_find_applied(uintptr_t address, enum probe_kind kind)
 		       : NULL;
 }
 
-/* A patch whose bytes another one shares is never removed. */
-static bool pin_neighbours(const struct edit *edit)
+/* A patch stays while another one shares its bytes. */
+static bool pin_neighbours(const struct edit *edit, int change)
 {
 	for (uintptr_t at = edit->claim.end; at < edit->address + edit->size + edit->shared; at++) {
 		struct claim *claim = find_claim(at, at + 1);
 
 		if (!claim)
 			return false;
-		claim->patch->users++;
+		claim->patch->users += change;
 	}
 	return true;
 }
@@ -74,14 +74,14 @@ static int apply_edit(struct edit *edit, bool is_quiet, struct probe_problem *pr
 
 	if (!edit->size || edit->claim.is_held)
 		return 0;
-	if (!patch_range_is_free(edit->claim.start, edit->claim.end) || !pin_neighbours(edit) ||
+	if (!patch_range_is_free(edit->claim.start, edit->claim.end) || !pin_neighbours(edit, 0) ||
 	    memcmp((const void *)edit->address, edit->before, edit->size + edit->shared) != 0)
 		return probe_fail(problem, -ENOTSUP, "something else has changed its code");
 	if (!tsearch(&edit->claim, &claims, compare_claims))
 		return probe_out_of_memory(problem);
 	edit->claim.is_held = true;
 	error = memory_write_code(edit->address, edit->after, edit->size, is_quiet);
-	if (!error)
+	if (!error && pin_neighbours(edit, 1))
 		return 0;
 	release(&edit->claim);
 	return probe_fail(problem, error, "its code cannot be written: %s", memory_explain(error));
@@ -89,8 +89,13 @@ static int apply_edit(struct edit *edit, bool is_quiet, struct probe_problem *pr
 
 int patch_apply(struct patch *patch, bool is_quiet, struct probe_problem *problem)
 {
+	int error = patch->is_trap ? arch_traps_handle() : 0;
+
+	if (error)
+		return probe_fail(problem, error, "SIGTRAP cannot be handled: %s",
+				  strerror(-error));
 	/* Nothing leads to the relay yet. */
-	int error = apply_edit(&patch->relay, true, problem);
+	error = apply_edit(&patch->relay, true, problem);
 
 	return error ? error : apply_edit(&patch->site, is_quiet, problem);
 }
@@ -103,7 +108,18 @@ bool patch_remove(struct patch *patch, bool is_quiet)
 	    memory_write_code(site->address, site->before, site->size, is_quiet))
 		return false;
 	release(&site->claim);
+	pin_neighbours(site, -1);
 	return true;
+}
+
+void patch_remove_relay(struct patch *patch)
+{
+	struct edit *relay = &patch->relay;
+
+	if (relay->claim.is_held && !patch->users &&
+	    memcmp((const void *)relay->address, relay->after, relay->size) == 0 &&
+	    !memory_write_code(relay->address, relay->before, relay->size, true))
+		release(&relay->claim);
 }
 
 void patch_forget(struct patch *patch)

@@ -40,7 +40,7 @@ struct edit {
 struct patch {
 	struct patch *next;
 	struct edit site;
-	struct edit relay; /* a long jump in nearby padding, if any; it stays after removal */
+	struct edit relay; /* a long jump in nearby padding, if any; it outlasts the site */
 	bool needs_quiet;  /* it changes more than one instruction */
 	bool is_trap;
 	unsigned users;
@@ -58,6 +58,9 @@ int patch_apply(struct patch *patch, bool is_quiet, struct probe_problem *proble
 
 /* False when the code could not be restored. The patch then stays, and does no harm. */
 bool patch_remove(struct patch *patch, bool is_quiet);
+
+/* For a patch that is removed, once no thread can be between its site and its relay. */
+void patch_remove_relay(struct patch *patch);
 
 /* For a patch whose code was unmapped. */
 void patch_forget(struct patch *patch);

@@ -13,6 +13,7 @@
 #include "liblttng-ust/control/link/settings.h"
 #include "liblttng-ust/control/retry.h"
 #include "liblttng-ust/events/statedump/statedump.h"
+#include "liblttng-ust/own/agent.h"
 #include "liblttng-ust/own/work.h"
 #include "liblttng-ust/session/entries.h"
 
@@ -33,7 +34,7 @@ struct recorder {
 	struct contact contact;
 	struct log_entry *problems; /* that it has not been told yet */
 	int error;                  /* of the last exchange */
-	bool is_retrying;           /* the connection is in the table of the thread that retries */
+	bool is_retrying;           /* the connection is in the table of a thread of ours */
 	uint64_t named_serial;      /* the last registration whose names were told */
 	bool is_overdue;            /* atomic */
 };
@@ -68,7 +69,7 @@ static int timeout_ms(const struct recorder *recorder)
 static void set_connection(struct recorder *recorder, int fd)
 {
 	lttng_ust_lock();
-	recorder->is_retrying |= retry_is_current();
+	recorder->is_retrying |= retry_is_current() || agent_is_current();
 	recorder->link.command_fd = recorder->link.request_fd = fd;
 	recorder->is_retrying &= fd >= 0;
 	lttng_ust_unlock();
@@ -463,6 +464,11 @@ int lttng_ust_private_recorder_ask(struct recorder *recorder, const struct buffe
 	return note_outcome(recorder, result) ?: header.value;
 }
 
+int lttng_ust_private_recorder_hold(const struct recorder *recorder)
+{
+	return dial(&recorder->contact, WIRE_ROLE_HOLD, timeout_ms(recorder));
+}
+
 /* Asks a question that changes nothing. False if the recorder is gone, or we must not wait. */
 static bool await_answer(const struct contact *contact)
 {
@@ -543,12 +549,16 @@ static void deliver_problems(void)
 	recorders_events_added();
 }
 
+void recorders_init(void)
+{
+	lttng_ust_private_log_watch(deliver_problems);
+}
+
 bool recorders_start(void)
 {
 	const char *addresses = secure_getenv(WIRE_ADDRESS_VARIABLE);
 	const char *token = secure_getenv(WIRE_TOKEN_VARIABLE) ?: DISCOVERY_NO_TOKEN;
 
-	lttng_ust_private_log_watch(deliver_problems);
 	if (!addresses)
 		return discovery_search(join_ancestor);
 	if (!*addresses)

@@ -27,6 +27,11 @@ EXPORT struct recorder *lttng_ust_private_recorder_of_probes(void);
 EXPORT int lttng_ust_private_recorder_ask(struct recorder *recorder, const struct buffer *question,
 					  int fd, struct buffer *answer) MUST_CHECK;
 
+/* A connection that the recorder ends when the link should close; or a negative errno. */
+EXPORT int lttng_ust_private_recorder_hold(const struct recorder *recorder) MUST_CHECK;
+
+void recorders_init(void);
+
 /* Opens the link that the environment names. False if it names none. */
 bool recorders_start(void);
 void recorders_events_added(void);

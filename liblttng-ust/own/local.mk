@@ -1,2 +1,3 @@
 liblttng_ust_la_SOURCES += \
+	liblttng-ust/own/agent.c \
 	liblttng-ust/own/thread.c

@@ -73,6 +73,22 @@ void own_thread_note_process_name(void)
 	syscall(SYS_prctl, PR_GET_NAME, process_name);
 }
 
+void own_thread_note_main_name(void)
+{
+	const long fd = syscall(SYS_openat, AT_FDCWD, "/proc/self/comm", O_RDONLY | O_CLOEXEC);
+	char name[sizeof(process_name)] = {0};
+	long length;
+
+	if (fd < 0)
+		return;
+	length = syscall(SYS_read, fd, name, sizeof(name));
+	syscall(SYS_close, fd);
+	if (length > 0) {
+		name[length - 1] = '\0';
+		memcpy(process_name, name, sizeof(name));
+	}
+}
+
 int own_thread_start(struct own_thread *thread, void (*run)(void))
 {
 	pthread_attr_t attributes;

@@ -30,6 +30,7 @@ bool own_thread_is_current(const struct own_thread *thread);
 
 /* The name of the last application thread to note its own, or else of the calling thread. */
 void own_thread_note_process_name(void);
+void own_thread_note_main_name(void);
 void own_thread_process_name(char name[WIRE_PROCNAME_SIZE]);
 
 /*

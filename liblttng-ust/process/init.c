@@ -12,6 +12,7 @@
 #include "liblttng-ust/events/compat/provider.h"
 #include "liblttng-ust/events/marker/module.h"
 #include "liblttng-ust/events/statedump/statedump.h"
+#include "liblttng-ust/own/agent.h"
 #include "liblttng-ust/own/thread.h"
 #include "liblttng-ust/own/work.h"
 #include "liblttng-ust/process/fork.h"
@@ -40,21 +41,38 @@ static void on_events_added(void)
 	listener_events_added();
 }
 
+/* An attach leaves nothing behind, so this waits until the program itself wants a tracer. */
+static bool has_put_off_settling; /* atomic */
+
+static void settle_if_put_off(void)
+{
+	const int saved_errno = errno;
+
+	if (__atomic_exchange_n(&has_put_off_settling, false, __ATOMIC_RELAXED)) {
+		rebind_wrappers();
+		if (!recorders_start())
+			listener_start();
+	}
+	errno = saved_errno;
+}
+
 __attribute__((constructor)) static void tracer_start(void)
 {
 	static bool started;
 	OWN_WORK;
 	int saved_errno = errno;
-	bool has_recorder;
+	bool has_recorder, is_attached;
 
 	if (__atomic_exchange_n(&started, true, __ATOMIC_RELAXED))
 		return;
+	is_attached = agent_is_loading_us();
 	lttng_ust_common_ctor();
 	thread_init();
 	contexts_init();
 	stage_init();
 	interpose_init();
-	rebind_wrappers();
+	if (!is_attached)
+		rebind_wrappers();
 	settings_read();
 	/*
 	 * In a child, the allocator's fork handler must run before ours, which starts a listener.
@@ -66,12 +84,14 @@ __attribute__((constructor)) static void tracer_start(void)
 	lttng_ust_plugins_watch(on_plugin);
 	registry_watch(on_events_added);
 	own_threads_init();
-	has_recorder = recorders_start();
+	recorders_init();
+	has_recorder = is_attached || recorders_start();
 	if (lttng_ust_probes_start)
 		lttng_ust_probes_start();
 	markers_discover();
 	if (!has_recorder)
 		listener_start();
+	__atomic_store_n(&has_put_off_settling, is_attached, __ATOMIC_RELAXED);
 	errno = saved_errno;
 }
 
@@ -82,6 +102,8 @@ static void start_unless_ours(const void *provider)
 
 	if (lttng_ust_home_of(provider).object != lttng_ust_home_of(on_plugin).object)
 		tracer_start();
+	if (!was_own)
+		settle_if_put_off();
 }
 
 int lttng_ust_provider_register(struct lttng_ust_provider *provider)
@@ -93,6 +115,6 @@ int lttng_ust_provider_register(struct lttng_ust_provider *provider)
 struct lttng_ust_registered_probe *
 lttng_ust_probe_register(const struct lttng_ust_probe_desc *provider)
 {
-	tracer_start();
+	start_unless_ours(provider);
 	return compat_register(provider);
 }

@@ -46,7 +46,8 @@ LAYERS = {
     "liblttng-ust-userspace-probe/arch/unsupported": "~/patch",
     "liblttng-ust-userspace-probe/attach":
         "common/base binary ~/patch ~/hit liblttng-ust-common liblttng-ust/control",
-    "liblttng-ust-userspace-probe": "~/attach liblttng-ust/control",
+    "liblttng-ust-userspace-probe":
+        "common/wire ~/attach liblttng-ust/control liblttng-ust/own",
 
     "liblttng-ust-ctl/core": "common/*",
     "liblttng-ust-ctl/filter": "common/*",
@@ -62,6 +63,7 @@ LAYERS = {
     "cli/report": "common/* ~/base ~/trace ~/analysis",
     "cli/loader": "common/* binary ~/base ~/trace",
     "cli/record": "common/* binary liblttng-ust-ctl/core ~/base ~/trace ~/analysis",
+    "cli/attach": "common/* binary ~/base ~/loader ~/record",
     "cli/commands": "common/* binary ~/*",
 }
 

@@ -84,3 +84,12 @@ void arch_call_sheltered(void (*work)(void *), void *argument)
 {
 	work(argument);
 }
+
+void arch_traps_withdraw(void)
+{
+}
+
+int arch_traps_handle(void)
+{
+	return -ENOTSUP;
+}

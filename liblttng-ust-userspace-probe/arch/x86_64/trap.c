@@ -5,6 +5,7 @@
 #include <ucontext.h>
 
 #include "liblttng-ust-userspace-probe/arch/x86_64/plan.h"
+#include "liblttng-ust-userspace-probe/patch/arch.h"
 
 struct trap {
 	const struct trap *next;
@@ -15,6 +16,7 @@ struct trap {
 /* Newest first. An entry stays, as its signal may still be on its way after a detach. */
 static const struct trap *traps;
 static struct sigaction previous;
+static bool is_handling;
 
 static void pass_on(int number, siginfo_t *info, void *context)
 {
@@ -43,15 +45,30 @@ static void on_trap(int number, siginfo_t *info, void *context)
 		pass_on(number, info, context);
 }
 
-int x86_trap_add(uintptr_t address, uintptr_t trampoline)
+int arch_traps_handle(void)
 {
 	struct sigaction action = {.sa_sigaction = on_trap,
 				   .sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART};
-	struct trap *trap;
 
-	if (!traps && sigaction(SIGTRAP, &action, &previous))
+	if (!is_handling && sigaction(SIGTRAP, &action, &previous))
 		return -errno;
-	trap = malloc(sizeof(*trap));
+	is_handling = true;
+	return 0;
+}
+
+/* A handler that the program has set since may pass signals on to ours, so both then stay. */
+void arch_traps_withdraw(void)
+{
+	struct sigaction current;
+
+	if (is_handling && !sigaction(SIGTRAP, NULL, &current) && current.sa_sigaction == on_trap)
+		is_handling = sigaction(SIGTRAP, &previous, NULL);
+}
+
+int x86_trap_add(uintptr_t address, uintptr_t trampoline)
+{
+	struct trap *trap = malloc(sizeof(*trap));
+
 	if (!trap)
 		return -ENOMEM;
 	*trap = (struct trap){traps, address, trampoline};
