@@ -95,21 +95,23 @@ def unpacked(name, *packages, architecture=None):
     folder.mkdir(parents=True, exist_ok=True)
     with open(folder / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "complete").exists():
+        complete = folder / "complete"
+        if not complete.exists() or complete.read_text() != " ".join(packages):
             options = _foreign_lists(folder, architecture) if architecture else []
             run("apt-get", *options, "download", "-qq", *packages, cwd=folder, timeout=600)
             for archive in folder.glob("*.deb"):
                 run("dpkg", "-x", archive, folder / "root")
-            (folder / "complete").touch()
+            complete.write_text(" ".join(packages))
     return folder / "root"
 
 
 @functools.cache
 def _peer():
     """Debian's LTTng-UST. Its libraries' packages have other names in each release."""
-    needs = run("apt-cache", "depends", "liblttng-ust-dev", env={"LC_ALL": "C"}).stdout
+    needs = run("apt-cache", "depends", "--recurse", "--important", "liblttng-ust-dev",
+                env={"LC_ALL": "C"}).stdout
     return unpacked("peer", "liblttng-ust-dev", "libnuma1",
-                    *re.findall(r"Depends: (liblttng-ust\S+)", needs))
+                    *sorted(set(re.findall(r"Depends: (liblttng-ust\S+)", needs))))
 
 
 def peer_include():

@@ -106,19 +106,22 @@ lttng_ust__direct_probe(const struct lttng_ust_tracepoint *lttng_ust__site)
 
 /*
  * The site is an alias, so that it has LTTng-UST's type and the larger size. Both are weak, so that
- * more than one file may define LTTNG_UST_TRACEPOINT_DEFINE.
+ * more than one file may define LTTNG_UST_TRACEPOINT_DEFINE. Outside a section of their own, GCC's
+ * AddressSanitizer would take all that lies past the alias for a red zone.
  */
+#define LTTNG_UST__SITE_SECTION __attribute__((__section__(".data.lttng_ust_sites")))
 #define LTTNG_UST__DEFINE_SITE(site, provider, name, signature) \
 	_Pragma("GCC diagnostic push") \
 	_Pragma("GCC diagnostic ignored \"-Wredundant-decls\"") \
 	extern int lttng_ust_tracepoint_provider_##provider LTTNG_UST__PROVIDER_VISIBILITY; \
 	extern struct lttng_ust_direct_tracepoint site##___whole __asm__(#site "___whole") \
 		LTTNG_UST__ONE_PER_MODULE; \
-	__attribute__((__aligned__(sizeof(void *)))) struct lttng_ust_direct_tracepoint site##___whole = { \
+	LTTNG_UST__SITE_SECTION __attribute__((__aligned__(sizeof(void *)))) \
+	struct lttng_ust_direct_tracepoint site##___whole = { \
 		{sizeof(struct lttng_ust_direct_tracepoint), #provider, name, 0, LTTNG_UST__NULL, \
 		 LTTNG_UST__REQUIRE(lttng_ust_tracepoint_provider_##provider), signature}, \
 		{LTTNG_UST__NULL, LTTNG_UST__NULL}}; \
-	extern struct lttng_ust_tracepoint site \
+	extern struct lttng_ust_tracepoint site LTTNG_UST__SITE_SECTION \
 		__attribute__((__weak__, __alias__(#site "___whole"))); \
 	_Pragma("GCC diagnostic pop") \
 	static struct lttng_ust_tracepoint *site##___entry LTTNG_UST__KEEP \
