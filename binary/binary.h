@@ -2,13 +2,11 @@
 #ifndef BINARY_BINARY_H
 #define BINARY_BINARY_H
 
-#include <libelf.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/base/compiler.h"
-#include "binary/problem.h"
+#include "binary/file.h"
 
 struct probe_function {
 	const char *name; /* as the linker knows it */
@@ -26,7 +24,7 @@ struct probe_sdt_site {
 };
 
 struct probe_binary {
-	Elf *elf;
+	struct elf_file file;
 	struct probe_function *functions; /* sorted by name, then by address */
 	size_t function_count;
 	struct probe_sdt_site *sites;
@@ -44,10 +42,6 @@ void probe_binary_close(struct probe_binary *binary);
 /* The same for a file that is open. `path` names it in messages. */
 int probe_binary_read(int fd, const char *path, struct probe_binary **binary,
 		      struct probe_problem *problem) MUST_CHECK;
-
-/* Find an entry of the dynamic section. The second is for those that name a text, or gives NULL. */
-bool probe_binary_dynamic(const struct probe_binary *binary, int64_t tag, uint64_t *value);
-const char *probe_binary_dynamic_text(const struct probe_binary *binary, int64_t tag);
 
 /*
  * Finds a variable for an operand of the site at `site`. Returns 0, -ENOENT, or -ENOTUNIQ when

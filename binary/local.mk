@@ -1,7 +1,8 @@
 noinst_LTLIBRARIES += libbinary.la
-libbinary_la_LIBADD = $(ELF_LIBS) -liberty
+libbinary_la_LIBADD = -liberty
 libbinary_la_SOURCES = \
 	binary/binary.c \
+	binary/file.c \
 	binary/match.c \
 	binary/problem.c \
 	binary/request.c \

@@ -2,7 +2,8 @@
 noinst_LIBRARIES = libcli.a
 libcli_a_SOURCES =
 libcli_a_CPPFLAGS = $(AM_CPPFLAGS) $(BABELTRACE_CFLAGS)
-CLI_LIBS = libcli.a libbinary.la libctl.la liblttng-ust-common.la $(BABELTRACE_LIBS) $(DW_LIBS) -lm
+CLI_LIBS = libcli.a libbinary.la libctl.la liblttng-ust-common.la $(BABELTRACE_LIBS) $(DW_LIBS) \
+	$(ELF_LIBS) -lm
 
 bin_PROGRAMS += lttng-ust
 lttng_ust_LDADD = $(CLI_LIBS)

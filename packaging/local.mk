@@ -19,3 +19,18 @@ LTTngUSTFastConfig.cmake: packaging/LTTngUSTFastConfig.cmake.in Makefile
 lttng-marker.h: tools/join-header LICENSE include/lttng/ust-version.h \
 		$(wildcard $(srcdir)/include/lttng/marker/*.h)
 	$(AM_V_GEN)$(srcdir)/tools/join-header >$@.new && mv $@.new $@
+
+# Links to our libraries alone, which `lttng-ust record` puts on its command's search path.
+linksdir = $(libdir)/lttng-ust-fast
+
+install-exec-hook:
+	$(MKDIR_P) "$(DESTDIR)$(linksdir)"
+	cd "$(DESTDIR)$(linksdir)" && for library in $(lib_LTLIBRARIES:.la=); do \
+		for file in ../$$library.so ../$$library.so.[0-9]; do \
+			test ! -e $$file || ln -sf $$file . || exit 1; \
+		done; \
+	done
+
+uninstall-hook: uninstall-links
+uninstall-links:
+	rm -rf "$(DESTDIR)$(linksdir)"

@@ -1,6 +1,5 @@
 #include "cli/analysis/functions.h"
 
-#include <gelf.h>
 #include <inttypes.h>
 
 #include "binary/binary.h"
@@ -185,30 +184,10 @@ static int compare_functions(const void *left, const void *right)
 		       ?: (int)strlen(a->name) - (int)strlen(b->name) ?: strcmp(a->name, b->name);
 }
 
-static const unsigned char *build_id_of(Elf *elf, size_t *size)
-{
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		const Elf64_Shdr *header = elf64_getshdr(section);
-		Elf_Data *data =
-			header && header->sh_type == SHT_NOTE ? elf_getdata(section, NULL) : NULL;
-		size_t name_off, id_off;
-		GElf_Nhdr note;
-
-		for (size_t off = 0;
-		     data && (off = gelf_getnote(data, off, &note, &name_off, &id_off));) {
-			*size = note.n_descsz;
-			if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof("GNU") &&
-			    !memcmp((const char *)data->d_buf + name_off, "GNU", sizeof("GNU")))
-				return (const unsigned char *)data->d_buf + id_off;
-		}
-	}
-	return NULL;
-}
-
 static bool is_same_build(const struct mapping *mapping)
 {
 	size_t size;
-	const unsigned char *id = build_id_of(mapping->file->binary->elf, &size);
+	const unsigned char *id = elf_file_build_id(&mapping->file->binary->file, &size);
 
 	return !mapping->build_id_size ||
 	       (id && size == mapping->build_id_size && !memcmp(id, mapping->build_id, size));

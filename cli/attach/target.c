@@ -1,6 +1,5 @@
 #include "cli/attach/target.h"
 
-#include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
@@ -177,14 +176,14 @@ static bool is_our_build(const struct target *target, const struct module *modul
 	struct probe_binary *binary;
 	struct probe_problem unused;
 	const void *ours = NULL;
-	ssize_t size = 0;
+	size_t size = 0;
 	bool is_same;
 
 	module_build_id(&target->space, module, theirs);
 	if (!probe_binary_open(path, &binary, &unused))
-		size = dwelf_elf_gnu_build_id(binary->elf, &ours);
-	is_same = size > 0 && size <= BUILD_ID_SIZE ? !memcmp(theirs, ours, size)
-						    : !strcmp(module->path, path);
+		ours = elf_file_build_id(&binary->file, &size);
+	is_same = ours && size && size <= BUILD_ID_SIZE ? !memcmp(theirs, ours, size)
+							: !strcmp(module->path, path);
 	probe_binary_close(binary);
 	return is_same;
 }

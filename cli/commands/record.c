@@ -73,7 +73,7 @@ static void follow_command(struct recording *recording)
 				"ends the wait)",
 				options->command[0]);
 		if (news == LAUNCH_SUSPEND)
-			launch_suspend();
+			launch_suspend(&recording->launch);
 	} while (news != LAUNCH_ALL_ENDED && news != LAUNCH_WAIT_ABANDONED);
 	if (news == LAUNCH_WAIT_ABANDONED)
 		cli_message("no longer waiting; the remaining processes run on unrecorded");
@@ -93,7 +93,7 @@ static void follow_attached(struct recording *recording)
 		if (news == ATTACH_SIGUSR1)
 			take_snapshot(recording);
 		if (news == ATTACH_SUSPEND)
-			launch_suspend();
+			launch_suspend(&recording->launch);
 	} while (news != ATTACH_OVER);
 	attach_finish(recording->attach);
 }
@@ -167,5 +167,6 @@ int command_record(int argc, char **argv)
 		status = run(&recording);
 	/* An earlier trace that is still aside stays, since no recording began. */
 	replacement_end(&recording.replacement, true);
+	launch_share_fate(&recording.launch);
 	return status;
 }

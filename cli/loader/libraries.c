@@ -10,6 +10,8 @@
 #include "cli/base/message.h"
 #include "cli/loader/loader.h"
 
+#define LINKS_FOLDER "lttng-ust-fast"
+
 static void cut_to_folder(char *path)
 {
 	char *slash = strrchr(path, '/');
@@ -62,8 +64,9 @@ static bool would_load_other_tracer(const char *name, const char *our_folder)
 
 	if (!path_of_command(name, &program) || probe_binary_open(program.text, &binary, &problem))
 		return false;
-	if (!probe_binary_dynamic_text(binary, DT_RUNPATH))
-		words_add_split(&entries, probe_binary_dynamic_text(binary, DT_RPATH) ?: "", ":");
+	if (!elf_file_dynamic_text(&binary->file, DT_RUNPATH))
+		words_add_split(&entries, elf_file_dynamic_text(&binary->file, DT_RPATH) ?: "",
+				":");
 	cut_to_folder(program.text);
 	for (size_t i = 0; i < entries.count; i++)
 		would |= holds_other_tracer(entries.items[i], program.text, our_folder);
@@ -85,6 +88,20 @@ static bool add_preload(struct words *preloads, const char *folder, const char *
 		words_add(preloads, strdup(item));
 	free(path);
 	return exists;
+}
+
+/*
+ * An installation may share its folder with other libraries, as /usr/local/lib is shared, and
+ * those must not displace the program's own. So it has a folder of links to ours alone.
+ */
+static void add_search_path(const char *folder)
+{
+	char *links = format("%s/" LINKS_FOLDER, folder);
+	char *tracer = format("%s/" TRACER_LIBRARY, links);
+
+	prepend("LD_LIBRARY_PATH", access(tracer, R_OK) ? folder : links);
+	free(tracer);
+	free(links);
 }
 
 /* Markers from the copied header open the tracer themselves, so no other program gets it. */
@@ -109,7 +126,7 @@ bool libraries_arrange(const char *program, const char *folder, const struct wor
 			folder);
 		return false;
 	}
-	prepend("LD_LIBRARY_PATH", folder);
+	add_search_path(folder);
 	offer_tracer_to_markers(folder);
 	for (size_t i = 0; i < helpers->count; i++)
 		found &= add_preload(&preloads, folder, helpers->items[i]);

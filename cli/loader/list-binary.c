@@ -1,7 +1,6 @@
 #include "cli/loader/list-binary.h"
 
 #include <errno.h>
-#include <gelf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,46 +114,26 @@ static void print_lines(struct listing *listing, enum section section)
 	}
 }
 
-static GElf_Shdr find_section(Elf *elf, const char *wanted, Elf_Scn **section)
+static bool imports(const struct elf_file *file, const char *part_of_name)
 {
-	GElf_Shdr header;
-	size_t names;
+	const Elf64_Shdr *section = elf_file_section(file, ".dynsym");
+	const char *name;
+	Elf64_Sym symbol;
 
-	*section = NULL;
-	while (!elf_getshdrstrndx(elf, &names) && (*section = elf_nextscn(elf, *section))) {
-		const char *name = gelf_getshdr(*section, &header)
-					   ? elf_strptr(elf, names, header.sh_name)
-					   : NULL;
-
-		if (name && !strcmp(name, wanted))
-			return header;
-	}
-	return (GElf_Shdr){0};
-}
-
-static bool imports(Elf *elf, const char *part_of_name)
-{
-	Elf_Scn *section;
-	const GElf_Shdr header = find_section(elf, ".dynsym", &section);
-	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
-	GElf_Sym symbol;
-
-	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
-		const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
-
-		if (name && strstr(name, "lttng_ust") && strstr(name, part_of_name))
+	for (size_t i = 0; section && (name = elf_file_symbol(file, section, i, &symbol)); i++) {
+		if (strstr(name, "lttng_ust") && strstr(name, part_of_name))
 			return true;
 	}
 	return false;
 }
 
 /* Every traced program has the tracer's own events. Few of them use tracef and tracelog. */
-static bool is_worth_listing(Elf *elf, const char *name)
+static bool is_worth_listing(const struct elf_file *file, const char *name)
 {
 	if (after_prefix(name, "lttng_ust_tracef:"))
-		return imports(elf, "tracef");
+		return imports(file, "tracef");
 	if (after_prefix(name, "lttng_ust_tracelog:"))
-		return imports(elf, "tracelog");
+		return imports(file, "tracelog");
 	return !event_is_bookkeeping(name);
 }
 
@@ -182,7 +161,7 @@ static void add_event(struct listing *listing, const struct lttng_ust_schema_eve
 }
 
 /* False unless the report is whole. */
-static bool read_report(struct listing *listing, Elf *elf, int fd)
+static bool read_report(struct listing *listing, const struct elf_file *file, int fd)
 {
 	struct wire_cursor cursor = {0};
 	char *report = read_whole(fd, &cursor.left);
@@ -197,7 +176,7 @@ static bool read_report(struct listing *listing, Elf *elf, int fd)
 			kind == REPORT_EVENT ? wire_get_event(&cursor, &arena) : NULL;
 		const char *name = event ? event->name : wire_get_text(&cursor, SIZE_MAX);
 
-		if (!is_worth_listing(elf, name))
+		if (!is_worth_listing(file, name))
 			continue;
 		if (event)
 			add_event(listing, event);
@@ -252,7 +231,7 @@ static bool needs(const char *path, const char *library, struct path *found)
 	return is_needed;
 }
 
-static bool run_reporter(struct listing *listing, Elf *elf, const char *path,
+static bool run_reporter(struct listing *listing, const struct elf_file *file, const char *path,
 			 const struct report_request *request)
 {
 	const char *const arguments[] = {path, NULL};
@@ -264,7 +243,7 @@ static bool run_reporter(struct listing *listing, Elf *elf, const char *path,
 		status = -errno;
 	else
 		status = loader_run(arguments, fd, &output);
-	if (!status && !read_report(listing, elf, fd))
+	if (!status && !read_report(listing, file, fd))
 		status = W_EXITCODE(EXIT_FAILURE, 0);
 	if (status)
 		explain_failure(path, status, output);
@@ -278,9 +257,9 @@ static bool uses_tracer(const struct probe_binary *binary, const char *path)
 {
 	char *list = loader_list(path, "");
 	struct path found;
-	const bool uses = imports(binary->elf, "_register") || imports(binary->elf, "_marker") ||
-			  loader_list_find(list, TRACER_LIBRARY, &found) ||
-			  linkage_has_markers(path, list);
+	const bool uses =
+		imports(&binary->file, "_register") || imports(&binary->file, "_marker") ||
+		loader_list_find(list, TRACER_LIBRARY, &found) || linkage_has_markers(path, list);
 
 	free(list);
 	return uses;
@@ -289,8 +268,8 @@ static bool uses_tracer(const struct probe_binary *binary, const char *path)
 /* Runs nothing of a binary that has nothing to do with the tracer. */
 static bool add_events(struct listing *listing, const struct probe_binary *binary, const char *path)
 {
-	Elf_Scn *section;
-	const GElf_Shdr sites = find_section(binary->elf, "lttng_ust_tracepoints_ptrs", &section);
+	const Elf64_Shdr *section = elf_file_section(&binary->file, "lttng_ust_tracepoints_ptrs");
+	const Elf64_Shdr sites = section ? *section : (Elf64_Shdr){0};
 	const struct report_request request = {REPORT_MAGIC, sites.sh_addr, sites.sh_size};
 	struct path found;
 
@@ -305,7 +284,7 @@ static bool add_events(struct listing *listing, const struct probe_binary *binar
 			    path);
 		return false;
 	}
-	return run_reporter(listing, binary->elf, path, &request);
+	return run_reporter(listing, &binary->file, path, &request);
 }
 
 static void add_probe_targets(struct listing *listing, const struct probe_binary *binary)

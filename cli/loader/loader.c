@@ -66,7 +66,7 @@ struct probe_binary *open_program(const char *name, struct path *path)
 
 bool binary_needs_libraries(const struct probe_binary *binary)
 {
-	return probe_binary_dynamic(binary, DT_NEEDED, &(uint64_t){0});
+	return elf_file_dynamic(&binary->file, DT_NEEDED, &(uint64_t){0});
 }
 
 char *read_whole(int fd, size_t *size)

@@ -14,6 +14,7 @@ libcli_a_SOURCES += \
 	cli/record/probes.c \
 	cli/record/problems.c \
 	cli/record/refusal.c \
+	cli/record/relay.c \
 	cli/record/replace.c \
 	cli/record/rules.c \
 	cli/record/server.c \
@@ -23,4 +24,5 @@ libcli_a_SOURCES += \
 	cli/record/stream.c \
 	cli/record/summary.c \
 	cli/record/ticks.c \
-	cli/record/trace.c
+	cli/record/trace.c \
+	cli/record/witness.c

@@ -41,7 +41,8 @@ bool ancestry_read(pid_t pid, struct ancestry *ancestry)
 		return false;
 	*ancestry = (struct ancestry){.pid = (pid_t)strtol(line, NULL, 10),
 				      .parent = (pid_t)strtol(field + 4, NULL, 10),
-				      .has_ended = field[2] == 'Z'};
+				      .has_ended = field[2] == 'Z',
+				      .is_stopped = field[2] == 'T' || field[2] == 't'};
 	snprintf(ancestry->name, sizeof(ancestry->name), "%.*s", (int)(field - name - 1), name + 1);
 	for (int i = 0; i <= FIELDS_FROM_STATE_TO_START && field; i++)
 		field = strchr(field + 1, ' ');

@@ -11,6 +11,7 @@ struct ancestry {
 	pid_t parent;         /* 0 at the top of the tree */
 	uint64_t start_ticks; /* tells it from earlier holders of the ID */
 	bool has_ended;       /* and waits for its parent */
+	bool is_stopped;      /* by a signal or by a debugger */
 	char name[16];
 };
 

@@ -188,7 +188,7 @@ static void defer_to_init(struct visit *visit)
 	struct object *object = visit->object;
 	uint64_t address;
 
-	if (probe_binary_dynamic(visit->binary, DT_INIT, &address) &&
+	if (elf_file_dynamic(&visit->binary->file, DT_INIT, &address) &&
 	    !add_actions(visit, address, on_init, NULL, &problem))
 		object->init_point = patch_find_applied(object->bias + address, PROBE_FUNCTION);
 	else

@@ -116,8 +116,8 @@ static const char *find_obstacle(const struct probe_binary *binary)
 		return "it is part of the tracer";
 	if (binary->is_go)
 		return "Go code has stacks that a probe cannot use";
-	if (probe_binary_dynamic(binary, DT_TEXTREL, &flags) ||
-	    (probe_binary_dynamic(binary, DT_FLAGS, &flags) && (flags & DF_TEXTREL)))
+	if (elf_file_dynamic(&binary->file, DT_TEXTREL, &flags) ||
+	    (elf_file_dynamic(&binary->file, DT_FLAGS, &flags) && (flags & DF_TEXTREL)))
 		return "the loader rewrites this object's code (text relocations)";
 	return NULL;
 }

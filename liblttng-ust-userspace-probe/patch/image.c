@@ -40,11 +40,12 @@ struct common_info {
 
 void image_init(struct image *image, const struct probe_binary *binary)
 {
-	*image = (struct image){.binary = binary, .segments = elf64_getphdr(binary->elf)};
-	image->file = (const uint8_t *)elf_rawfile(binary->elf, &image->file_size);
-	image->is_relocatable = elf64_getehdr(binary->elf)->e_type == ET_DYN;
-	if (!image->file || !image->segments || elf_getphdrnum(binary->elf, &image->segment_count))
-		image->segment_count = 0;
+	*image = (struct image){.binary = binary,
+				.file = binary->file.bytes,
+				.file_size = binary->file.size,
+				.segments = binary->file.segments,
+				.segment_count = binary->file.segment_count,
+				.is_relocatable = binary->file.header->e_type == ET_DYN};
 }
 
 void image_init_loaded(struct image *image, uintptr_t bias, const Elf64_Phdr *segments,
@@ -405,19 +406,15 @@ int image_ranges(const struct image *image, struct code_range **ranges, size_t *
 void image_exports(const struct image *image, void (*visit)(void *context, uint64_t address),
 		   void *context)
 {
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->binary->elf, section));) {
-		const Elf64_Shdr *header = elf64_getshdr(section);
-		struct cursor all, symbols;
+	const struct elf_file *file = &image->binary->file;
+	Elf64_Sym symbol;
 
-		if (!header || header->sh_type != SHT_DYNSYM)
-			continue;
-		all = cursor_at(image, header->sh_addr);
-		for (symbols = take(&all, header->sh_size); symbols.left;) {
-			struct cursor symbol = take(&symbols, sizeof(Elf64_Sym));
-
-			take(&symbol, offsetof(Elf64_Sym, st_value));
-			visit(context, read_fixed(&symbol, 8));
-		}
+	for (const Elf64_Shdr *section = file->sections;
+	     section < file->sections + file->section_count; section++) {
+		for (size_t i = 0;
+		     section->sh_type == SHT_DYNSYM && elf_file_symbol(file, section, i, &symbol);
+		     i++)
+			visit(context, symbol.st_value);
 	}
 }
 

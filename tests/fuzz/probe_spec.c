@@ -1,8 +1,8 @@
 /*
  * Lists of probe specifications, and matching what they name.
  *
- * Sources: binary/binary.c binary/match.c binary/problem.c binary/spec.c
- * Libraries: -lelf -liberty
+ * Sources: binary/binary.c binary/file.c binary/match.c binary/problem.c binary/spec.c
+ * Libraries: -liberty
  */
 #include <assert.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 """Builds each tests/fuzz/NAME.c with libFuzzer, ASan and UBSan, and runs it.
 
 Each target gets what it needs of common/. Its opening comment names the rest, in lines such as
-` * Sources: a.c b.c` and ` * Libraries: -lelf`. NAME.seeds holds one input a line, with Python's
+` * Sources: a.c b.c` and ` * Libraries: -liberty`. NAME.seeds holds one input a line, with Python's
 escapes.
 """
 import codecs

@@ -107,10 +107,10 @@ static void scan_data(struct arch_code *code)
 {
 	const size_t addend = offsetof(Elf64_Rela, r_addend);
 
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(code->image.binary->elf, section));) {
-		const Elf64_Shdr *header = elf64_getshdr(section);
+	for (size_t i = 0; i < code->image.binary->file.section_count; i++) {
+		const Elf64_Shdr *header = &code->image.binary->file.sections[i];
 
-		if (!header || !(header->sh_flags & SHF_ALLOC) || header->sh_flags & SHF_EXECINSTR)
+		if (!(header->sh_flags & SHF_ALLOC) || header->sh_flags & SHF_EXECINSTR)
 			continue;
 		if (header->sh_type == SHT_RELA && header->sh_size)
 			scan_words(code, header->sh_addr + addend, header->sh_size - addend,

@@ -116,6 +116,19 @@ def test_the_tarball_installs_and_uninstalls(release):
     assert not installed_files()
 
 
+def test_a_library_beside_the_installation_does_not_displace_the_programs_own(release):
+    with_own_opt(f"""
+        make -s -C "$1" install
+        neighbour() {{ cc -shared -fPIC -xc - -Wl,-soname,libnext.so.1 -o $1/libnext.so.1; }}
+        neighbour . <<<'int version(void) {{ return 0; }}'
+        neighbour {PREFIX}/lib <<<'int version(void) {{ return 1; }}'
+        cc -xc - -xnone libnext.so.1 -Wl,--enable-new-dtags,-rpath,"$PWD" -o app \\
+            <<<'int version(void); int main(void) {{ return version(); }}'
+        {PREFIX}/bin/lttng-ust record -o trace --with libc --probe version -- ./app
+    """, release / "build")
+    assert len([event for event in trace.read("trace") if "version" in event.name]) == 1
+
+
 def test_the_packages_install_beside_the_distributions_and_remove_cleanly(release):
     packages = run(release / "source/tools/package", release / "build", ".",
                    timeout=LONG).stdout.splitlines()[-2:]
