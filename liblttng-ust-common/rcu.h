@@ -16,7 +16,7 @@
 #define RCU_PHASE (1UL << (sizeof(long) * 4))
 #define RCU_DEPTH_MASK (RCU_PHASE - 1)
 
-#define RCU_READER_ROOM 256
+#define RCU_READER_ROOM 512
 
 struct rcu_reader {
 	unsigned long ctr;  /* written by its thread alone */

@@ -75,104 +75,117 @@
 	/* Takes the next page's TLB miss early, and the lines that the reader last held. */ \
 	"prefetchw 512(%%r11, %%r10)\n\t"
 
-#define RING_SEQUENCE_COPY_BYTES \
+/* These two write the header and the prefix. The body then goes at `body_off` from r11 + r10. */
+#define RING_SEQUENCE_ANY_PREFIX \
 	"mov %c[time_scale](%[fast]), %%rdx\n\t" \
 	"imul %[time], %%rdx\n\t" \
 	"or %c[id_bits](%[fast]), %%rdx\n\t" \
-	"add %%r11, %%r10\n\t" \
-	"mov %%rdx, (%%r10)\n\t" \
+	"mov %%rdx, (%%r11, %%r10)\n\t" \
 	"add %c[header_size](%[fast]), %%r10\n\t" \
-	"movups (%[body]), %%xmm0\n\t" \
-	"movups %%xmm0, (%%r10)\n\t" \
-	"cmp $16, %[size]\n\t" \
-	"jbe 6f\n\t" \
-	"mov $16, %%edx\n" \
-	"5:	movups (%[body], %%rdx), %%xmm0\n\t" \
-	"movups 16(%[body], %%rdx), %%xmm1\n\t" \
-	"movups %%xmm0, (%%r10, %%rdx)\n\t" \
-	"movups %%xmm1, 16(%%r10, %%rdx)\n\t" \
-	"add $32, %%rdx\n\t" \
-	"cmp %[size], %%rdx\n\t" \
-	"jb 5b\n" \
-	"6:	lea (%%rax, %[size]), %%r10\n\t" \
-	"add %c[step](%[fast]), %%r10\n\t"
+	"mov %c[prefix_off](%[fast]), %%rdx\n\t" \
+	"movups (%[base], %%rdx), %%xmm0\n\t" \
+	"movups 16(%[base], %%rdx), %%xmm1\n\t" \
+	"movzbl 32(%[base], %%rdx), %%edx\n\t" \
+	"movups %%xmm0, (%%r11, %%r10)\n\t" \
+	"movups %%xmm1, 16(%%r11, %%r10)\n\t" \
+	"mov %%dl, 32(%%r11, %%r10)\n\t" \
+	"add %c[prefix_size](%[fast]), %%r10\n\t"
 
-#define RING_SEQUENCE_COPY_WORD \
+_Static_assert(RING_MAX_PREFIX_SIZE == 33, "the copy above has this size");
+
+#define RING_SEQUENCE_USUAL_PREFIX \
 	"imul %[time_scale], %[time], %%rdx\n\t" \
 	"or %c[id_bits](%[fast]), %%rdx\n\t" \
 	"mov %%rdx, (%%r11, %%r10)\n\t" \
-	"movups %[prefix], %c[header_size](%%r11, %%r10)\n\t" \
-	"add %c[prefix_size](%[fast]), %%r10\n\t" \
-	"mov %[word], %c[header_size](%%r11, %%r10)\n\t" \
+	"mov %[prefix], %%rdx\n\t" \
+	"mov %%rdx, %c[body_off] - 8(%%r11, %%r10)\n\t"
+
+/* These two write the body, and leave the new tail in r10. */
+#define RING_SEQUENCE_WORD \
+	"mov %[word], %c[body_off](%%r11, %%r10)\n\t" \
 	"mov %c[word_step](%[fast]), %%r10\n\t" \
 	"add %%rax, %%r10\n\t"
 
-/* r10 holds the new tail. */
-#define RING_SEQUENCE_COMMIT(lock) \
-	lock "cmpxchg %%r10, %c[tail](%%r11)\n" \
-	"2:	jne %l[aborted]"
+#define RING_SEQUENCE_BYTES \
+	"add %%r11, %%r10\n\t" \
+	"movups (%[body]), %%xmm0\n\t" \
+	"movups 16(%[body]), %%xmm1\n\t" \
+	"movups %%xmm0, %c[body_off](%%r10)\n\t" \
+	"movups %%xmm1, %c[body_off] + 16(%%r10)\n\t" \
+	"mov %[size], %%rdx\n\t" \
+	"sub $32, %%rdx\n\t" \
+	"jle 6f\n" \
+	/* The rest goes from the end backwards, and may overlap what is there. */ \
+	"5:	movups 16(%[body], %%rdx), %%xmm0\n\t" \
+	"movups %%xmm0, %c[body_off] + 16(%%r10, %%rdx)\n\t" \
+	"sub $16, %%rdx\n\t" \
+	"jg 5b\n" \
+	"6:	lea (%%rax, %[size]), %%r10\n\t" \
+	"add %c[step](%[fast]), %%r10\n\t"
 
 #define RING_FAST_OFFSET(member) [member] "i"(offsetof(struct ring_fast, member))
 #define RING_CONTROL_OFFSET(member) [member] "i"(offsetof(struct ring_control, member))
 #define RING_APPEND_OFFSET(member) [member] "i"(offsetof(struct ring_append, member))
 
-#define RING_SEQUENCE_INPUTS \
-	[fast] "r"(fast), [rseq] "rm"(rseq), [time] "r"(time), \
-	[slack] "i"(RING_FAST_SLACK), RING_FAST_OFFSET(ring_count), RING_FAST_OFFSET(controls), \
-	RING_FAST_OFFSET(packet_mask), RING_FAST_OFFSET(lane_mask), RING_FAST_OFFSET(data_off), \
-	RING_FAST_OFFSET(gap_limit), RING_FAST_OFFSET(id_bits), RING_CONTROL_OFFSET(head), \
-	RING_CONTROL_OFFSET(tail), RING_CONTROL_OFFSET(notes)
-
-#define RING_SEQUENCE_BYTES(lock) \
-	__asm__ goto(RING_SEQUENCE_BEGIN RING_SEQUENCE_PLACE(", %[size]") \
-		     RING_SEQUENCE_COPY_BYTES RING_SEQUENCE_COMMIT(lock) \
+#define RING_SEQUENCE(text, lock, ...) \
+	__asm__ goto(RING_SEQUENCE_BEGIN text \
+		     lock "cmpxchg %%r10, %c[tail](%%r11)\n" \
+		     "2:	jne %l[aborted]" \
 		     : \
-		     : RING_SEQUENCE_INPUTS, [body] "r"(body), [size] "r"(size), \
-		       RING_FAST_OFFSET(time_scale), RING_FAST_OFFSET(header_size), RING_FAST_OFFSET(step) \
+		     : [fast] "r"(fast), [rseq] "rm"(rseq), [time] "r"(time), \
+		       [slack] "i"(RING_FAST_SLACK), RING_FAST_OFFSET(ring_count), \
+		       RING_FAST_OFFSET(controls), RING_FAST_OFFSET(packet_mask), \
+		       RING_FAST_OFFSET(lane_mask), RING_FAST_OFFSET(data_off), \
+		       RING_FAST_OFFSET(gap_limit), RING_FAST_OFFSET(id_bits), \
+		       RING_CONTROL_OFFSET(head), RING_CONTROL_OFFSET(tail), \
+		       RING_CONTROL_OFFSET(notes), __VA_ARGS__ \
 		     : "rax", "rdx", "r10", "r11", RING_VECTOR_CLOBBERS "cc", "memory" \
 		     : aborted)
 
-/* A macro, since the instructions need both numbers even without optimisation. */
-#define RING_SEQUENCE_WORD(bytes, time_bits) \
-	__asm__ goto(RING_SEQUENCE_BEGIN RING_SEQUENCE_PLACE("") RING_SEQUENCE_COPY_WORD \
-		     RING_SEQUENCE_COMMIT("") \
-		     : \
-		     : RING_SEQUENCE_INPUTS, [prefix] "x"(prefix), [word] "r"(word), \
-		       [time_scale] "i"(1 << (8 * (bytes) - (time_bits))), \
-		       [header_size] "i"(bytes), RING_FAST_OFFSET(prefix_size), \
-		       RING_FAST_OFFSET(word_step) \
-		     : "rax", "rdx", "r10", "r11", "cc", "memory" \
-		     : aborted)
+/* A macro for each prefix, since the instructions need their numbers even without optimisation. */
+#define RING_WITH_ANY_PREFIX(lock, plus_size, body_text, ...) \
+	RING_SEQUENCE(RING_SEQUENCE_PLACE(plus_size) RING_SEQUENCE_ANY_PREFIX body_text, lock, \
+		      [base] "r"(base), [body_off] "i"(0), RING_FAST_OFFSET(time_scale), \
+		      RING_FAST_OFFSET(header_size), RING_FAST_OFFSET(prefix_off), \
+		      RING_FAST_OFFSET(prefix_size), __VA_ARGS__)
 
-static ALWAYS_INLINE bool ring_sequence_bytes(const struct ring_fast *fast, bool is_unlocked,
-					      struct rseq *rseq, uint64_t time,
+#define RING_WITH_USUAL_PREFIX(bytes, time_bits, plus_size, body_text, ...) \
+	RING_SEQUENCE(RING_SEQUENCE_PLACE(plus_size) RING_SEQUENCE_USUAL_PREFIX body_text, "", \
+		      [prefix] "m"(*(const uint64_t *)base), [body_off] "i"((bytes) + 8), \
+		      [time_scale] "i"(1 << (8 * (bytes) - (time_bits))), __VA_ARGS__)
+
+#define RING_IN_MANNER(...) \
+	do { \
+		if (manner == RING_MANNER_USUAL_COMPACT) \
+			RING_WITH_USUAL_PREFIX(CTF_COMPACT_SIZE, CTF_COMPACT_TIME_BITS, __VA_ARGS__); \
+		else if (manner == RING_MANNER_USUAL_LARGE) \
+			RING_WITH_USUAL_PREFIX(CTF_LARGE_SIZE, 32, __VA_ARGS__); \
+		else if (manner == RING_MANNER_UNLOCKED) \
+			RING_WITH_ANY_PREFIX("", __VA_ARGS__); \
+		else \
+			RING_WITH_ANY_PREFIX("lock ", __VA_ARGS__); \
+	} while (0)
+
+static ALWAYS_INLINE bool ring_sequence_bytes(enum ring_manner manner, const struct ring_fast *fast,
+					      struct rseq *rseq, uint64_t time, const void *base,
 					      const unsigned char *body, size_t size)
 {
-	if (is_unlocked)
-		RING_SEQUENCE_BYTES("");
-	else
-		RING_SEQUENCE_BYTES("lock ");
+	RING_IN_MANNER(", %[size]", RING_SEQUENCE_BYTES, [body] "r"(body), [size] "r"(size),
+		       RING_FAST_OFFSET(step));
 	return true;
 aborted:
 	return false;
 }
 
-#ifdef __SSE__
-static ALWAYS_INLINE bool ring_sequence_word(const struct ring_fast *fast, enum ring_form form,
-					     struct rseq *rseq, uint64_t time, ring_prefix prefix,
+static ALWAYS_INLINE bool ring_sequence_word(enum ring_manner manner, const struct ring_fast *fast,
+					     struct rseq *rseq, uint64_t time, const void *base,
 					     uint64_t word)
 {
-	if (form == RING_FORM_COMPACT)
-		RING_SEQUENCE_WORD(CTF_COMPACT_SIZE, CTF_COMPACT_TIME_BITS);
-	else if (form == RING_FORM_LARGE)
-		RING_SEQUENCE_WORD(CTF_LARGE_SIZE, 32);
-	else
-		RING_SEQUENCE_WORD(CTF_HEARTBEAT_SIZE, 32);
+	RING_IN_MANNER("", RING_SEQUENCE_WORD, [word] "r"(word), RING_FAST_OFFSET(word_step));
 	return true;
 aborted:
 	return false;
 }
-#endif
 
 static inline enum ring_step ring_sequence_planned(uint32_t cpu, struct rseq *rseq,
 						   const struct ring_append *append)

@@ -71,5 +71,8 @@ struct rseq *ring_thread_rseq(struct rseq *own)
 
 	if (source == AREA_LIBC)
 		return (struct rseq *)((char *)__builtin_thread_pointer() + __rseq_offset);
-	return source == AREA_OWN && register_area(own) ? own : ring_no_rseq();
+	/* Not ring_no_rseq(): each event writes to its area, so threads must not share one. */
+	if (source == AREA_NONE || !register_area(own))
+		own->cpu_id = (uint32_t)RSEQ_CPU_ID_REGISTRATION_FAILED;
+	return own;
 }

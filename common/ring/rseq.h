@@ -6,7 +6,7 @@
  * only bytes past the tail and a spare note.
  *
  * A processor's header defines RING_HAS_RSEQ, RING_HAS_UNLOCKED_COMMIT, RING_RSEQ_SIGNATURE, and
- * the three ring_sequence_*() functions that are described here.
+ * the ring_sequence_*() functions that are described here.
  */
 #ifndef COMMON_RING_RSEQ_H
 #define COMMON_RING_RSEQ_H
@@ -29,49 +29,57 @@ struct ring_append {
 	size_t size;
 };
 
-/* The short header that an ID takes. */
-enum ring_form {
-	RING_FORM_COMPACT,
-	RING_FORM_LARGE,
-	RING_FORM_HEARTBEAT,
-	RING_FORM_COUNT,
+/* The sequence that serves an event. The usual ones know its header, and have a prefix of 8 bytes.
+ */
+enum ring_manner {
+	RING_MANNER_LOCKED, /* its commit is atomic, which serves any ring */
+	RING_MANNER_UNLOCKED,
+	RING_MANNER_USUAL_COMPACT,
+	RING_MANNER_USUAL_LARGE,
+	RING_MANNER_COUNT,
 };
 
-/* The inline path's private constants, for one event ID in one channel. */
+/*
+ * The inline path's private constants, for one event ID in one channel. An event is a short header,
+ * a prefix, and a body. The prefix lies at `prefix_off` from a base that each write passes; a usual
+ * one, at the base.
+ */
 struct ring_fast {
 	struct ring_control **controls;
 	uint32_t ring_count;
-	uint64_t packet_mask; /* keeps a head's packet number, and every flag but the parity */
+	enum ring_manner manner; /* the cheapest that will do */
+	uint64_t packet_mask;    /* keeps a head's packet number, and every flag but the parity */
 	uint64_t lane_mask;
 	uint64_t data_off;
-	uint64_t gap_limit;   /* the short header holds a shorter time since the event before */
-	uint64_t id_bits;     /* the header is time * time_scale | id_bits */
-	uint64_t step;        /* what the header adds to the tail, with the change of parity */
-	uint64_t prefix_size; /* these two are for ring_sequence_word() */
-	uint64_t word_step;   /* `step`, and the sizes of the prefix and the word */
+	uint64_t gap_limit; /* the short header holds a shorter time since the event before */
+	uint64_t id_bits;   /* the header is time * time_scale | id_bits */
+	uint64_t prefix_size;
+	uint64_t word_step; /* `step`, and the size of a body that is one word */
+	uint64_t step;      /* what the header and the prefix add to the tail, and the parity */
 	uint64_t time_scale;
 	uint64_t header_size;
+	uint64_t prefix_off;
 	struct ring *rings;
-	enum ring_form form;
-	bool is_unlocked; /* the commit may do without the bus lock */
 };
 
-/* The inline path writes less than this past the size that it is given. */
-#define RING_FAST_SLACK 48
+/* A write may read RING_PREFIX_ROOM bytes of a prefix, whatever its size. */
+#define RING_MAX_PREFIX_SIZE 33
+#define RING_PREFIX_ROOM 48
 
-/* Whatever the tail holds, an event of this size stays in the page that follows the fast lane. */
+/* The inline path writes less than this, besides the size of a body that is not a word. */
+#define RING_FAST_SLACK 80
+
+/* Whatever the tail holds, a body of this size stays in the page that follows the fast lane. */
 #define RING_FAST_MAX_SIZE (RING_GUARD_SIZE - RING_FAST_SLACK)
 
-/* Bytes that go between a header and a word. */
-typedef unsigned char ring_prefix __attribute__((vector_size(16), aligned(1), may_alias));
+typedef unsigned char ring_chunk __attribute__((vector_size(16), aligned(1), may_alias));
 
 /*
- * ring_sequence_bytes() appends a short header and `size` bytes to the current CPU's ring. It
+ * ring_sequence_bytes() appends an event with a body of `size` bytes to the current CPU's ring. It
  * fails unless the packet is lent to the tail, the event fits, and `time` follows the last event's
- * by less than the gap limit.
+ * by less than the gap limit. Its `manner` is that of `fast`, or an earlier one that is not usual.
  *
- * ring_sequence_word() does the same for the first bytes of a prefix and of a word, as many
- * as ring_fast_set_word() was told. It needs `is_unlocked`.
+ * ring_sequence_word() does the same for a body that is the first bytes of a word.
  *
  * ring_sequence_planned() applies a struct ring_append, if the thread is on `cpu` and the word is
  * as expected. Its commit is always atomic.
@@ -85,10 +93,25 @@ typedef unsigned char ring_prefix __attribute__((vector_size(16), aligned(1), ma
 #define RING_HAS_RSEQ 0
 #define RING_HAS_UNLOCKED_COMMIT 0
 #define RING_RSEQ_SIGNATURE 0
-#define ring_sequence_bytes(fast, is_unlocked, rseq, time, body, size) false
-#define ring_sequence_word(fast, form, rseq, time, prefix, word) false
-#define ring_sequence_planned(cpu, rseq, append) RING_STEP_ABORTED
+
+/* Uses the arguments, as far as compilers are concerned. It is never called. */
+bool ring_no_sequence(int unused, ...);
+
+#define ring_sequence_bytes(...) (false && ring_no_sequence(0, __VA_ARGS__))
+#define ring_sequence_word(...) (false && ring_no_sequence(0, __VA_ARGS__))
+#define ring_sequence_planned(...) RING_STEP_ABORTED
 
 #endif
+
+/* For callers that serve every event with one piece of code. */
+static ALWAYS_INLINE bool ring_sequence_any(const struct ring_fast *fast, struct rseq *rseq,
+					    uint64_t time, const void *base,
+					    const unsigned char *body, size_t size)
+{
+	if (likely(fast->manner != RING_MANNER_LOCKED))
+		return ring_sequence_bytes(RING_MANNER_UNLOCKED, fast, rseq, time, base, body,
+					   size);
+	return ring_sequence_bytes(RING_MANNER_LOCKED, fast, rseq, time, base, body, size);
+}
 
 #endif

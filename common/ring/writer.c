@@ -87,6 +87,25 @@ void ring_writer_set_header(struct ring_writer *writer, enum ring_header header)
 		__atomic_store_n(&writer->rings[0].control->declared, 1, __ATOMIC_SEQ_CST);
 }
 
+/* The short header that an ID takes. */
+enum ring_form {
+	RING_FORM_COMPACT,
+	RING_FORM_LARGE,
+	RING_FORM_HEARTBEAT,
+	RING_FORM_COUNT,
+};
+
+static enum ring_manner manner_of(const struct ring *ring, enum ring_form form,
+				  struct ring_shape shape)
+{
+	if (!(ring->config.flags & RING_UNLOCKED))
+		return RING_MANNER_LOCKED;
+	if (shape.prefix_off || shape.prefix_size != sizeof(uint64_t) ||
+	    form == RING_FORM_HEARTBEAT)
+		return RING_MANNER_UNLOCKED;
+	return form == RING_FORM_COMPACT ? RING_MANNER_USUAL_COMPACT : RING_MANNER_USUAL_LARGE;
+}
+
 static enum ring_form form_of(const struct ring_writer *writer, uint32_t id)
 {
 	if (writer->header == RING_HEADER_LARGE)
@@ -95,7 +114,8 @@ static enum ring_form form_of(const struct ring_writer *writer, uint32_t id)
 								: RING_FORM_HEARTBEAT;
 }
 
-bool ring_fast_init(struct ring_fast *fast, const struct ring_writer *writer, uint32_t id)
+bool ring_fast_init(struct ring_fast *fast, const struct ring_writer *writer, uint32_t id,
+		    struct ring_shape shape)
 {
 	static const unsigned char sizes[RING_FORM_COUNT] = {CTF_COMPACT_SIZE, CTF_LARGE_SIZE,
 							     CTF_HEARTBEAT_SIZE};
@@ -111,20 +131,16 @@ bool ring_fast_init(struct ring_fast *fast, const struct ring_writer *writer, ui
 		.data_off = ring->lanes[RING_FAST_LANE] - (unsigned char *)ring->control,
 		.gap_limit = UINT64_C(1) << (time_bits - ring->config.gap_shift),
 		.id_bits = form == RING_FORM_HEARTBEAT ? id << 8 | CTF_HEARTBEAT_32 : id,
-		.step = RING_PARITY + sizes[form],
+		.prefix_size = shape.prefix_size,
+		.word_step = RING_PARITY + sizes[form] + shape.prefix_size + shape.word_size,
+		.step = RING_PARITY + sizes[form] + shape.prefix_size,
 		.time_scale = UINT64_C(1) << (8 * sizes[form] - time_bits),
 		.header_size = sizes[form],
+		.prefix_off = shape.prefix_off,
 		.rings = writer->rings,
-		.form = form,
-		.is_unlocked = ring->config.flags & RING_UNLOCKED,
+		.manner = manner_of(ring, form, shape),
 	};
 	return id < CTF_LARGE_ESCAPE;
-}
-
-void ring_fast_set_word(struct ring_fast *fast, size_t prefix_size, size_t word_size)
-{
-	fast->prefix_size = prefix_size;
-	fast->word_step = fast->step + prefix_size + word_size;
 }
 
 uint64_t ring_writer_clock(const struct ring_writer *writer)

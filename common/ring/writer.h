@@ -65,20 +65,24 @@ struct rseq *ring_thread_rseq(struct rseq *own);
 /* That area whose CPU matches no ring: it forces the portable path. */
 struct rseq *ring_no_rseq(void);
 
-/* Works out the inline path's constants. False if the ID has no short header. */
-bool ring_fast_init(struct ring_fast *fast, const struct ring_writer *writer,
-		    uint32_t id) MUST_CHECK;
+/* The sizes of the parts of an event that do not vary. */
+struct ring_shape {
+	size_t prefix_off;
+	size_t prefix_size;
+	size_t word_size; /* for the sequences that take a word */
+};
 
-/* Adds those of ring_sequence_word(). */
-void ring_fast_set_word(struct ring_fast *fast, size_t prefix_size, size_t word_size);
+/* Works out the inline path's constants. False if the ID has no short header. */
+bool ring_fast_init(struct ring_fast *fast, const struct ring_writer *writer, uint32_t id,
+		    struct ring_shape shape) MUST_CHECK;
 
 /* One attempt to add an event to an open portable packet. On false nothing happened. */
 bool ring_try_pinned(const struct ring_fast *fast, const struct rseq *rseq, uint64_t time,
-		     const unsigned char *body, size_t size);
+		     const void *base, const unsigned char *body, size_t size);
 
 /* One attempt to add an event to any open packet. On false nothing happened: call ring_write(). */
 bool ring_try_write(const struct ring_fast *fast, struct rseq *rseq, uint64_t time,
-		    const unsigned char *body, size_t size);
+		    const void *base, const unsigned char *body, size_t size);
 
 /* Records the event or counts it as lost. `cpu` is a getcpu plugin's answer, or -1. */
 void ring_write(const struct ring_writer *writer, struct rseq *rseq,

@@ -11,14 +11,6 @@
 
 static struct context contexts[CONTEXT_COUNT];
 
-/* Where the thread's identity holds the first contexts. */
-static const uint8_t identity_offs[] = {
-	[CONTEXT_VPID] = offsetof(struct thread_identity, vpid),
-	[CONTEXT_VTID] = offsetof(struct thread_identity, vtid),
-	[CONTEXT_PTHREAD_ID] = offsetof(struct thread_identity, pthread_id),
-	[CONTEXT_PROCNAME] = offsetof(struct thread_identity, procname),
-};
-
 _Static_assert(CONTEXT_COUNT - CONTEXT_VUID == THREAD_LAZY_VALUES, "IDs and namespaces are cached");
 
 static enum context_id id_of(const struct context *context)
@@ -85,9 +77,9 @@ static void read_lazy(const struct context *context, const void *caller __attrib
 void contexts_init(void)
 {
 	for (enum context_id id = 0; id < CONTEXT_COUNT; id++)
-		contexts[id] = (struct context){
-			.field = context_fields[id],
-			.read = id < ARRAY_SIZE(identity_offs) ? read_identity : read_lazy};
+		contexts[id] = (struct context){.field = context_fields[id],
+						.read = id <= CONTEXT_PROCNAME ? read_identity
+									       : read_lazy};
 	contexts[CONTEXT_IP].read = read_ip;
 	contexts[CONTEXT_CPU_ID].read = read_cpu;
 }
@@ -112,11 +104,14 @@ void context_destroy(struct context *context)
 		context->destroy(context);
 }
 
-bool context_span(const struct context *context, struct identity_span *span)
+bool contexts_find_on_strip(struct context *const *list, size_t count, struct strip_part *part)
 {
-	if (context->read != read_identity)
-		return false;
-	span->size = context->field.count ? context->field.count : context->field.size;
-	span->end_off = identity_offs[id_of(context)] + span->size;
-	return true;
+	enum context_id ids[CONTEXT_PROCNAME + 1];
+
+	for (size_t i = 0; i < count; i++) {
+		if (i == ARRAY_SIZE(ids) || list[i]->read != read_identity)
+			return false;
+		ids[i] = id_of(list[i]);
+	}
+	return strip_find(ids, count, part);
 }

@@ -5,15 +5,10 @@
 #include <stdbool.h>
 
 #include "liblttng-ust/context/context.h"
+#include "liblttng-ust/context/strip.h"
 
-/* Bytes of the thread's identity. */
-struct identity_span {
-	uint8_t end_off;
-	uint8_t size;
-};
-
-/* Whether the context is part of the thread's identity, and which. */
-bool context_span(const struct context *context, struct identity_span *span);
+/* Where a thread's strip has these contexts. False unless all are of its identity. */
+bool contexts_find_on_strip(struct context *const *list, size_t count, struct strip_part *part);
 
 /* Appends the context's value as its field declares. Async-signal-safe. */
 unsigned char *context_write(const struct context *context, const void *caller,

@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <lttng/ust-fork.h>
 #include <lttng/ust-thread.h>
 
-#include "common/base/process.h"
 #include "common/ring/writer.h"
 #include "liblttng-ust-common/rcu.h"
 #include "liblttng-ust/context/remembered.h"
@@ -17,9 +17,8 @@
 
 /* Children inherit it, so a new generation differs from every cache that they inherit. */
 static uint64_t last_generation;
-static uint64_t generation_without_page;
 
-uint64_t *process_generation = &generation_without_page;
+struct generation_page process_generation;
 
 _Static_assert(sizeof(struct thread) <= RCU_READER_ROOM, "it lies in the thread's reader");
 _Static_assert(offsetof(struct thread, generation) == sizeof(uint64_t), "a new one must be stale");
@@ -27,22 +26,22 @@ _Static_assert(offsetof(struct thread, generation) == sizeof(uint64_t), "a new o
 /* Before Linux 4.14, and in qemu-user, only the fork handler makes caches stale. */
 void thread_init(void)
 {
-	process_generation = lttng_ust_private_map_wiped(sizeof(uint64_t)) ?: process_generation;
+	madvise(&process_generation, sizeof(process_generation), MADV_WIPEONFORK);
 }
 
 void thread_invalidate_all(void)
 {
-	__atomic_store_n(process_generation, 0, __ATOMIC_SEQ_CST);
+	__atomic_store_n(&process_generation.value, 0, __ATOMIC_SEQ_CST);
 }
 
 static uint64_t current_generation(void)
 {
-	uint64_t generation = __atomic_load_n(process_generation, __ATOMIC_ACQUIRE), fresh;
+	uint64_t generation = __atomic_load_n(&process_generation.value, __ATOMIC_ACQUIRE), fresh;
 
 	if (generation)
 		return generation;
 	fresh = __atomic_add_fetch(&last_generation, 1, __ATOMIC_RELAXED);
-	if (__atomic_compare_exchange_n(process_generation, &generation, fresh, false,
+	if (__atomic_compare_exchange_n(&process_generation.value, &generation, fresh, false,
 					__ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
 		return fresh;
 	return generation;
@@ -61,6 +60,7 @@ void thread_refresh(void)
 	thread->identity.vtid = (int32_t)syscall(SYS_gettid);
 	thread->identity.pthread_id = (unsigned long)pthread_self();
 	remembered_name(thread->identity.vtid, thread->identity.procname);
+	strip_fill(thread->strip, &thread->identity);
 	thread->lazy_valid = 0;
 	if (thread->shared_vm_depth) {
 		/* This may be the child, whose CPU the kernel does not write into the area. */

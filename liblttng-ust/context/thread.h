@@ -15,10 +15,17 @@
 #include "common/schema/contexts.h"
 #include "liblttng-ust-common/locals.h"
 #include "liblttng-ust-common/rcu.h"
+#include "liblttng-ust/context/strip.h"
 
 #define THREAD_LAZY_VALUES 14
 
-/* These contexts as a trace holds them, in the order that channels most often ask for. */
+#ifdef __x86_64__
+#define LARGEST_PAGE_SIZE 4096
+#else
+#define LARGEST_PAGE_SIZE 65536
+#endif
+
+/* These contexts as a trace holds them. */
 struct thread_identity {
 	int32_t vpid;
 	int32_t vtid;
@@ -32,23 +39,29 @@ struct thread {
 	uint64_t generation;
 	struct rseq *own_rseq;
 	struct rseq *rseq;
-	/* Copied by wide loads that end inside it, so at least 16 bytes come before it. */
+	unsigned char strip[STRIP_SIZE];
+	struct rseq rseq_area; /* only where glibc has none */
 	struct thread_identity identity;
 	uint8_t shared_vm_depth;
 	uint16_t lazy_valid; /* a bit for each of `lazy` */
 	uint32_t lazy[THREAD_LAZY_VALUES];
 	const struct session *dumping; /* the session whose state dump this thread is writing */
 	struct frames *frames;         /* for providers that were built on LTTng-UST's headers */
-	uint32_t serial;       /* tells this thread from an earlier one that had its ID, or 0 */
-	struct rseq rseq_area; /* only where glibc is too old to have one */
+	uint32_t serial; /* tells this thread from an earlier one that had its ID, or 0 */
 };
 
 /* It can always be read. Only after thread_ensure() or lttng_ust_urcu_register() can it be written.
  */
 #define this_thread (*lttng_ust_private_thread)
 
+/* Whole pages, which the kernel zeroes in every child. At a fixed place, they spare events a load.
+ */
+struct generation_page {
+	uint64_t value;
+} __attribute__((aligned(LARGEST_PAGE_SIZE)));
+
 #pragma GCC visibility push(hidden)
-extern uint64_t *process_generation;
+extern struct generation_page process_generation;
 #pragma GCC visibility pop
 
 static ALWAYS_INLINE struct rcu_reader *reader_of(struct thread *thread)
@@ -66,12 +79,13 @@ void thread_refresh(void);
 
 static ALWAYS_INLINE bool thread_is_fast(void)
 {
-	return this_thread.fast_generation == __atomic_load_n(process_generation, __ATOMIC_RELAXED);
+	return this_thread.fast_generation ==
+	       __atomic_load_n(&process_generation.value, __ATOMIC_RELAXED);
 }
 
 static inline void thread_ensure(void)
 {
-	if (this_thread.generation != __atomic_load_n(process_generation, __ATOMIC_RELAXED))
+	if (this_thread.generation != __atomic_load_n(&process_generation.value, __ATOMIC_RELAXED))
 		thread_refresh();
 }
 

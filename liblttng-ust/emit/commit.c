@@ -44,50 +44,88 @@ void commit_to_each(struct lttng_ust_stage *stage, unsigned char *end,
 	last->shortcut.run(stage, end, &last->shortcut, caller);
 }
 
-static NOINLINE void write_slow(unsigned char *body, size_t size, const struct shortcut *shortcut,
-				uint64_t time)
+static NOINLINE void write_slow(unsigned char *payload, size_t size,
+				const struct shortcut *shortcut, uint64_t time)
 {
-	struct rseq *rseq = this_thread.rseq;
+	struct thread *thread = &this_thread;
 
-	if (!ring_try_pinned(&shortcut->fast, rseq, time, body, size))
-		ring_write(shortcut->writer, rseq, shortcut->clock, shortcut->id, body, size, -1);
-	rcu_leave(reader_of(&this_thread));
+	if (!ring_try_pinned(&shortcut->fast, thread->rseq, time, thread->strip, payload, size))
+		ring_write(shortcut->writer, thread->rseq, shortcut->clock, shortcut->id,
+			   shortcut_add_contexts(shortcut, payload),
+			   shortcut->fast.prefix_size + size, -1);
+	rcu_leave(reader_of(thread));
 }
 
-static ALWAYS_INLINE void run_as(enum clock_kind kind, bool is_unlocked,
+static ALWAYS_INLINE unsigned char *stage_word(struct lttng_ust_stage *stage, uint64_t word,
+					       size_t size)
+{
+	memcpy(lttng_ust_stage_begin(stage, 0), &word, sizeof(word));
+	return payload_of(stage) + size;
+}
+
+static NOINLINE void write_word_slow(const struct shortcut *shortcut, uint64_t word, uint64_t time)
+{
+	struct lttng_ust_stage stage;
+
+	stage_word(&stage, word, shortcut->word_size);
+	write_slow(payload_of(&stage), shortcut->word_size, shortcut, time);
+}
+
+static ALWAYS_INLINE void run_as(enum clock_kind kind, enum ring_manner manner,
 				 struct lttng_ust_stage *stage, const unsigned char *end,
 				 const struct shortcut *shortcut)
 {
-	unsigned char *body = shortcut_add_contexts(shortcut, &this_thread, payload_of(stage));
-	size_t size = (size_t)(end - body);
-	uint64_t time = clock_now_as(kind, shortcut->clock);
+	const uint64_t time = clock_now_as(kind, shortcut->clock);
+	const size_t size = (size_t)(end - payload_of(stage));
+	struct thread *thread = &this_thread;
 
-	if (likely(ring_sequence_bytes(&shortcut->fast, is_unlocked, this_thread.rseq, time, body,
-				       size)))
-		rcu_leave(reader_of(&this_thread));
+	if (likely(ring_sequence_bytes(manner, &shortcut->fast, thread->rseq, time, thread->strip,
+				       payload_of(stage), size)))
+		rcu_leave(reader_of(thread));
 	else
-		write_slow(body, size, shortcut, time);
+		write_slow(payload_of(stage), size, shortcut, time);
 }
 
-#define DEFINE_RUN(name, kind, is_unlocked) \
-	static HOT void name(struct lttng_ust_stage *stage, unsigned char *end, \
-			     const struct shortcut *shortcut, const void *caller UNUSED) \
+static ALWAYS_INLINE void run_word_as(enum clock_kind kind, enum ring_manner manner,
+				      const struct shortcut *shortcut, uint64_t word,
+				      struct thread *thread)
+{
+	const uint64_t time = clock_now_as(kind, shortcut->clock);
+
+	if (likely(ring_sequence_word(manner, &shortcut->fast, thread->rseq, time, thread->strip,
+				      word)))
+		rcu_leave(reader_of(thread));
+	else
+		write_word_slow(shortcut, word, time);
+}
+
+#define DEFINE_RUNS(kind, manner) \
+	static HOT void run_##kind##_##manner(struct lttng_ust_stage *stage, unsigned char *end, \
+					      const struct shortcut *shortcut, \
+					      const void *caller UNUSED) \
 	{ \
-		run_as(CLOCK_KIND_##kind, is_unlocked, stage, end, shortcut); \
+		run_as(CLOCK_KIND_##kind, RING_MANNER_##manner, stage, end, shortcut); \
+	} \
+	static HOT void run_word_##kind##_##manner(const struct shortcut *shortcut, uint64_t word, \
+						   const void *caller UNUSED, \
+						   struct thread *thread) \
+	{ \
+		run_word_as(CLOCK_KIND_##kind, RING_MANNER_##manner, shortcut, word, thread); \
 	}
+#define LIST_RUNS(kind, manner) \
+	[CLOCK_KIND_## \
+		kind][RING_MANNER_##manner] = {run_##kind##_##manner, run_word_##kind##_##manner},
 
-DEFINE_RUN(run_monotonic_locked, MONOTONIC, false)
-DEFINE_RUN(run_monotonic, MONOTONIC, true)
-DEFINE_RUN(run_counter_locked, TSC, false)
-DEFINE_RUN(run_counter, TSC, true)
-DEFINE_RUN(run_plugin_locked, PLUGIN, false)
-DEFINE_RUN(run_plugin, PLUGIN, true)
+/* The usual manners are those of the recorder's default clock, and of the session daemon's. */
+/* clang-format off */
+#define EACH_RUN(X) \
+	X(MONOTONIC, LOCKED) X(MONOTONIC, UNLOCKED) X(MONOTONIC, USUAL_LARGE) \
+	X(TSC, LOCKED) X(TSC, UNLOCKED) X(TSC, USUAL_COMPACT) X(PLUGIN, LOCKED) X(PLUGIN, UNLOCKED)
+/* clang-format on */
 
-stage_function *const commit_runs[CLOCK_KIND_COUNT][2] = {
-	[CLOCK_KIND_MONOTONIC] = {run_monotonic_locked, run_monotonic},
-	[CLOCK_KIND_TSC] = {run_counter_locked, run_counter},
-	[CLOCK_KIND_PLUGIN] = {run_plugin_locked, run_plugin},
-};
+EACH_RUN(DEFINE_RUNS)
+
+const struct runs commit_runs[CLOCK_KIND_COUNT][RING_MANNER_COUNT] = {EACH_RUN(LIST_RUNS)};
 
 void commit_filtered(struct lttng_ust_stage *stage, unsigned char *end,
 		     const struct shortcut *shortcut, const void *caller)
@@ -154,15 +192,8 @@ HOT void lttng_ust_stage_commit(struct lttng_ust_stage *stage, unsigned char *cu
 
 /* The rest is for payloads of one word. */
 
-static ALWAYS_INLINE unsigned char *stage_word(struct lttng_ust_stage *stage, uint64_t word,
-					       size_t size)
-{
-	memcpy(lttng_ust_stage_begin(stage, 0), &word, sizeof(word));
-	return payload_of(stage) + size;
-}
-
 HOT void commit_word_staged(const struct shortcut *shortcut, uint64_t word, const void *caller,
-			    struct thread *thread UNUSED, struct rcu_reader *reader UNUSED)
+			    struct thread *thread UNUSED)
 {
 	struct lttng_ust_stage stage;
 
@@ -170,55 +201,19 @@ HOT void commit_word_staged(const struct shortcut *shortcut, uint64_t word, cons
 }
 
 void commit_word_nowhere(const struct shortcut *shortcut UNUSED, uint64_t word UNUSED,
-			 const void *caller UNUSED, struct thread *thread UNUSED,
-			 struct rcu_reader *reader)
+			 const void *caller UNUSED, struct thread *thread)
 {
-	rcu_leave(reader);
+	rcu_leave(reader_of(thread));
 }
 
 HOT void commit_word_gated(const struct shortcut *shortcut, uint64_t word, const void *caller,
-			   struct thread *thread, struct rcu_reader *reader)
+			   struct thread *thread)
 {
 	if (likely(gate_rejects(&shortcut->gate, word >> 8 * shortcut->gate.off)))
-		rcu_leave(reader);
+		rcu_leave(reader_of(thread));
 	else
-		shortcut->run_word_past_gate(shortcut, word, caller, thread, reader);
+		shortcut->run_word_past_gate(shortcut, word, caller, thread);
 }
-
-static NOINLINE void write_word_slow(const struct shortcut *shortcut, uint64_t word, uint64_t time)
-{
-	struct lttng_ust_stage stage;
-	const unsigned char *end = stage_word(&stage, word, shortcut->word_size);
-	unsigned char *body = shortcut_add_contexts(shortcut, &this_thread, payload_of(&stage));
-
-	write_slow(body, (size_t)(end - body), shortcut, time);
-}
-
-#define DEFINE_WORD_RUN(kind, form) \
-	static HOT void run_word_##kind##_##form(const struct shortcut *shortcut, uint64_t word, \
-						 const void *caller UNUSED, struct thread *thread, \
-						 struct rcu_reader *reader) \
-	{ \
-		uint64_t time = clock_now_as(CLOCK_KIND_##kind, shortcut->clock); \
-		ring_prefix prefix = *thread_bytes(thread, offsetof(struct thread, identity)); \
-\
-		if (likely(ring_sequence_word(&shortcut->fast, RING_FORM_##form, thread->rseq, \
-					      time, prefix, word))) \
-			rcu_leave(reader); \
-		else \
-			write_word_slow(shortcut, word, time); \
-	}
-#define LIST_WORD_RUN(kind, form) [CLOCK_KIND_##kind][RING_FORM_##form] = run_word_##kind##_##form,
-
-/* clang-format off */
-#define EACH_FORM(X, kind) X(kind, COMPACT) X(kind, LARGE) X(kind, HEARTBEAT)
-#define EACH_WORD_RUN(X) EACH_FORM(X, MONOTONIC) EACH_FORM(X, TSC)
-/* clang-format on */
-
-EACH_WORD_RUN(DEFINE_WORD_RUN)
-
-word_function *const commit_word_runs[CLOCK_KIND_COUNT][RING_FORM_COUNT] = {
-	EACH_WORD_RUN(LIST_WORD_RUN)};
 
 static NOINLINE void commit_word_slow(const struct lttng_ust_event *event, uint64_t word,
 				      const void *caller)
@@ -234,15 +229,13 @@ HOT void lttng_ust_commit_word(const struct lttng_ust_event *event, uint64_t wor
 {
 	struct thread *thread = &this_thread;
 	const struct shortcut *shortcut;
-	struct rcu_reader *reader;
 
 	if (unlikely(!thread_is_fast())) {
 		commit_word_slow(event, word, caller);
 		return;
 	}
-	reader = reader_of(thread);
-	rcu_enter(reader);
+	rcu_enter(reader_of(thread));
 	/* ORDER(route), acquire half. An event that was ever enabled has a route. */
 	shortcut = &__atomic_load_n(&event->route, __ATOMIC_ACQUIRE)->shortcut;
-	shortcut->run_word(shortcut, word, caller, thread, reader);
+	shortcut->run_word(shortcut, word, caller, thread);
 }

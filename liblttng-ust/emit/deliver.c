@@ -41,12 +41,12 @@ static bool admits(const struct delivery *delivery, const struct target *target,
 	return true;
 }
 
+/* The body has the contexts only if the thread's strip does not. */
 static void write_body(const struct delivery *delivery, const struct target *target,
 		       unsigned char *body, const unsigned char *end)
 {
 	const struct lttng_ust_route *route = delivery->route;
 	const struct ring_writer *writer = target->outlet->writer;
-	size_t size = (size_t)(end - body);
 	int cpu = -1;
 
 	if (route->getcpu) {
@@ -56,18 +56,13 @@ static void write_body(const struct delivery *delivery, const struct target *tar
 		errno = saved_errno;
 	} else if (target->has_short_header &&
 		   ring_try_write(&target->shortcut.fast, this_thread.rseq,
-				  clock_now(target->clock), body, size)) {
+				  clock_now(target->clock), this_thread.strip, body,
+				  (size_t)(end - body))) {
 		return;
 	}
-	ring_write(writer, this_thread.rseq, target->clock, target->id, body, size, cpu);
-}
-
-static void write_in_place(const struct delivery *delivery, const struct target *target)
-{
-	unsigned char *body =
-		shortcut_add_contexts(&target->shortcut, &this_thread, delivery->start);
-
-	write_body(delivery, target, body, delivery->payload.end);
+	body = shortcut_add_contexts(&target->shortcut, body);
+	ring_write(writer, this_thread.rseq, target->clock, target->id, body, (size_t)(end - body),
+		   cpu);
 }
 
 static NOINLINE void write_copy(const struct delivery *delivery, const struct target *target,
@@ -79,7 +74,7 @@ static NOINLINE void write_copy(const struct delivery *delivery, const struct ta
 	struct lttng_ust_stage copy;
 	unsigned char *cursor = lttng_ust_stage_begin(&copy, 0);
 
-	for (size_t i = 0; i < outlet->context_count; i++)
+	for (size_t i = 0; !outlet->identity_only && i < outlet->context_count; i++)
 		cursor = context_write(outlet->contexts[i], caller, &copy, cursor);
 	cursor = lttng_ust_stage_reserve(&copy, cursor, 0);
 	if (reshape)
@@ -104,7 +99,7 @@ static void record(const struct delivery *delivery, const struct target *target)
 	else if (reshape || !target->outlet->identity_only)
 		write_copy(delivery, target, reshape);
 	else
-		write_in_place(delivery, target);
+		write_body(delivery, target, delivery->start, delivery->payload.end);
 }
 
 static void notify(const struct delivery *delivery, const struct target *target)

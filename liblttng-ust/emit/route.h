@@ -13,8 +13,6 @@
 #include "liblttng-ust/emit/notify.h"
 #include "liblttng-ust/emit/shortcut.h"
 
-#define IDENTITY_MAX_SPANS 4
-
 struct session;
 
 /* What events read of a channel. None of it changes once a route refers to it. */
@@ -22,10 +20,9 @@ struct outlet {
 	struct ring_writer *writer;
 	struct context *contexts[CHANNEL_MAX_CONTEXTS];
 	size_t context_count;
-	/* If every context is in the thread's identity, these spans stand for them. */
+	/* If every context is of the thread's identity, this part of its strip stands for them. */
 	bool identity_only;
-	struct identity_span spans[IDENTITY_MAX_SPANS];
-	size_t span_count;
+	struct strip_part strip_part;
 };
 
 /* What events write of a map: its cells, once for each CPU. */

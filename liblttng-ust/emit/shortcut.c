@@ -1,43 +1,21 @@
 /* Picking the cheapest functions that serve a route, and filling in what they read. */
 #include "liblttng-ust/emit/route.h"
 
-#define PIECE_SIZE ((int32_t)sizeof(ring_prefix))
-
-_Static_assert(offsetof(struct thread, identity) >= PIECE_SIZE, "pieces start before the identity");
-_Static_assert(sizeof(struct thread_identity) + RING_HEADROOM <= LTTNG_UST_STAGE_HEADROOM,
+_Static_assert(RING_MAX_PREFIX_SIZE + RING_HEADROOM <= LTTNG_UST_STAGE_HEADROOM,
 	       "the contexts and a header fit before the payload");
 
 const struct lttng_ust_route route_to_nowhere = {
 	.shortcut = {.run = commit_generally, .run_word = commit_word_nowhere}};
 
-static void cut_into_pieces(struct shortcut *shortcut, const struct outlet *outlet)
+static void choose_runs(struct shortcut *shortcut)
 {
-	const int32_t identity_off = offsetof(struct thread, identity);
-	int32_t size = 0;
+	const struct runs *of_clock = commit_runs[shortcut->clock->kind];
+	const struct runs *runs = &of_clock[shortcut->fast.manner];
 
-	for (size_t i = outlet->span_count; i--; size += outlet->spans[i].size) {
-		const struct identity_span span = outlet->spans[i];
-
-		for (int32_t done = 0; done < span.size; done += PIECE_SIZE)
-			shortcut->pieces[shortcut->piece_count++] =
-				(struct piece){identity_off + span.end_off - done - PIECE_SIZE,
-					       -size - done - PIECE_SIZE};
-	}
-	if (!shortcut->piece_count)
-		shortcut->pieces[shortcut->piece_count++] = (struct piece){0, -PIECE_SIZE};
-	shortcut->contexts_size = (size_t)size;
-}
-
-/* A word goes straight from its register to the ring, after the start of the identity. */
-static word_function *choose_word_run(struct shortcut *shortcut, const struct outlet *outlet)
-{
-	word_function *run = commit_word_runs[shortcut->clock->kind][shortcut->fast.form];
-
-	if (!run || !shortcut->fast.is_unlocked || shortcut->piece_count > 1 ||
-	    outlet->spans[0].end_off != outlet->spans[0].size)
-		return commit_word_staged;
-	ring_fast_set_word(&shortcut->fast, shortcut->contexts_size, shortcut->word_size);
-	return run;
+	if (!runs->run)
+		runs = &of_clock[RING_MANNER_UNLOCKED];
+	shortcut->run = runs->run;
+	shortcut->run_word = runs->run_word;
 }
 
 static void add_filter(struct shortcut *shortcut, const struct filter *filter)
@@ -63,6 +41,7 @@ static bool prepare_target(struct target *target, const struct lttng_ust_route *
 {
 	struct shortcut *shortcut = &target->shortcut;
 	const struct outlet *outlet = target->outlet;
+	struct ring_shape shape = {.word_size = route->shortcut.word_size};
 
 	if (!outlet || target->is_lost)
 		return false;
@@ -71,15 +50,16 @@ static bool prepare_target(struct target *target, const struct lttng_ust_route *
 				      .is_self_contained = target->clock->kind != CLOCK_KIND_PLUGIN,
 				      .writer = outlet->writer,
 				      .id = target->id};
-	target->has_short_header = ring_fast_init(&shortcut->fast, outlet->writer, target->id);
-	if (!outlet->identity_only)
-		return false;
-	cut_into_pieces(shortcut, outlet);
-	if (!target->has_short_header || target->flatten ||
+	if (outlet->identity_only) {
+		shape.prefix_off = outlet->strip_part.off;
+		shape.prefix_size = outlet->strip_part.size;
+	}
+	target->has_short_header =
+		ring_fast_init(&shortcut->fast, outlet->writer, target->id, shape);
+	if (!outlet->identity_only || !target->has_short_header || target->flatten ||
 	    target->filter_count > (route->has_hidden ? 0 : 1))
 		return false;
-	shortcut->run = commit_runs[target->clock->kind][shortcut->fast.is_unlocked];
-	shortcut->run_word = choose_word_run(shortcut, outlet);
+	choose_runs(shortcut);
 	if (target->filter_count)
 		add_filter(shortcut, target->filters[0]);
 	return true;

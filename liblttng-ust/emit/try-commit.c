@@ -10,19 +10,17 @@ static ALWAYS_INLINE enum stage_try try_shortcut(const struct shortcut *shortcut
 						 struct thread *thread, unsigned char *payload,
 						 const unsigned char *end)
 {
-	unsigned char *body;
 	uint64_t time;
 
 	if (unlikely(shortcut->filter) &&
 	    run_fixed_ranges(shortcut->filter, &(struct payload){payload, end})->kind !=
 		    TEST_ACCEPT)
 		return STAGE_TRY_REJECTED;
-	body = shortcut_add_contexts(shortcut, thread, payload);
 	time = likely(shortcut->clock->kind == CLOCK_KIND_TSC)
 		       ? clock_now_as(CLOCK_KIND_TSC, shortcut->clock)
 		       : clock_now_as(CLOCK_KIND_MONOTONIC, shortcut->clock);
-	return ring_sequence_bytes(&shortcut->fast, likely(shortcut->fast.is_unlocked),
-				   thread->rseq, time, body, (size_t)(end - body));
+	return ring_sequence_any(&shortcut->fast, thread->rseq, time, thread->strip, payload,
+				 (size_t)(end - payload));
 }
 
 int lttng_ust_stage_try_commit(struct lttng_ust_stage *stage, unsigned char *cursor,

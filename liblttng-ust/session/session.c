@@ -227,24 +227,8 @@ void channel_set_enabled(struct channel *channel, bool enabled)
 	lttng_ust_unlock();
 }
 
-static void add_span(struct channel *channel, struct identity_span span)
-{
-	struct identity_span *last =
-		&channel->outlet
-			 .spans[channel->outlet.span_count ? channel->outlet.span_count - 1 : 0];
-
-	if (channel->outlet.span_count && last->end_off + span.size == span.end_off) {
-		last->end_off = span.end_off;
-		last->size += span.size;
-	} else {
-		channel->outlet.spans[channel->outlet.span_count++] = span;
-	}
-}
-
 int channel_add_context(struct channel *channel, struct context *context)
 {
-	struct identity_span span;
-
 	if (channel->state != CHANNEL_NEW)
 		return -EPERM;
 	for (size_t i = 0; i < channel->outlet.context_count; i++) {
@@ -255,10 +239,9 @@ int channel_add_context(struct channel *channel, struct context *context)
 		return -E2BIG;
 	lttng_ust_lock();
 	channel->outlet.contexts[channel->outlet.context_count++] = context;
-	if (context_span(context, &span))
-		add_span(channel, span);
-	else
-		channel->outlet.identity_only = false;
+	channel->outlet.identity_only =
+		contexts_find_on_strip(channel->outlet.contexts, channel->outlet.context_count,
+				       &channel->outlet.strip_part);
 	lttng_ust_unlock();
 	return 0;
 }

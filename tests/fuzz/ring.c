@@ -52,8 +52,8 @@ static void write_event(const struct ring_writer *writer, struct rseq *rseq, siz
 	static unsigned char room[RING_HEADROOM + LARGEST_BODY + RING_TAILROOM];
 	struct ring_fast fast;
 
-	if (!ring_fast_init(&fast, writer, 8) ||
-	    !ring_try_write(&fast, rseq, read_time(), room + RING_HEADROOM, size))
+	if (!ring_fast_init(&fast, writer, 8, (struct ring_shape){0}) ||
+	    !ring_try_write(&fast, rseq, read_time(), room, room + RING_HEADROOM, size))
 		ring_write(writer, rseq, &fake_clock, 8, room + RING_HEADROOM, size, -1);
 }
 

@@ -1,22 +1,63 @@
-"""Guards the fast path by what it executes, which the machine's load cannot change."""
+"""Guards the fast path by what it executes, which the machine's load cannot change.
+
+The limits are a few instructions above what GCC 12 makes of each path.
+"""
 import platform
 
 import pytest
 
-from tests.support import trace
+from tests.support import build, trace
 from tests.support.build import HAS_TSC, ROOT, program
 
+pytestmark = pytest.mark.skipif(platform.machine() != "x86_64",
+                                reason="it decodes x86-64's instructions")
 
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has the fast path")
-@pytest.mark.parametrize("event,options,most", [
-    ("one", (), 118), ("five", (), 176), ("one", ("--clock", "tsc"), 107),
-    ("one", ("--filter", "id < 0"), 60), ("one", ("-x", "bench:one"), 4)])
-def test_an_event_takes_few_instructions(event, options, most):
-    binary = program("tests/system/core/steps.c", "tests/bench/programs/provider.c",
-                     flags=(f"-I{ROOT}", f"-I{ROOT}/tests/bench/programs"))
-    if "tsc" in options and not HAS_TSC:
-        pytest.skip("the kernel does not trust the time stamp counter")
-    _, result = trace.record(binary, event, options=options, check=False)
+SOURCES = ("tests/system/core/steps.c", "tests/bench/programs/provider.c")
+FLAGS = (f"-I{ROOT}", f"-I{ROOT}/tests/bench/programs")
+
+
+def check(result, most, stalls=0):
     if result.returncode == 77:
         pytest.skip("this machine lacks rseq or ptrace")
-    assert 0 < int(result.stdout) <= most
+    counted = [int(word) for word in result.stdout.split()]
+    print(counted)
+    assert 0 < counted[0] <= most
+    assert counted[1] == stalls, "an instruction locks the bus, fences or calls the kernel"
+
+
+def skip_unless_unlocked():
+    if "keep the bus lock" in build.run(build.CLI, "doctor", check=False).stdout:
+        pytest.skip("this kernel cannot fence, so commits keep the bus lock")
+
+
+@pytest.mark.skipif(not HAS_TSC, reason="the kernel does not trust the counter")
+@pytest.mark.parametrize("kind, options, most", [
+    ("one", "", 70), ("five", "", 142), ("marker", "", 195), ("one", "--clock monotonic", 97),
+    ("one", "--clock tsc", 70), ("one", "-c vpid,vtid,procname", 82),
+    ("one", "-c procname,pthread_id,vtid,vpid", 82), ("five", "-c procname,vtid", 152),
+    ("one", "--filter id<0", 43), ("five", "--filter id<0", 94), ("one", "--filter id>0", 86),
+    ("late", "--filter id>0", 152), ("one", "-x bench:one", 4),
+    ("call", "--probe work@both", 520), ("call", "--probe work(long_n)", 255),
+    ("call", "--probe work(long_n) --filter n>0&&n!=5", 310)])
+def test_an_event_under_the_recorder(kind, options, most):
+    skip_unless_unlocked()
+    _, result = trace.record(program(*SOURCES, flags=FLAGS), kind, most, check=False,
+                             options=[word.replace("long_", "long ") for word in options.split()])
+    check(result, most)
+
+
+def test_the_guard_sees_a_bus_lock():
+    _, result = trace.record(program(*SOURCES, flags=FLAGS), "one", 150, check=False,
+                             env={"LTTNG_UST_LOCKED_COMMIT": "1"})
+    check(result, 150, stalls=1)
+
+
+def test_an_event_under_the_session_daemon(sessiond):
+    skip_unless_unlocked()
+    ours = program(*SOURCES, flags=FLAGS)
+    prebuilt = program(*SOURCES, flags=(*FLAGS, "-DPEER", "-D_LGPL_SOURCE"),
+                       include=build.peer_include())
+    for name, limits in (("first", {ours: 90, prebuilt: 260}), ("second", {ours: 250})):
+        sessiond.start_session("bench:*", name=name, contexts=("vpid", "vtid"))
+        for binary, most in limits.items():
+            check(sessiond.run(binary, "one", most, check=False), most)

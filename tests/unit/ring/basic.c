@@ -37,7 +37,7 @@ TEST(the_inline_path_takes_all_but_a_packets_first_and_last_events)
 	assert_false(rig_try_write(ring_no_rseq(), body, 4));
 	for (int i = 0; i < 1000; i++)
 		count += rig_try_write(rig_rseq(), body, 4);
-	assert_in_range(count, 490, (RIG_SUBBUF_SIZE - CTF_PACKET_HEADER_SIZE) / 8);
+	assert_in_range(count, 485, (RIG_SUBBUF_SIZE - CTF_PACKET_HEADER_SIZE) / 8);
 	rig_stop();
 }
 

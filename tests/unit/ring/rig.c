@@ -147,24 +147,46 @@ static unsigned char filler(const struct body *body, size_t off)
 
 bool rig_try_write(struct rseq *rseq, const unsigned char *body, size_t size)
 {
+	/* Any part of the body may go as the prefix. */
+	const size_t prefix_size = size / 2 % (RING_MAX_PREFIX_SIZE + 1);
+	unsigned char base[1 + RING_PREFIX_ROOM] = {0};
 	struct ring_fast fast;
 
-	return ring_fast_init(&fast, rig.writer, rig.id) &&
-	       ring_try_write(&fast, rseq, clock_now(rig.clock), body, size);
+	memcpy(base + 1, body, prefix_size);
+	return ring_fast_init(&fast, rig.writer, rig.id, (struct ring_shape){1, prefix_size, 0}) &&
+	       ring_try_write(&fast, rseq, clock_now(rig.clock), base, body + prefix_size,
+			      size - prefix_size);
 }
 
-/* The least body is a prefix and a word. */
-static bool try_write_word(struct rseq *rseq, const unsigned char *body)
+/* One case for each manner, since a sequence needs it as a constant. */
+#define IN_MANNER(name) \
+	case RING_MANNER_##name: \
+		return is_word ? ring_sequence_word(RING_MANNER_##name, &fast, rseq, time, body, \
+						    word) \
+			       : ring_sequence_bytes(RING_MANNER_##name, &fast, rseq, time, body, \
+						     body + prefix_size, size - prefix_size)
+
+/* The least body is a prefix and a word. Others of an even size take the usual prefix. */
+static bool try_sequence(struct rseq *rseq, const unsigned char *body, size_t size)
 {
+	const bool is_word = size == RIG_SMALL;
+	const size_t prefix_size = is_word ? size - sizeof(uint64_t) : sizeof(uint64_t);
+	const uint64_t time = clock_now(rig.clock);
 	struct ring_fast fast;
 	uint64_t word;
 
-	memcpy(&word, body + sizeof(ring_prefix), sizeof(word));
-	if (!ring_fast_init(&fast, rig.writer, rig.id) || !fast.is_unlocked)
+	memcpy(&word, body + prefix_size, sizeof(word));
+	if (size % 2 || size > RING_FAST_MAX_SIZE ||
+	    !ring_fast_init(&fast, rig.writer, rig.id,
+			    (struct ring_shape){0, prefix_size, sizeof(word)}))
 		return false;
-	ring_fast_set_word(&fast, sizeof(ring_prefix), sizeof(word));
-	return ring_sequence_word(&fast, fast.form, rseq, clock_now(rig.clock),
-				  *(const ring_prefix *)body, word);
+	switch (fast.manner) {
+		IN_MANNER(UNLOCKED);
+		IN_MANNER(USUAL_COMPACT);
+		IN_MANNER(USUAL_LARGE);
+	default:
+		IN_MANNER(LOCKED);
+	}
 }
 
 void rig_write(enum path path, unsigned int author, size_t size)
@@ -178,8 +200,7 @@ void rig_write(enum path path, unsigned int author, size_t size)
 	memcpy(bytes, &body, sizeof(body));
 	for (size_t off = sizeof(body); off < size; off++)
 		bytes[off] = filler(&body, off);
-	if (!(size == RIG_SMALL && try_write_word(rseq, bytes)) &&
-	    !rig_try_write(rseq, bytes, size))
+	if (!try_sequence(rseq, bytes, size) && !rig_try_write(rseq, bytes, size))
 		ring_write(rig.writer, rseq, rig.clock, rig.id, bytes, size, -1);
 	rig.shared->attempted[author]++;
 }
