@@ -43,6 +43,7 @@ static bool parse_clock(const char *text, int64_t origin_ns, int64_t *time_ns)
 		const char *rest;
 		int64_t part_ns;
 		time_t seconds;
+		int month;
 
 		localtime_r(&origin, &parts);
 		parts.tm_sec = 0;
@@ -51,7 +52,11 @@ static bool parse_clock(const char *text, int64_t origin_ns, int64_t *time_ns)
 		if (!rest || *rest)
 			continue;
 		parts.tm_isdst = -1;
+		month = parts.tm_mon;
 		seconds = mktime(&parts);
+		/* It takes the 30th of February for a day in March. */
+		if (parts.tm_mon != month)
+			return false;
 		/* A time of day long before the start means the next day. */
 		if (patterns[i][1] != 'F' && origin - seconds > 12 * 3600)
 			seconds += 24 * 3600;

@@ -15,11 +15,13 @@ size_t advice_enabled_count(const struct inventory *inventory)
 	size_t count = 0;
 
 	for (uint32_t id = FIRST_ID; id < inventory->next_id; id++) {
-		const char *name = lttng_ust_ctl_marker_by_id(inventory->table, id)->name;
+		const struct lttng_ust_ctl_marker *marker =
+			lttng_ust_ctl_marker_by_id(inventory->table, id);
 
-		count += inventory->options->events.count ||
-			 !(after_prefix(name, "lttng_ust_tracef:") ||
-			   after_prefix(name, "lttng_ust_tracelog:"));
+		/* One with no schema repeats an event for another PID namespace. */
+		count += marker->schema && (inventory->options->events.count ||
+					    !(after_prefix(marker->name, "lttng_ust_tracef:") ||
+					      after_prefix(marker->name, "lttng_ust_tracelog:")));
 	}
 	return count;
 }
@@ -132,7 +134,7 @@ static const struct lttng_ust_schema_event *next_filtered(const struct inventory
 			lttng_ust_ctl_marker_by_id(inventory->table, *id);
 
 		if (!inventory->options->wants_addresses || !event_is_bookkeeping(marker->name))
-			return marker->schema;
+			return inventory->declarations[*id - FIRST_ID].schema;
 	}
 	return NULL;
 }

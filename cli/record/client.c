@@ -17,6 +17,7 @@ struct client {
 	struct service *service;
 	int sock;
 	struct hello hello;
+	uint32_t pid_ns;  /* 0 for the recorder's own */
 	const char *step; /* for the message, should it fail */
 };
 
@@ -36,6 +37,9 @@ static int join(struct client *client)
 	client->step = "map the buffers in it";
 	if (channel < 0)
 		return channel;
+	/* It only goes without names if this fails, or else the next call fails too. */
+	call_with_descriptor(sock, WIRE_ADD_ROSTER, channel, (int)client->pid_ns,
+			     roll_fd(service->roll));
 	client->step = "add the contexts";
 	for (size_t i = 0; !result && i < options->contexts.count; i++)
 		result = call_add_context(sock, channel, &options->contexts.requests[i]);
@@ -72,7 +76,8 @@ static int answer_events(const struct client *client, const struct request *requ
 	int64_t *ids = must(calloc(request->count + 1, sizeof(*ids)));
 	int result;
 
-	inventory_declare(client->service->inventory, request->events, request->count, ids);
+	inventory_declare(client->service->inventory, request->events, request->count,
+			  client->pid_ns, ids);
 	result = request_answer(client->sock, 0, 0, ids, request->count * sizeof(*ids));
 	free(ids);
 	return result;
@@ -113,6 +118,8 @@ static int answer(struct client *client, const struct request *request)
 		return answer_probes(client, request);
 	case WIRE_DECLARE_PROBLEMS:
 		return answer_problems(client, request);
+	case WIRE_ASK_NAMESPACE:
+		return request_answer(client->sock, (int32_t)client->pid_ns, 0, NULL, 0);
 	default:
 		return request_answer(client->sock,
 				      inventory_learn_names(client->service->inventory,
@@ -155,6 +162,8 @@ void client_serve(struct service *service, int sock)
 		service->take_hold(sock, client.hello.sender.pid);
 		return;
 	}
+	if ((pid_t)client.hello.message.pid != client.hello.sender.pid)
+		client.pid_ns = lineage_pid_namespace(client.hello.sender.pid);
 	if (client.hello.message.role == WIRE_ROLE_JOIN) {
 		result = join(&client);
 		if (result) {

@@ -15,6 +15,7 @@ struct service {
 	struct inventory *inventory;
 	struct problems *problems;
 	void (*take_hold)(int sock, pid_t pid); /* or NULL, if no process is attached */
+	struct roll *roll;
 	char token[WIRE_TOKEN_LENGTH + 1];
 	_Atomic unsigned int joined;  /* programs: one for each exec */
 	_Atomic unsigned int refused; /* connections: another user's, or nonsense */

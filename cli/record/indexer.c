@@ -30,7 +30,7 @@ static const char *const tie_names[] = {PROBE_FRAME_FIELD, "id", "addr"};
 /* The names of the events that differ only in their suffix. */
 struct stem {
 	const char *names[2]; /* of a begin and an end */
-	bool is_ambiguous;    /* there are more */
+	bool is_ambiguous;    /* there are more, or several IDs for one, as in PID namespaces */
 };
 
 /* What an event type means for a digest. */
@@ -85,8 +85,7 @@ static struct part part_of(struct indexer *indexer, const struct event_type *typ
 		return part;
 	stem = map_find(&indexer->stems, type->name, length)
 		       ?: map_add(&indexer->stems, type->name, length);
-	stem->is_ambiguous |=
-		stem->names[part.ends] && strcmp(stem->names[part.ends], type->name) != 0;
+	stem->is_ambiguous |= stem->names[part.ends] != NULL;
 	stem->names[part.ends] = type->name;
 	part.stem = stem;
 	for (size_t i = 0; i < ARRAY_SIZE(tie_names) && part.tie_idx < 0; i++) {
@@ -258,8 +257,8 @@ static void keep(struct digest *digest, const struct event *event)
 static void take_end(struct digest *digest, struct runner *runner, const struct event *end)
 {
 	struct event *begin = runner->top_idx == NONE ? NULL : &digest->events[runner->top_idx];
-	const bool pairs = begin && begin->stem == end->stem && begin->tie == end->tie &&
-			   !end->stem->is_ambiguous;
+	const bool pairs = runner->top_idx != NONE && begin->stem == end->stem &&
+			   begin->tie == end->tie && !end->stem->is_ambiguous;
 
 	runner->top_idx = pairs ? begin->below_idx : NONE;
 	if (!pairs || begin->is_pinned || end->is_pinned)

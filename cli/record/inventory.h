@@ -6,10 +6,17 @@
 
 #include <lttng/ust-ctl-marker.h>
 
+#include "cli/base/map.h"
 #include "cli/record/clock.h"
 #include "cli/record/options.h"
 #include "cli/record/packet.h"
 #include "cli/record/sink.h"
+
+/* What an ID stands for. Each PID namespace gets its own, by which readers tell them apart. */
+struct declaration {
+	const struct lttng_ust_schema_event *schema;
+	uint32_t pid_ns;
+};
 
 /* The calls lock it. Once no process is being served, its members may be read directly. */
 struct inventory {
@@ -19,8 +26,12 @@ struct inventory {
 	struct lttng_ust_ctl_marker_table *table;
 	struct lttng_ust_ctl_metadata *metadata;
 	struct layout_table *layouts;
-	uint32_t next_id;       /* IDs below it are declared */
-	uint32_t next_saved_id; /* those below it are in the sink */
+	uint32_t next_id;                 /* IDs below it are declared */
+	uint32_t next_saved_id;           /* those below it are in the sink */
+	struct declaration *declarations; /* by ID, from the first that is given out */
+	size_t declaration_count;
+	struct map
+		twins; /* IDs, by that of the same event in an earlier namespace, and their own */
 	bool is_full;
 	struct words unmatched; /* patterns of -e and -x that no name has matched */
 	struct words names;     /* of events, recorded or not, told while some were unmatched */
@@ -34,7 +45,7 @@ bool inventory_init(struct inventory *inventory, const struct options *options, 
 /* Gives each event an ID, whose metadata is then in the sink, or a negative errno. */
 void inventory_declare(struct inventory *inventory,
 		       const struct lttng_ust_schema_event *const *events, size_t count,
-		       int64_t *ids);
+		       uint32_t pid_ns, int64_t *ids);
 
 /* Takes note of names, if any. Returns whether more are of use. */
 bool inventory_learn_names(struct inventory *inventory, const char *const *names, size_t count);

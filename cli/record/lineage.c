@@ -1,12 +1,17 @@
 #include "cli/record/lineage.h"
 
+#include <fcntl.h>
+#include <pthread.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/base/allocate.h"
 #include "common/base/ancestry.h"
 
 #define MAX_GENERATIONS 4096
 #define MAX_WALKS 16
+#define MAX_HELD_NAMESPACES 128
 
 static bool proc_is_ours(void)
 {
@@ -40,4 +45,43 @@ enum lineage lineage_of(pid_t pid)
 			return ancestor == self ? LINEAGE_DESCENDANT : LINEAGE_STRANGER;
 	}
 	return LINEAGE_STRANGER;
+}
+
+/* The kernel gives the number of a namespace that has ended to the next, unless it is held open. */
+static void hold_namespace(int fd, ino_t number)
+{
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	static struct held {
+		ino_t number;
+		int fd;
+	} held[MAX_HELD_NAMESPACES];
+	static size_t next_idx;
+	struct held spare = {number, fd};
+	bool is_held = false;
+
+	pthread_mutex_lock(&lock);
+	for (size_t i = 0; i < MAX_HELD_NAMESPACES; i++)
+		is_held |= held[i].number == number;
+	if (!is_held) {
+		spare = held[next_idx];
+		held[next_idx] = (struct held){number, fd};
+		next_idx = (next_idx + 1) % MAX_HELD_NAMESPACES;
+	}
+	pthread_mutex_unlock(&lock);
+	if (spare.number)
+		close(spare.fd);
+}
+
+uint32_t lineage_pid_namespace(pid_t pid)
+{
+	char *path = format("/proc/%d/ns/pid", pid);
+	const int fd = proc_is_ours() ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	struct stat status = {.st_ino = pid};
+
+	free(path);
+	if (fd >= 0) {
+		fstat(fd, &status);
+		hold_namespace(fd, status.st_ino);
+	}
+	return status.st_ino;
 }

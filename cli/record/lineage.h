@@ -2,6 +2,7 @@
 #ifndef CLI_RECORD_LINEAGE_H
 #define CLI_RECORD_LINEAGE_H
 
+#include <stdint.h>
 #include <sys/types.h>
 
 enum lineage {
@@ -11,5 +12,8 @@ enum lineage {
 };
 
 enum lineage lineage_of(pid_t pid);
+
+/* The number of a process's PID namespace. Where /proc does not tell, its ID stands in. */
+uint32_t lineage_pid_namespace(pid_t pid);
 
 #endif

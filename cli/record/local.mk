@@ -16,6 +16,7 @@ libcli_a_SOURCES += \
 	cli/record/refusal.c \
 	cli/record/relay.c \
 	cli/record/replace.c \
+	cli/record/roll.c \
 	cli/record/rules.c \
 	cli/record/server.c \
 	cli/record/session.c \

@@ -13,6 +13,7 @@ bool session_start(struct session *session, const struct options *options,
 	if (!inventory_init(&session->inventory, options, sink, clock))
 		return false;
 	setup.layouts = session->inventory.layouts;
+	setup.roll = service->roll = roll_create(sink, clock);
 	service->buffers = buffers_create(options, &setup);
 	if (!service->buffers)
 		return false;

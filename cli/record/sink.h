@@ -34,6 +34,8 @@ struct sink_ops {
 	bool (*write)(struct sink *sink, const struct packet *packet);
 	/* No more packets of this CPU will come. */
 	void (*finish)(struct sink *sink, uint32_t cpu);
+	/* Whole lines for cli/trace/names.h, before the packets that need them. Any thread may. */
+	void (*annotate)(struct sink *sink, const char *lines, size_t size);
 };
 
 /* As a `write_error`: what was written is no longer there. */

@@ -14,6 +14,8 @@ static bool pass_on(struct stream *stream, struct packet *packet)
 {
 	const struct stream_counts *counts = &stream->counts;
 
+	if (stream->setup.roll)
+		roll_call(stream->setup.roll);
 	packet->lost_total = counts->lost_in_ring + counts->lost_damaged + counts->lost_unwritten;
 	return stream->setup.sink->ops->write(stream->setup.sink, packet);
 }

@@ -4,6 +4,7 @@
 
 #include "cli/record/clock.h"
 #include "cli/record/packet.h"
+#include "cli/record/roll.h"
 #include "cli/record/sink.h"
 
 /* Any thread may read these. */
@@ -20,6 +21,7 @@ struct stream_setup {
 	struct sink *sink;
 	const struct layout_table *layouts;
 	const struct trace_clock *clock;
+	struct roll *roll; /* or NULL */
 };
 
 /* One thread at a time may use it. */

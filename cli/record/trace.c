@@ -145,17 +145,29 @@ static bool declare(struct sink *sink, const char *text, size_t size)
 	return !rest.iov_len || append(trace_of(sink), file, "metadata", &rest, 1);
 }
 
-/* A reader does without what is missing from an index, so a failure here loses nothing. */
-static void append_to_index(const struct trace *trace, const char *name, struct text entry)
+/* A reader does without what is missing from these, so a failure here loses no event. */
+static void append_to_side_file(const struct trace *trace, const char *path, const char *bytes,
+				size_t size)
 {
-	char *path = format(INDEX_FOLDER "/%s", name);
 	const int fd = openat(trace->folder_fd, path,
 			      O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0600);
 
 	if (fd >= 0) {
-		write_parts(fd, &(struct iovec){entry.bytes, entry.length}, 1, 0);
+		write_parts(fd, &(struct iovec){(char *)bytes, size}, 1, 0);
 		close(fd);
 	}
+}
+
+static void annotate(struct sink *sink, const char *lines, size_t size)
+{
+	append_to_side_file(trace_of(sink), NAMES_FILE, lines, size);
+}
+
+static void append_to_index(const struct trace *trace, const char *name, struct text entry)
+{
+	char *path = format(INDEX_FOLDER "/%s", name);
+
+	append_to_side_file(trace, path, entry.bytes, entry.length);
 	text_fini(&entry);
 	free(path);
 }
@@ -232,7 +244,7 @@ static void finish(struct sink *sink, uint32_t cpu)
 	file->fd = -1;
 }
 
-static const struct sink_ops ops = {declare, write_packet, finish};
+static const struct sink_ops ops = {declare, write_packet, finish, annotate};
 
 bool trace_create(struct trace *trace, const char *path, const char *program)
 {
@@ -265,6 +277,7 @@ bool trace_create(struct trace *trace, const char *path, const char *program)
 	flock(trace->metadata.fd, LOCK_EX | LOCK_NB);
 	/* Emptying a folder with a wildcard leaves that of an earlier trace behind. */
 	trace_state_remove(trace->folder_fd);
+	unlinkat(trace->folder_fd, NAMES_FILE, 0);
 	trace_state_add(trace->folder_fd, TRACE_UNFINISHED);
 	return true;
 }
@@ -305,6 +318,7 @@ void trace_remove(struct trace *trace)
 	if (trace->metadata.fd >= 0) {
 		unlinkat(trace->folder_fd, "metadata", 0);
 		trace_state_remove(trace->folder_fd);
+		unlinkat(trace->folder_fd, NAMES_FILE, 0);
 		unlinkat(trace->folder_fd, INDEX_FOLDER, AT_REMOVEDIR);
 	}
 	while (trace->first_created && strlen(trace->path) >= strlen(trace->first_created)) {

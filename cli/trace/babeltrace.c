@@ -73,6 +73,9 @@ static char *cause_of(const bt_error *error)
 
 	if (error && bt_error_get_cause_count(error))
 		text = bt_error_cause_get_message(bt_error_borrow_cause_by_index(error, 0));
+	/* Version 2.1 starts with the place: "At 704 bits: ". */
+	if (after_prefix(text, "At ") && strstr(text, ": "))
+		text = strstr(text, ": ") + 2;
 	cause = format("%.*s", (int)strcspn(text, ":.\n"), text);
 	if (error)
 		bt_error_release(error);

@@ -61,7 +61,10 @@ const struct event_type *catalog_add_type(struct catalog *catalog, struct event_
 	type->is_counter = model_uri && !strcmp(model_uri, MARKER_COUNTER_URI);
 	type->context =
 		type->own_context.child_count ? &type->own_context : &type->channel->context;
-	type->pid_ns = names_pid_ns_of_event(&type->channel->names, type->id);
+	if (type->channel->names && catalog->may_grow)
+		names_load(type->channel->names, type->channel->folder);
+	if (type->channel->names)
+		type->pid_ns = names_pid_ns_of_event(type->channel->names, type->id);
 	APPEND(catalog->types, catalog->count, type);
 	return type;
 }
@@ -109,8 +112,10 @@ const struct channel_type *catalog_add_channel(struct catalog *catalog, struct c
 	channel->pid_ns_idx = context_member(&channel->context, "pid_ns", false);
 	channel->realm_idx = find_realm(catalog, channel);
 	channel->extent = extent_find(channel);
-	if (channel->folder && channel->is_recorded)
-		names_load(&channel->names, channel->folder);
+	if (channel->folder && channel->is_recorded && channel->clock.hertz) {
+		channel->names = must(calloc(1, sizeof(*channel->names)));
+		names_load(channel->names, channel->folder);
+	}
 	catalog->has_several_hosts |=
 		catalog->channel_count &&
 		strcmp(channel->host ?: "", catalog->channels[0]->host ?: "") != 0;
@@ -151,7 +156,9 @@ void catalog_fini(struct catalog *catalog)
 		free(catalog->channels[i]->folder);
 		free(catalog->channels[i]->host);
 		words_fini(&catalog->channels[i]->other_folders);
-		names_fini(&catalog->channels[i]->names);
+		if (catalog->channels[i]->names)
+			names_fini(catalog->channels[i]->names);
+		free(catalog->channels[i]->names);
 		free(catalog->channels[i]);
 	}
 	map_fini(&catalog->realms);

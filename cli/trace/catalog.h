@@ -9,6 +9,7 @@
 #include "cli/trace/extent.h"
 #include "cli/trace/names.h"
 #include "cli/trace/shape.h"
+#include "common/base/monotonic.h"
 
 #define ID_UNKNOWN (-1)
 
@@ -36,7 +37,7 @@ struct channel_type {
 	/* The catalog works these out too. */
 	size_t realm_idx; /* channels with the same one may have the same processes */
 	struct extent extent;
-	struct names names;
+	struct names *names; /* NULL unless the recorder wrote the trace */
 };
 
 struct event_type {
@@ -67,6 +68,14 @@ struct catalog {
 	bool has_several_hosts;
 	bool may_grow; /* while the events are being read */
 };
+
+/* For a channel that has a clock. */
+static inline int64_t channel_time_ns(const struct channel_type *channel, uint64_t cycles)
+{
+	const unsigned __int128 ns = (unsigned __int128)cycles * NS_PER_S / channel->clock.hertz;
+
+	return (int64_t)((uint64_t)ns + channel->clock.offset_ns);
+}
 
 /* These keep a copy, which takes over the shape and the texts that are not const. */
 const struct channel_type *catalog_add_channel(struct catalog *catalog, struct channel_type model);

@@ -31,13 +31,6 @@ struct scan {
 	bool has_emptied_stream;
 };
 
-static int64_t time_of(const struct channel_type *channel, uint64_t cycles)
-{
-	const unsigned __int128 ns = (unsigned __int128)cycles * NS_PER_S / channel->clock.hertz;
-
-	return (int64_t)((uint64_t)ns + channel->clock.offset_ns);
-}
-
 static bool read_header(const struct scan *scan, int fd, off_t offset,
 			struct ctf_packet_header *header)
 {
@@ -58,8 +51,8 @@ static void find_end(const struct scan *scan, int fd, struct stream_span *stream
 
 	while (!fstat(fd, &status) && read_header(scan, fd, offset, &header) &&
 	       header.packet_bits / 8 <= (uint64_t)(status.st_size - offset)) {
-		if (time_of(scan->channel, header.end_time) > stream->end_ns)
-			stream->end_ns = time_of(scan->channel, header.end_time);
+		if (channel_time_ns(scan->channel, header.end_time) > stream->end_ns)
+			stream->end_ns = channel_time_ns(scan->channel, header.end_time);
 		offset += header.packet_bits / 8;
 	}
 	stream->size += offset;
@@ -94,7 +87,7 @@ static void scan_file(struct scan *scan, int folder_fd, const char *name)
 		}
 		if (header.seq < stream->first_seq) {
 			stream->first_seq = header.seq;
-			stream->begin_ns = time_of(scan->channel, header.begin_time);
+			stream->begin_ns = channel_time_ns(scan->channel, header.begin_time);
 		}
 		stream->was_cut |= is_cut;
 		if (scan->wants_ends || is_cut)

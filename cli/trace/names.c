@@ -2,12 +2,13 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "cli/base/words.h"
 
 void names_add_change(struct text *out, const struct name_change *change)
 {
-	text_printf(out, "name %" PRId64 " %" PRIu64 " %" PRId64 " %" PRId64 " ", change->time_ns,
+	text_printf(out, "name %" PRIu64 " %" PRIu64 " %" PRId64 " %" PRId64 " ", change->time,
 		    change->thread.pid_ns, change->thread.pid, change->thread.tid);
 	for (size_t i = 0; i < NAME_SIZE - 1 && change->name[i]; i++)
 		text_add_bytes(out, change->name[i] == '\n' ? " " : &change->name[i], 1);
@@ -25,12 +26,12 @@ static void parse_line(struct names *names, char *line)
 	struct foreign_event event;
 	char *rest = strchr(line, ' ');
 
-	if (after_prefix(line, "event ")) {
+	if (after_prefix(line, "event ") && names->event_count < NAMES_MAX_CHANGES) {
 		event.id = strtoull(rest, &rest, 10);
 		event.pid_ns = strtoull(rest, &rest, 10);
 		APPEND(names->events, names->event_count, event);
-	} else if (after_prefix(line, "name ")) {
-		change.time_ns = strtoll(rest, &rest, 10);
+	} else if (after_prefix(line, "name ") && names->count < NAMES_MAX_CHANGES) {
+		change.time = strtoull(rest, &rest, 10);
 		change.thread.pid_ns = strtoull(rest, &rest, 10);
 		change.thread.pid = strtoll(rest, &rest, 10);
 		change.thread.tid = strtoll(rest, &rest, 10);
@@ -44,7 +45,7 @@ static int compare_changes(const void *left, const void *right)
 	const struct name_change *a = left, *b = right;
 
 	return memcmp(&a->thread, &b->thread, sizeof(a->thread))
-		       ?: (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
+		       ?: (a->time > b->time) - (a->time < b->time);
 }
 
 static int compare_events(const void *left, const void *right)
@@ -57,17 +58,25 @@ static int compare_events(const void *left, const void *right)
 void names_load(struct names *names, const char *folder)
 {
 	char *path = format("%s/" NAMES_FILE, folder), *line = NULL;
-	FILE *file = fopen(path, "re");
+	const size_t known_count = names->count;
+	struct stat status;
+	FILE *file =
+		!stat(path, &status) && S_ISREG(status.st_mode) && status.st_size > names->read_off
+			? fopen(path, "re")
+			: NULL;
 	size_t capacity = 0;
 
+	if (file)
+		fseek(file, names->read_off, SEEK_SET);
 	for (ssize_t length;
 	     file && (length = getline(&line, &capacity, file)) > 0 && line[length - 1] == '\n';) {
 		line[length - 1] = '\0';
 		parse_line(names, line);
+		names->read_off += length;
 	}
-	if (names->count)
+	if (names->count > known_count)
 		qsort(names->changes, names->count, sizeof(*names->changes), compare_changes);
-	if (names->event_count)
+	if (file && names->event_count)
 		qsort(names->events, names->event_count, sizeof(*names->events), compare_events);
 	if (file)
 		fclose(file);
@@ -80,10 +89,10 @@ static bool is_of(const struct names *names, size_t idx, const struct thread_id 
 	return idx < names->count && !memcmp(&names->changes[idx].thread, thread, sizeof(*thread));
 }
 
-const char *names_find(const struct names *names, struct thread_id thread, int64_t time_ns,
-		       int64_t *next_ns)
+const char *names_find(const struct names *names, struct thread_id thread, uint64_t time,
+		       uint64_t *next_time)
 {
-	const struct name_change now = {.thread = thread, .time_ns = time_ns};
+	const struct name_change now = {.thread = thread, .time = time};
 	size_t low = 0, high = names->count;
 
 	while (low < high) {
@@ -94,7 +103,7 @@ const char *names_find(const struct names *names, struct thread_id thread, int64
 		else
 			high = middle;
 	}
-	*next_ns = is_of(names, low, &thread) ? names->changes[low].time_ns : INT64_MAX;
+	*next_time = is_of(names, low, &thread) ? names->changes[low].time : UINT64_MAX;
 	if (low && is_of(names, low - 1, &thread))
 		return names->changes[low - 1].name;
 	return is_of(names, low, &thread) ? names->changes[low].name : NULL;

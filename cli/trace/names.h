@@ -9,6 +9,7 @@
 
 #define NAMES_FILE ".names"
 #define NAME_SIZE 16
+#define NAMES_MAX_CHANGES 1000000
 
 struct thread_id {
 	uint64_t pid_ns; /* 0 for the recorder's own */
@@ -18,7 +19,7 @@ struct thread_id {
 
 struct name_change {
 	struct thread_id thread;
-	int64_t time_ns; /* since the Epoch */
+	uint64_t time; /* on the trace's clock */
 	char name[NAME_SIZE];
 };
 
@@ -33,18 +34,19 @@ struct names {
 	size_t count;
 	struct foreign_event *events; /* by ID */
 	size_t event_count;
+	long read_off; /* of the first line that has not been read */
 };
 
 /* Each adds a line of the file. */
 void names_add_change(struct text *out, const struct name_change *change);
 void names_add_foreign_event(struct text *out, struct foreign_event event);
 
-/* Passes over what it does not understand. */
+/* Reads the lines that are new, and passes over what it does not understand. */
 void names_load(struct names *names, const char *folder);
 
 /* The thread's name at that time, or else its first, or NULL. Tells when it changes next. */
-const char *names_find(const struct names *names, struct thread_id thread, int64_t time_ns,
-		       int64_t *next_ns);
+const char *names_find(const struct names *names, struct thread_id thread, uint64_t time,
+		       uint64_t *next_time);
 
 uint64_t names_pid_ns_of_event(const struct names *names, uint64_t id);
 void names_fini(struct names *names);

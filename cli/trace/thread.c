@@ -2,6 +2,10 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
+
+/* In a trace that is still being written, a new name is noticed within this much of its time. */
+#define RELOAD_PERIOD_NS 200000
 
 void threads_init(struct threads *threads, const struct catalog *catalog)
 {
@@ -86,33 +90,62 @@ static void name_thread(struct thread *thread, struct value name)
 	}
 }
 
-static void look_up_name(struct thread *thread, const struct names *names, int64_t time_ns)
+/* Lowers `rename_ns` to the time of the next change. */
+static const char *name_at(const struct channel_type *channel, struct thread_id id, int64_t time_ns,
+			   int64_t *rename_ns)
+{
+	const uint64_t since_ns = (uint64_t)time_ns - channel->clock.offset_ns;
+	/* The clock's last cycle that is not after that time. */
+	const uint64_t time =
+		(((unsigned __int128)since_ns + 1) * channel->clock.hertz - 1) / NS_PER_S;
+	uint64_t next_time;
+	const char *name = names_find(channel->names, id, time, &next_time);
+
+	if (next_time != UINT64_MAX)
+		*rename_ns = MIN(*rename_ns, channel_time_ns(channel, next_time));
+	/* The kernel cuts names short. */
+	if (name && strlen(name) == NAME_SIZE - 1 && channel->program &&
+	    after_prefix(channel->program, name))
+		return channel->program;
+	return name;
+}
+
+static void look_up_name(struct thread *thread, const struct channel_type *channel, int64_t time_ns)
 {
 	struct process *process = thread->process;
-	struct thread_id id = {process->is_foreign ? process->pid_ns : 0, process->pid,
-			       process->pid};
-	const char *name = names_find(names, id, time_ns, &thread->rename_ns);
-	int64_t next_ns;
+	struct thread_id id = {process->pid_ns, process->pid, process->pid};
+	const char *name = name_at(channel, id, time_ns, &thread->rename_ns);
 
+	/* A context gives the recorder's own namespace a number too. */
+	if (!name && id.pid_ns && !process->is_foreign) {
+		id.pid_ns = 0;
+		name = name_at(channel, id, time_ns, &thread->rename_ns);
+	}
 	if (name) {
 		set_name(process->name, name);
 		process->is_named_by_main_thread = true;
 	}
 	id.tid = thread->tid;
-	name = names_find(names, id, time_ns, &next_ns);
-	if (next_ns < thread->rename_ns)
-		thread->rename_ns = next_ns;
+	name = name_at(channel, id, time_ns, &thread->rename_ns);
 	if (name)
 		set_name(thread->name, strcmp(name, process->name) != 0 ? name : "");
 }
 
-void thread_rename(struct thread *thread, const struct channel_type *channel, struct value context,
-		   int64_t time_ns)
+void threads_rename(const struct threads *threads, struct thread *thread,
+		    const struct channel_type *channel, struct value context, int64_t time_ns)
 {
-	if (channel->procname_idx >= 0)
+	thread->rename_ns = INT64_MAX;
+	if (channel->procname_idx >= 0) {
 		name_thread(thread, value_member(context, channel->procname_idx));
-	else
-		look_up_name(thread, &channel->names, time_ns);
+		return;
+	}
+	if (!channel->names)
+		return;
+	if (threads->catalog->may_grow && time_ns < INT64_MAX - RELOAD_PERIOD_NS) {
+		names_load(channel->names, channel->folder);
+		thread->rename_ns = time_ns + RELOAD_PERIOD_NS;
+	}
+	look_up_name(thread, channel, time_ns);
 }
 
 void thread_name_process(struct thread *thread, struct value name)

@@ -44,8 +44,8 @@ void threads_fini(struct threads *threads);
 
 struct thread *threads_find(struct threads *threads, const struct event_type *type,
 			    struct thread_id id);
-void thread_rename(struct thread *thread, const struct channel_type *channel, struct value context,
-		   int64_t time_ns);
+void threads_rename(const struct threads *threads, struct thread *thread,
+		    const struct channel_type *channel, struct value context, int64_t time_ns);
 
 /* The thread that an event's context names. `guess` may be NULL. */
 static inline struct thread *threads_identify(struct threads *threads,
@@ -67,7 +67,7 @@ static inline struct thread *threads_identify(struct threads *threads,
 		     thread->process->realm_idx != channel->realm_idx))
 		thread = threads_find(threads, type, id);
 	if (unlikely(time_ns >= thread->rename_ns || channel->procname_idx >= 0))
-		thread_rename(thread, channel, context, time_ns);
+		threads_rename(threads, thread, channel, context, time_ns);
 	return thread;
 }
 

@@ -122,6 +122,14 @@ enum wire_type {
 	WIRE_CREATE_MAP, /* struct wire_map; WIRE_ADD_COUNTER then brings the part of CPU `value` */
 	WIRE_CREATE_MAP_RULE, /* struct wire_rule, then the key: for each token, a uint32_t */
 	WIRE_ASK_KEY,         /* a text; the reply's `handle` is the index of its cell */
+
+	/*
+	 * A command: the descriptor of a struct roster, on the clock of the channel `handle`. Its
+	 * `value` stands for the program's PID namespace, as does the `handle` of the request's
+	 * reply.
+	 */
+	WIRE_ADD_ROSTER,
+	WIRE_ASK_NAMESPACE,
 };
 
 #define WIRE_CONSUMER_MARK (0x57495200 + WIRE_VERSION)

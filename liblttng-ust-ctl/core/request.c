@@ -64,7 +64,7 @@ int request_receive(int sock, struct request *request)
 		read_texts(request, &cursor, LTTNG_UST_MAX_NAME_LENGTH);
 	else if (request->header.type == WIRE_DECLARE_PROBLEMS)
 		read_texts(request, &cursor, LOG_MAX_LENGTH);
-	else
+	else if (request->header.type != WIRE_ASK_NAMESPACE)
 		return -EPROTO;
 	return wire_cursor_is_done(&cursor) ? 0 : -EPROTO;
 }

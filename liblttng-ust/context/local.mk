@@ -1,6 +1,7 @@
 liblttng_ust_la_SOURCES += \
 	liblttng-ust/context/app.c \
 	liblttng-ust/context/builtin.c \
+	liblttng-ust/context/naming.c \
 	liblttng-ust/context/perf-counter.c \
 	liblttng-ust/context/perf.c \
 	liblttng-ust/context/remembered.c \

@@ -11,6 +11,7 @@
 
 #include "common/ring/writer.h"
 #include "liblttng-ust-common/rcu.h"
+#include "liblttng-ust/context/naming.h"
 #include "liblttng-ust/context/remembered.h"
 
 #define STALE UINT64_MAX
@@ -47,20 +48,38 @@ static uint64_t current_generation(void)
 	return generation;
 }
 
+/* Any thread's new name makes every cache stale, so most have nothing new to tell. */
+static void tell_name(struct thread *thread, const struct thread_identity *before)
+{
+	const struct thread_identity *now = &thread->identity;
+	const uint8_t era = naming_era();
+	bool is_new =
+		era != thread->naming_era || now->vpid != before->vpid || now->vtid != before->vtid;
+
+	for (size_t i = 0; i < sizeof(now->procname); i++)
+		is_new |= now->procname[i] != before->procname[i];
+	thread->naming_era = era;
+	if (era && is_new)
+		naming_tell(now->vpid, now->vtid, now->procname);
+}
+
 /* A signal handler that interrupts this does all of it again, and stores the same values. */
 void thread_refresh(void)
 {
 	uint64_t generation = current_generation();
 	int saved_errno = errno;
+	struct thread_identity before;
 	struct thread *thread;
 
 	lttng_ust_urcu_register();
 	thread = &this_thread;
+	before = thread->identity;
 	thread->identity.vpid = (int32_t)syscall(SYS_getpid);
 	thread->identity.vtid = (int32_t)syscall(SYS_gettid);
 	thread->identity.pthread_id = (unsigned long)pthread_self();
 	remembered_name(thread->identity.vtid, thread->identity.procname);
 	strip_fill(thread->strip, &thread->identity);
+	tell_name(thread, &before);
 	thread->lazy_valid = 0;
 	if (thread->shared_vm_depth) {
 		/* This may be the child, whose CPU the kernel does not write into the area. */

@@ -43,6 +43,7 @@ struct thread {
 	struct rseq rseq_area; /* only where glibc has none */
 	struct thread_identity identity;
 	uint8_t shared_vm_depth;
+	uint8_t naming_era;  /* in which recorders were told of this identity */
 	uint16_t lazy_valid; /* a bit for each of `lazy` */
 	uint32_t lazy[THREAD_LAZY_VALUES];
 	const struct session *dumping; /* the session whose state dump this thread is writing */

@@ -3,11 +3,13 @@
 #include <pthread.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include "common/base/log.h"
 #include "common/base/sandbox.h"
 #include "common/wire/fields.h"
 #include "liblttng-ust-common/lock.h"
+#include "liblttng-ust/context/naming.h"
 #include "liblttng-ust/control/discovery.h"
 #include "liblttng-ust/control/link/handle.h"
 #include "liblttng-ust/control/link/settings.h"
@@ -579,6 +581,26 @@ void recorders_events_added(void)
 		synchronize_and_unlock();
 }
 
+/*
+ * A process ID means nothing without its namespace, which a recorder tells by the IDs of events.
+ * Where it cannot be reached from the new one, the inherited IDs serve on.
+ */
+static void enter_pid_namespace(void)
+{
+	pthread_mutex_lock(&lock);
+	for (struct recorder *recorder = recorders; recorder; recorder = recorder->next) {
+		struct buffer request = {0};
+		struct wire_header reply = {0};
+
+		begin(&request, WIRE_ASK_NAMESPACE, (struct channel_address){0});
+		if (ask(recorder, &request, &reply, NULL, 0))
+			continue;
+		naming_move(&recorder->link, reply.handle);
+		owner_forget_ids(recorder->link.owner);
+	}
+	synchronize_and_unlock();
+}
+
 /* Another thread of the parent may have been in the middle of a request. */
 void recorders_after_fork_in_child(void)
 {
@@ -598,6 +620,9 @@ void recorders_after_fork_in_child(void)
 		recorder->is_retrying = false;
 		recorder->link.is_broken = false;
 	}
+	/* A parent in another PID namespace has no ID in this one. */
+	if (recorders && !lttng_ust_private_is_sandboxed() && !getppid())
+		enter_pid_namespace();
 	if (recorders)
 		statedump_emit_inherited();
 	if (must_retry || is_awaited)

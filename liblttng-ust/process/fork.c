@@ -6,6 +6,7 @@
 
 #include "common/base/sandbox.h"
 #include "liblttng-ust-common/lock.h"
+#include "liblttng-ust/context/naming.h"
 #include "liblttng-ust/context/remembered.h"
 #include "liblttng-ust/context/thread.h"
 #include "liblttng-ust/control/listener/lifecycle.h"
@@ -44,6 +45,7 @@ static void in_child(void)
 	if (lttng_ust_private_fork_end_in_child()) {
 		libraries_after_fork_in_child();
 		recorders_after_fork_in_child();
+		naming_tell_if_main();
 		listener_after_fork_in_child();
 	}
 	errno = saved_errno;
@@ -114,8 +116,11 @@ void lttng_ust_private_identity_changed(void)
 
 void lttng_ust_private_thread_named(pid_t tid, const char *name)
 {
+	OWN_WORK;
+
 	remember_name(tid, name);
 	thread_invalidate_all();
+	naming_tell_if_main();
 }
 
 #define DEFINE_INVALIDATOR(name) \

@@ -125,6 +125,17 @@ void owner_destroy(struct owner *owner)
 	objects_withdraw_and_unlock(patience_ms);
 }
 
+void owner_forget_ids(struct owner *owner)
+{
+	lttng_ust_lock();
+	for (struct session *session = owner->sessions; session; session = session->next) {
+		for (struct channel *channel = session->channels; channel; channel = channel->next)
+			ids_clear(&channel->ids);
+	}
+	owner->changed = true;
+	lttng_ust_unlock();
+}
+
 static void session_unblock(const struct session *session, bool unblocked)
 {
 	for (struct channel *channel = session->channels; channel; channel = channel->next)

@@ -62,6 +62,9 @@ void owner_destroy(struct owner *owner);
  */
 int owner_sync(struct owner *owner);
 
+/* Makes the next owner_sync() ask for every event's ID again. */
+void owner_forget_ids(struct owner *owner);
+
 /* Waits up to two seconds for threads that record under what an earlier owner_sync() replaced. */
 void owner_wait_quiescent(struct owner *owner);
 

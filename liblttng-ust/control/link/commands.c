@@ -3,6 +3,7 @@
 
 #include "common/base/log.h"
 #include "liblttng-ust-common/lock.h"
+#include "liblttng-ust/context/naming.h"
 #include "liblttng-ust/control/link/handle.h"
 #include "liblttng-ust/control/link/settings.h"
 #include "liblttng-ust/emit/notify.h"
@@ -205,6 +206,18 @@ static int flush(struct command *command)
 	return 0;
 }
 
+static int add_roster(struct command *command)
+{
+	const struct ring_writer *writer = command->target->writer;
+	const struct clock_source *clock =
+		ring_writer_is_complete(writer)
+			? lttng_ust_private_clock_of(ring_writer_clock(writer))
+			: NULL;
+
+	return clock ? naming_join(command->link, command->passed_fd, clock, command->header.value)
+		     : -EINVAL;
+}
+
 static int dump_state(struct command *command)
 {
 	session_request_statedump(command->target->session);
@@ -272,6 +285,7 @@ static const struct handler {
 	[WIRE_ADD_CAPTURE] = {add_code, HANDLE_RULE, 0, true},
 	[WIRE_ADD_COUNTER] = {add_counter, HANDLE_GROUP | HANDLE_MAP, 0, false},
 	[WIRE_ADD_QUEUE] = {add_queue, HANDLE_GROUP, 0, false},
+	[WIRE_ADD_ROSTER] = {add_roster, HANDLE_CHANNEL, 0, false},
 	[WIRE_SET_ENABLED] = {set_enabled, HANDLE_SESSION | HANDLE_CHANNEL | HANDLE_RULE, 0, true},
 	[WIRE_FLUSH] = {flush, HANDLE_CHANNEL, 0, false},
 	[WIRE_DUMP_STATE] = {dump_state, HANDLE_SESSION, 0, true},

@@ -8,6 +8,7 @@
 #include <lttng/ust-clock.h>
 
 #include "liblttng-ust-common/lock.h"
+#include "liblttng-ust/context/naming.h"
 #include "liblttng-ust/control/link/handle.h"
 #include "liblttng-ust/emit/notify.h"
 #include "liblttng-ust/own/thread.h"
@@ -110,6 +111,7 @@ void link_forget_refused_keys(struct link *link)
 
 void link_abandon(struct link *link)
 {
+	naming_leave(link);
 	link_forget_refused_keys(link);
 	owner_destroy(sole_owner(link));
 	sinks_collect(&link->sinks);

@@ -95,6 +95,7 @@ def test_random_damage_ends_in_a_result_or_a_message(rounds):
     (["view", "--filter", "n =="], "column 5"),
     (["view", "--filter", "m == 1"], "no event of the trace has the field 'm'"),
     (["view", "--from", "soon"], "is not a time"),
+    (["view", "--from", "2026-02-30 10:00"], "is not a time"),
     (["view", "--from", "2", "--to", "1"], "later than"),
     (["view", "--pid", "x"], "not a list of process IDs"),
     (["view", "--time", "local"], "relative, delta, wall, epoch"),

@@ -1,5 +1,6 @@
 """Every event is read back whole and in order, or counted as lost."""
 import os
+import shutil
 import signal
 
 import pytest
@@ -26,8 +27,7 @@ def check_balance(path, result, options):
 def test_eight_million_events_come_back_when_blocking():
     path, result = record("threads=1000000", "report", options=["--blocking", "-c", "none"])
     assert check_balance(path, result, ["--blocking"]).read == 8_000_000
-    for file in path.iterdir():
-        file.unlink()
+    shutil.rmtree(path)
 
 
 def test_loss_is_exact_with_tiny_buffers():
