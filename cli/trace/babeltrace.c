@@ -12,11 +12,23 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <uuid/uuid.h>
 
 #include "cli/base/map.h"
 #include "cli/base/message.h"
 #include "cli/trace/discover.h"
 #include "cli/trace/guard.h"
+
+/* CTF 2 came with libbabeltrace2 2.1, as did this header. */
+#if __has_include(<babeltrace2/trace-ir/field-location.h>)
+#define READS_CTF_2 1
+#else
+#define READS_CTF_2 0
+#endif
+
+/* CTF 2's new types of fields need version 1, under which CTF 1.8 reads as before. */
+#define MESSAGE_PROTOCOL (READS_CTF_2 ? 1 : 0)
+#define CTF_2_FIRST_BYTE 0x1e
 
 /* Descriptors that streams must leave for everything else. */
 #define SPARE_FILES 16
@@ -210,12 +222,29 @@ static char *group_of(const char *folder)
 	return name;
 }
 
+static bool is_ctf_2(const char *folder)
+{
+	char *path = format("%s/metadata", folder);
+	FILE *metadata = fopen(path, "re");
+	const bool is_json = metadata && getc(metadata) == CTF_2_FIRST_BYTE;
+
+	if (metadata)
+		fclose(metadata);
+	free(path);
+	return is_json;
+}
+
 static void report_refusal(const char *folder, const char *cause)
 {
 	char *group = group_of(folder);
 
-	if (!group || strstr(cause, "etadata"))
-		cli_message_once("%s/metadata is damaged or cut short, or is not CTF 1.8", folder);
+	if (!READS_CTF_2 && is_ctf_2(folder))
+		cli_message_once("the trace in %s is CTF 2, which needs a build of lttng-ust with "
+				 "libbabeltrace2 2.1 or later. `lttng create "
+				 "--trace-format=ctf-1.8` writes a trace that this build reads",
+				 folder);
+	else if (!group || strstr(cause, "etadata"))
+		cli_message_once("%s/metadata is damaged or cut short, or is not CTF", folder);
 	else
 		cli_message_once(
 			"the trace in %s is damaged: %s. If its recorder was cut short, run "
@@ -232,7 +261,7 @@ static char *add_source(struct graph *graph, const struct words *folders)
 	char *cause = NULL;
 
 	bt_graph_put_ref(graph->handle);
-	graph->handle = must(bt_graph_create(0));
+	graph->handle = must(bt_graph_create(MESSAGE_PROTOCOL));
 	bt_value_map_insert_empty_array_entry(parameters, "inputs", &inputs);
 	for (size_t i = 0; i < folders->count; i++)
 		bt_value_array_append_string_element(must(inputs), folders->items[i]);
@@ -413,7 +442,7 @@ static void init_variant(struct shape *shape, const bt_field_class *class)
 
 		init_shape(&shape->children[i],
 			   bt_field_class_variant_option_borrow_field_class_const(option));
-		shape->children[i].name = bt_field_class_variant_option_get_name(option);
+		shape->children[i].name = bt_field_class_variant_option_get_name(option) ?: "";
 	}
 }
 
@@ -428,6 +457,82 @@ static void init_integer(struct shape *shape, const bt_field_class *class, bt_fi
 	shape->bits = bt_field_class_integer_get_field_value_range(class);
 	shape->size = (shape->bits + 7) / 8;
 }
+
+static int64_t get_truth(struct value value)
+{
+	return bt_field_bool_get_value(field_of(value));
+}
+
+static int64_t get_bits(struct value value)
+{
+	return (int64_t)bt_field_bit_array_get_value_as_integer(field_of(value));
+}
+
+/* Booleans and bit arrays read as unsigned integers. */
+static void init_bits(struct shape *shape, const bt_field_class *class, bool is_bool)
+{
+	static const struct value_ops truth_ops = {.integer = get_truth};
+	static const struct value_ops bits_ops = {.integer = get_bits};
+	const unsigned int bits = is_bool ? 1 : bt_field_class_bit_array_get_length(class);
+
+	*shape = (struct shape){.ops = is_bool ? &truth_ops : &bits_ops,
+				.kind = SHAPE_UNSIGNED,
+				.is_hex = !is_bool,
+				.bits = bits,
+				.size = (bits + 7) / 8};
+}
+
+static const struct field *get_content(struct value value, uint64_t idx)
+{
+	(void)idx;
+	return (const struct field *)bt_field_option_borrow_field_const(field_of(value));
+}
+
+static uint64_t count_content(struct value value)
+{
+	return get_content(value, 0) != NULL;
+}
+
+/* An optional field reads as a sequence of one element or none. */
+static void init_optional(struct shape *shape, const bt_field_class *class)
+{
+	static const struct value_ops ops = {.child = get_content, .length = count_content};
+
+	shape_add_children(shape, SHAPE_SEQUENCE, 1);
+	init_shape(shape->children, bt_field_class_option_borrow_field_class_const(class));
+	shape_complete(shape);
+	shape->ops = &ops;
+}
+
+#if READS_CTF_2
+static const struct field *get_byte(struct value value, uint64_t idx)
+{
+	return (const struct field *)(bt_field_blob_get_data_const(field_of(value)) + idx);
+}
+
+static uint64_t count_bytes(struct value value)
+{
+	return bt_field_blob_get_length(field_of(value));
+}
+
+/* A BLOB reads as it does in CTF 1.8: as hexadecimal bytes. */
+static void init_blob(struct shape *shape, const bt_field_class *class, bool is_static)
+{
+	static const struct value_ops ops = {.child = get_byte, .length = count_bytes};
+
+	shape_add_children(shape, is_static ? SHAPE_ARRAY : SHAPE_SEQUENCE, 1);
+	*shape->children = (struct shape){.ops = &ops,
+					  .kind = SHAPE_UNSIGNED,
+					  .is_hex = true,
+					  .bits = 8,
+					  .size = 1,
+					  .is_in_place = true};
+	if (is_static)
+		shape->length = bt_field_class_blob_static_get_length(class);
+	shape_complete(shape);
+	shape->ops = &ops;
+}
+#endif
 
 static void init_shape(struct shape *shape, const bt_field_class *class)
 {
@@ -449,7 +554,15 @@ static void init_shape(struct shape *shape, const bt_field_class *class)
 		init_array(shape, class, type == BT_FIELD_CLASS_TYPE_STATIC_ARRAY);
 	else if (bt_field_class_type_is(type, BT_FIELD_CLASS_TYPE_VARIANT))
 		init_variant(shape, class);
-	shape->ops = &value_ops;
+	else if (type == BT_FIELD_CLASS_TYPE_BOOL || type == BT_FIELD_CLASS_TYPE_BIT_ARRAY)
+		init_bits(shape, class, type == BT_FIELD_CLASS_TYPE_BOOL);
+	else if (bt_field_class_type_is(type, BT_FIELD_CLASS_TYPE_OPTION))
+		init_optional(shape, class);
+#if READS_CTF_2
+	else if (bt_field_class_type_is(type, BT_FIELD_CLASS_TYPE_BLOB))
+		init_blob(shape, class, type == BT_FIELD_CLASS_TYPE_STATIC_BLOB);
+#endif
+	shape->ops = shape->ops ?: &value_ops;
 }
 
 /* An event with a context of its own stands for a struct of its channel's members and those. */
@@ -503,8 +616,13 @@ static void describe_trace(struct channel_type *model, const bt_trace *trace)
 	model->program = name ? must(strdup(name)) : command ? program_of_command(command) : NULL;
 	model->host = host ? must(strdup(host)) : NULL;
 	model->is_recorded = command;
+#if READS_CTF_2
+	if (bt_trace_get_uid(trace))
+		uuid_parse(bt_trace_get_uid(trace), model->uuid);
+#else
 	if (bt_trace_get_uuid(trace))
 		memcpy(model->uuid, bt_trace_get_uuid(trace), sizeof(model->uuid));
+#endif
 }
 
 static void add_type(struct graph *graph, const struct channel_type *channel,

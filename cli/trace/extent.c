@@ -34,12 +34,15 @@ struct scan {
 static bool read_header(const struct scan *scan, int fd, off_t offset,
 			struct ctf_packet_header *header)
 {
-	return pread(fd, header, CTF_PACKET_HEADER_SIZE, offset) == CTF_PACKET_HEADER_SIZE &&
-	       header->magic == CTF_PACKET_MAGIC && header->stream_id == scan->channel->id &&
+	/* The packets of a buffer that all CPUs share have no more of the header. */
+	const ssize_t size = offsetof(struct ctf_packet_header, cpu_id);
+
+	return pread(fd, header, size, offset) == size && header->magic == CTF_PACKET_MAGIC &&
+	       header->stream_id == scan->channel->id &&
 	       !memcmp(header->uuid, scan->channel->uuid, sizeof(header->uuid)) &&
 	       header->begin_time <= header->end_time &&
 	       header->content_bits <= header->packet_bits &&
-	       header->content_bits >= 8 * offsetof(struct ctf_packet_header, cpu_id);
+	       header->content_bits >= 8 * (uint64_t)size;
 }
 
 /* The end of the last whole packet. */

@@ -18,7 +18,7 @@ enum shape_kind {
 	SHAPE_ARRAY,
 	SHAPE_SEQUENCE,
 	SHAPE_VARIANT,
-	SHAPE_OTHER, /* CTF 1.8 has none */
+	SHAPE_OTHER, /* CTF 1.8 and CTF 2 have none */
 };
 
 #define SHAPE_SIZE_VARIES (-1)

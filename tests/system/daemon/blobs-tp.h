@@ -26,7 +26,7 @@ LTTNG_UST_TRACEPOINT_EVENT(app, odd,
 	LTTNG_UST_TP_ARGS(const char *, bytes),
 	LTTNG_UST_TP_FIELDS(
 		lttng_ust_field_enum(app, odd, int, label, 0)
-		lttng_ust_field_fixed_length_blob(typed, bytes, 1, "a/\"\377")))
+		lttng_ust_field_fixed_length_blob(typed, bytes, 1, "a/\"\377\n}\\")))
 LTTNG_UST_TRACEPOINT_MODEL_EMF_URI(app, odd, "x:\"\377")
 /* clang-format on */
 

@@ -38,8 +38,8 @@ def test_a_session_has_them_in_each_format(sessiond, create, prebuilt):
     sessiond.run(blobs(prebuilt), env=puppet.PATIENT)
     sessiond.lttng("destroy")
     assert exported(folder, "app:blobs") == EXPECTED
-    assert ("image/png" in next(folder.rglob("metadata")).read_text(errors="replace")) == (
-        "--trace-format=ctf-2" in create and build.version_of("lttng") >= (2, 16))
+    if build.version_of("lttng") >= (2, 16):
+        assert "image/png" in next(folder.rglob("metadata")).read_text()
 
 
 @pytest.mark.parametrize("create", formats())
