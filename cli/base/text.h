@@ -52,6 +52,9 @@ void text_add_unsigned(struct text *text, uint64_t value);
 void text_add_signed(struct text *text, int64_t value);
 void text_add_hex(struct text *text, uint64_t value);
 
+/* The last `count` digits, with zeros before them if need be. */
+void text_add_padded(struct text *text, uint64_t value, unsigned int count);
+
 /* value / 10^decimals, with all its decimals. */
 void text_add_fixed(struct text *text, int64_t value, unsigned int decimals);
 
