@@ -33,6 +33,11 @@ static void add_whole(struct coverage *coverage, int64_t from_ns, int64_t to_ns)
 
 void coverage_finish(struct coverage *coverage, const struct catalog *catalog, struct stretch range)
 {
+	free(coverage->whole);
+	coverage->whole = NULL;
+	coverage->whole_count = coverage->state = 0;
+	coverage->whole_ns = 0;
+	coverage->lacks_end = false;
 	for (size_t i = 0; i < catalog->channel_count; i++) {
 		const struct extent *extent = &catalog->channels[i]->extent;
 

@@ -61,6 +61,7 @@ struct query {
 	const char *output_path;
 	bool as_json;
 	bool no_pager;
+	bool follows; /* the events are still coming */
 };
 
 static inline bool query_start_pairing(const struct query *options, struct pairing *pairing,

@@ -69,7 +69,7 @@ static struct tally *find_group(struct summary *summary, struct tally_set *set, 
 	}
 	group = map_add(&set->groups, key->bytes, key->length);
 	group->name = map_key(&set->groups, group) + sizeof(total);
-	APPEND(total->groups, total->group_count, group);
+	APPEND(total->groups, total->made_group_count, group);
 	return group;
 }
 
@@ -168,6 +168,9 @@ static void count_loss(struct summary *summary, const struct record *record)
 {
 	struct cpu_loss *loss = map_find(&summary->losses, &record->cpu, sizeof(record->cpu));
 
+	coverage_add_loss(&summary->coverage, record);
+	if (record->loss.is_chosen)
+		return;
 	if (!loss) {
 		loss = map_add(&summary->losses, &record->cpu, sizeof(record->cpu));
 		loss->cpu = record->cpu;
@@ -175,7 +178,6 @@ static void count_loss(struct summary *summary, const struct record *record)
 	*(record->loss.of_packets ? &loss->packets : &loss->events) += record->loss.count;
 	*(record->loss.of_packets ? &summary->lost.packets : &summary->lost.events) +=
 		record->loss.count;
-	coverage_add_loss(&summary->coverage, record);
 }
 
 static bool is_used(const struct tally *tally)
@@ -228,15 +230,19 @@ static int compare_tallies(const void *left, const void *right)
 	return strverscmp(a->name, b->name);
 }
 
-/* Returns how many are left. */
-static size_t prune_and_sort(struct tally **tallies, size_t count, enum sort_column column)
+/* Puts those that are in use first, and returns their number. */
+static size_t sort_used(struct tally **tallies, size_t count, enum sort_column column)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		tallies[i]->rank = figure_of(tallies[i], column);
-		if (is_used(tallies[i]))
-			tallies[kept++] = tallies[i];
+		struct tally *tally = tallies[i];
+
+		tally->rank = figure_of(tally, column);
+		if (is_used(tally)) {
+			tallies[i] = tallies[kept];
+			tallies[kept++] = tally;
+		}
 	}
 	if (kept)
 		qsort(tallies, kept, sizeof(*tallies),
@@ -246,35 +252,53 @@ static size_t prune_and_sort(struct tally **tallies, size_t count, enum sort_col
 
 static void set_sort(struct tally_set *set, enum sort_column column)
 {
+	free(set->sorted);
 	set->sorted = must(calloc(set->totals.count + 1, sizeof(*set->sorted)));
 	for (size_t i = 0; i < set->totals.count; i++) {
 		struct tally *total = set->sorted[i] = set->totals.records[i];
 
-		total->group_count = prune_and_sort(total->groups, total->group_count, column);
+		total->group_count = sort_used(total->groups, total->made_group_count, column);
 	}
-	set->sorted_count = prune_and_sort(set->sorted, set->totals.count, column);
+	set->sorted_count = sort_used(set->sorted, set->totals.count, column);
 }
 
-void summary_read(struct summary *summary, struct reader *reader)
+enum source_step summary_take(struct summary *summary, struct reader *reader, uint64_t most)
 {
-	const struct query *options = summary->options;
+	const struct selection *selection = &summary->options->selection;
+	enum source_step step = SOURCE_RECORD;
 
-	for (const struct record *record; (record = reader_next(reader));) {
-		const bool is_selected = selection_accepts(&options->selection, record);
+	for (; most && step != SOURCE_AGAIN && step != SOURCE_END; most--) {
+		const struct record *record;
+		bool is_selected;
 
+		step = reader_step(reader, &record);
+		if (unlikely(step != SOURCE_RECORD))
+			continue;
+		is_selected = selection_accepts(selection, record);
 		if (likely(is_selected && record->type))
 			count_event(summary, record);
 		else if (is_selected)
 			count_loss(summary, record);
 		pairing_feed(&summary->pairing, record, is_selected);
 	}
-	pairing_finish(&summary->pairing);
-	reader_hide_progress(reader);
+	return step;
+}
+
+void summary_arrange(struct summary *summary, const struct reader *reader)
+{
 	coverage_finish(&summary->coverage, reader_catalog(reader),
 			(struct stretch){summary->first_ns, summary->last_ns});
 	summary->origin_ns = reader_origin_ns(reader);
-	set_sort(&summary->events, options->sort);
-	set_sort(&summary->spans, options->sort);
+	set_sort(&summary->events, summary->options->sort);
+	set_sort(&summary->spans, summary->options->sort);
+}
+
+void summary_read(struct summary *summary, struct reader *reader)
+{
+	summary_take(summary, reader, UINT64_MAX);
+	pairing_finish(&summary->pairing);
+	reader_hide_progress(reader);
+	summary_arrange(summary, reader);
 }
 
 double summary_rate(const struct summary *summary, uint64_t count)

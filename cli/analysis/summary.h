@@ -26,7 +26,8 @@ struct tally {
 	uint64_t fates[SPAN_FATE_COUNT]; /* of those two */
 	uint64_t rank;                   /* the figure that it is sorted by */
 	struct tally **groups;
-	size_t group_count;
+	size_t group_count; /* of the first, which have counted something */
+	size_t made_group_count;
 };
 
 struct tally_set {
@@ -68,7 +69,14 @@ struct summary {
 /* Says what is wrong with the options, if anything. It needs summary_fini() either way. */
 bool summary_init(struct summary *summary, const struct query *options,
 		  const struct catalog *catalog);
+
+/* Takes the records that are at hand, ends the open spans, and arranges the result. */
 void summary_read(struct summary *summary, struct reader *reader);
+
+/* The first and the last of those, for events that are still coming. Returns the last step. */
+enum source_step summary_take(struct summary *summary, struct reader *reader, uint64_t most);
+void summary_arrange(struct summary *summary, const struct reader *reader);
+
 void summary_fini(struct summary *summary);
 
 /* Events a second, over the time from the first selected event to the last. */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -51,9 +52,15 @@ static void start_pager(struct output *output)
 	close(ends[0]);
 }
 
+void output_end_on_interrupt(void)
+{
+	signal(SIGINT, on_interrupt);
+	signal(SIGTERM, on_interrupt);
+}
+
 void output_open_stdout(struct output *output, enum colour_choice colour, bool may_page)
 {
-
+	is_interrupted = 0;
 	*output = (struct output){.fd = STDOUT_FILENO, .path = "standard output"};
 	output->has_colour = colour == COLOUR_ALWAYS ||
 			     (colour == COLOUR_AUTO && terminal_wants_colour(STDOUT_FILENO));
@@ -112,6 +119,8 @@ static void flush(struct output *output)
 
 		if (written >= 0)
 			off += written;
+		else if (errno == EAGAIN) /* another process that shares it has made it so */
+			poll(&(struct pollfd){.fd = output->fd, .events = POLLOUT}, 1, -1);
 		else if (errno != EINTR)
 			output->error = errno;
 	}
@@ -120,8 +129,18 @@ static void flush(struct output *output)
 
 bool output_pass(struct output *output)
 {
+	if (output->fd == OUTPUT_IN_MEMORY)
+		return true;
 	if (output->text.length >= WRITE_SIZE || ++output->pass_count % PASSES_PER_WRITE == 0)
 		flush(output);
+	return !output->error && !is_interrupted;
+}
+
+bool output_rest(struct output *output, int time_ms)
+{
+	flush(output);
+	if (!output->error && poll(&(struct pollfd){.fd = output->fd}, 1, time_ms) > 0)
+		output->error = EPIPE;
 	return !output->error && !is_interrupted;
 }
 

@@ -20,6 +20,9 @@ enum style {
 	STYLE_ALARM,
 };
 
+/* As an `fd`: the text only gathers. */
+#define OUTPUT_IN_MEMORY (-1)
+
 struct output {
 	struct text text; /* what is not written yet; callers add to it */
 	int fd;
@@ -40,6 +43,12 @@ void output_style(struct output *output, enum style style);
 
 /* Writes when enough has gathered. False once nothing more can be written. */
 bool output_pass(struct output *output);
+
+/* Writes all there is, and sleeps. It also notices a pipe whose reader has gone. */
+bool output_rest(struct output *output, int time_ms);
+
+/* From now on, Ctrl-C makes those two return false, and does not end the program. */
+void output_end_on_interrupt(void);
 
 /* Without `keep` a file is dropped. False, with a message, if output was lost. */
 bool output_close(struct output *output, bool keep);

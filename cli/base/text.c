@@ -7,9 +7,13 @@
 
 #include "cli/base/allocate.h"
 
-#define TENS(tens) #tens "0" #tens "1" #tens "2" #tens "3" #tens "4" #tens "5" #tens "6" #tens "7" #tens "8" #tens "9"
+#define TENS(tens) \
+#tens "0" #tens "1" #tens "2" #tens "3" #tens "4" #tens "5" #tens "6" #tens "7" #tens \
+	      "8" #tens "9"
 
-static const uint64_t powers_of_ten[] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+static const uint64_t powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
+					 1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
+					 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
 
 void text_grow(struct text *text, size_t count)
 {
@@ -53,8 +57,8 @@ static inline unsigned int digit_count(uint64_t value)
 /* Writes the value's last `count` digits, two at a time. */
 static inline void put_digits(char *start, uint64_t value, unsigned int count)
 {
-	static const char pairs[] = TENS(0) TENS(1) TENS(2) TENS(3) TENS(4) TENS(5) TENS(6) TENS(7)
-		TENS(8) TENS(9);
+	static const char pairs[] =
+		TENS(0) TENS(1) TENS(2) TENS(3) TENS(4) TENS(5) TENS(6) TENS(7) TENS(8) TENS(9);
 
 	for (; count >= 2; count -= 2, value /= 100)
 		memcpy(start + count - 2, &pairs[value % 100 * 2], 2);

@@ -113,9 +113,10 @@ int reading_open(struct query *options, struct reader **reader)
 {
 	bool valid;
 
-	*reader = reader_open(options->trace);
+	*reader = (options->follows ? reader_follow : reader_open)(options->trace);
 	if (!*reader)
 		return CLI_FAILED;
+	reader_await_origin(*reader);
 	valid = selection_bind(&options->selection, *reader);
 	for (size_t i = 0; valid && i < options->by_count; i++)
 		valid = field_ref_check(&options->by[i], reader_catalog(*reader));

@@ -9,11 +9,11 @@
 #include "cli/commands/commands.h"
 #include "cli/loader/libraries.h"
 #include "cli/record/launch.h"
+#include "cli/record/outlet.h"
 #include "cli/record/replace.h"
 #include "cli/record/session.h"
 #include "cli/record/status.h"
 #include "cli/record/summary.h"
-#include "cli/record/trace.h"
 
 struct recording {
 	const struct options *options;
@@ -21,7 +21,7 @@ struct recording {
 	struct attach *attach; /* or NULL, for a command */
 	struct trace_clock clock;
 	struct replacement replacement;
-	struct trace trace;
+	struct outlet outlet;
 	struct session session;
 };
 
@@ -50,7 +50,7 @@ static void take_snapshot(struct recording *recording)
 	count = buffers_totals(recording->session.service.buffers).events - before;
 	if (!recording->options->quiet)
 		cli_message("snapshot: %s event%s written to %s", grouped(count).text,
-			    plural(count), recording->trace.path);
+			    plural(count), recording->outlet.trace.path);
 }
 
 static void follow_command(struct recording *recording)
@@ -61,7 +61,7 @@ static void follow_command(struct recording *recording)
 
 	status_init(&status, options);
 	do {
-		status_update(&status, recording->session.service.buffers, &recording->trace.sink);
+		status_update(&status, recording->session.service.buffers, recording->outlet.sink);
 		news = launch_wait(&recording->launch, status.is_enabled ? STATUS_PERIOD_MS : -1);
 		if (news != LAUNCH_NO_NEWS)
 			status_hide(&status);
@@ -86,7 +86,7 @@ static void follow_attached(struct recording *recording)
 
 	status_init(&status, recording->options);
 	do {
-		status_update(&status, recording->session.service.buffers, &recording->trace.sink);
+		status_update(&status, recording->session.service.buffers, recording->outlet.sink);
 		news = attach_wait(recording->attach, status.is_enabled ? STATUS_PERIOD_MS : -1);
 		if (news != ATTACH_NO_NEWS)
 			status_hide(&status);
@@ -106,26 +106,28 @@ static int start(struct recording *recording)
 
 	if (recording->attach)
 		return attach_start(recording->attach, service, addresses) ? 0 : RECORD_FAILED;
+	recording->launch.keeps_stdout = recording->options->live;
 	return launch_start(&recording->launch, recording->options->command, addresses,
 			    service->token);
 }
 
-static int conclude(struct recording *recording, const struct totals *totals)
+static int conclude(struct recording *recording, struct totals *totals)
 {
 	const int wait_status = recording->launch.wait_status;
 	const struct service *service = &recording->session.service;
 	bool is_strict;
 
-	trace_end(&recording->trace, summary_has_uncounted(service, totals));
+	outlet_close(&recording->outlet, recording->launch.signal_fd,
+		     summary_has_uncounted(service, totals), totals);
 	if (WIFSIGNALED(wait_status) && !recording->options->quiet)
 		cli_message("%s was ended by signal %d (%s)", recording->options->command[0],
 			    WTERMSIG(wait_status), strsignal(WTERMSIG(wait_status)));
-	is_strict = summary_print(service, totals);
+	is_strict = summary_print(service, totals, &recording->outlet);
 	clock_report(&recording->clock, totals->doubtful);
 	return launch_exit_status(&recording->launch)
-		       ?: (recording->trace.sink.write_error ? RECORD_FAILED
-			   : is_strict                       ? 0
-							     : RECORD_NOT_STRICT);
+		       ?: (sink_last(recording->outlet.sink)->write_error ? RECORD_FAILED
+			   : is_strict                                    ? 0
+									  : RECORD_NOT_STRICT);
 }
 
 /* Returns the exit status. Unless the command starts, it leaves no trace behind. */
@@ -140,9 +142,9 @@ static int run(struct recording *recording)
 	    (options->force && options->output &&
 	     !replacement_begin(&recording->replacement, options->output)))
 		return RECORD_FAILED;
-	if (!trace_create(&recording->trace, options->output, options->command[0]))
+	if (!outlet_open(&recording->outlet, options))
 		return RECORD_FAILED;
-	if (session_start(session, options, &recording->clock, &recording->trace.sink,
+	if (session_start(session, options, &recording->clock, recording->outlet.sink,
 			  recording->attach ? attach_admits : launch_admits)) {
 		failure = start(recording);
 		if (!failure) {
@@ -152,7 +154,7 @@ static int run(struct recording *recording)
 		totals = session_finish(session);
 	}
 	if (failure)
-		trace_remove(&recording->trace);
+		outlet_remove(&recording->outlet);
 	return failure ?: conclude(recording, &totals);
 }
 

@@ -2,6 +2,7 @@
 #include "cli/base/message.h"
 #include "cli/commands/reading.h"
 #include "cli/report/doubts.h"
+#include "cli/report/screen.h"
 #include "cli/report/summary.h"
 
 static void warn(const struct summary *summary)
@@ -20,8 +21,12 @@ static int summarise(struct summary *summary, struct reader *reader)
 	struct output output;
 	bool written;
 
-	reader_show_progress(reader);
-	summary_read(summary, reader);
+	if (options->follows) {
+		screen_follow(summary, reader);
+	} else {
+		reader_show_progress(reader);
+		summary_read(summary, reader);
+	}
 	if (!slowest_find_company(&summary->slowest, options) ||
 	    !slowest_fetch(&summary->slowest, options))
 		return CLI_FAILED;
@@ -36,8 +41,14 @@ static int run(struct query *options)
 {
 	struct summary summary;
 	struct reader *reader;
-	int status = reading_open(options, &reader);
+	int status;
 
+	if (options->follows && options->slowest) {
+		cli_message("--slowest reads the trace again, so it cannot follow one; `lttng-ust "
+			    "record --trigger` catches slow spans as they happen");
+		return CLI_USAGE;
+	}
+	status = reading_open(options, &reader);
 	if (status)
 		return status;
 	status = summary_init(&summary, options, reader_catalog(reader))
@@ -74,6 +85,8 @@ static const struct option_row own_options[] = {
 	 .take = reading_take_slowest},
 	{"sort", "COLUMN", "total (the default), self, count, p99, max, name, ...",
 	 .take = take_sort},
+	{"follow", NULL, "keep the table up to date while the trace is being recorded", 'f',
+	 .flag = &query.follows},
 	{0},
 };
 

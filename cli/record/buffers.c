@@ -6,14 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "cli/base/figure.h"
 #include "cli/base/message.h"
+#include "common/base/monotonic.h"
 #include "liblttng-ust-ctl/core/call.h"
 
 /* Open packets are written this often, which bounds what a killed recorder takes with it. */
 #define FLUSH_PERIOD_US 500000
+/* The same, while someone is waiting for them. An event then waits for two periods at most. */
+#define PROMPT_PERIOD_MS 25
 #define RINGS_PER_WORKER 4
 #define MAX_WORKERS 16
 
@@ -21,6 +25,7 @@
 struct feed {
 	consumer_stream *source;
 	uint64_t snapshot_seq; /* where the last snapshot ended */
+	uint64_t reached_time; /* before which all its events are in the sink */
 	struct stream stream;
 };
 
@@ -30,7 +35,8 @@ struct worker {
 	pthread_t thread;
 	bool is_running;
 	size_t first_idx;
-	unsigned char *copy; /* room for a packet */
+	unsigned char *copy;   /* room for a packet */
+	uint64_t reached_time; /* the least of its rings'; under the lock */
 };
 
 struct buffers {
@@ -41,6 +47,8 @@ struct buffers {
 	struct worker workers[MAX_WORKERS];
 	size_t worker_count;
 	int stop_fd;
+	struct sink *sink;
+	pthread_mutex_t lock;
 };
 
 /* Copies the held packet before checking it, since a process could change it in between. */
@@ -80,20 +88,69 @@ static bool serve_rings(const struct worker *worker, struct pollfd *fds, bool vi
 	return has_more;
 }
 
+/* A ring that has delivered nothing since the last time is flushed. A busy one is left alone. */
+static uint64_t catch_up(const struct worker *worker, struct feed *feed)
+{
+	const uint64_t now = clock_now(feed->stream.setup.clock->source);
+
+	if (feed->stream.time <= feed->reached_time && !consumer_flush(feed->source, 1) &&
+	    !take_packets(worker, feed, worker->buffers->options->subbuf_count + 2))
+		feed->reached_time = stream_trace_time(&feed->stream, now);
+	return feed->reached_time = ring_max(feed->reached_time, feed->stream.time);
+}
+
+/* Tells the sink up to which time it has the events of all rings. */
+static void advance(struct worker *worker)
+{
+	struct buffers *buffers = worker->buffers;
+	uint64_t time = UINT64_MAX;
+
+	for (size_t i = worker->first_idx; i < buffers->ring_count; i += buffers->worker_count) {
+		const uint64_t reached_time = catch_up(worker, &buffers->rings[i]);
+
+		time = MIN(time, reached_time);
+	}
+	pthread_mutex_lock(&buffers->lock);
+	worker->reached_time = time;
+	for (size_t i = 0; i < buffers->worker_count; i++)
+		time = MIN(time, buffers->workers[i].reached_time);
+	if (time)
+		buffers->sink->ops->advance(buffers->sink, time);
+	pthread_mutex_unlock(&buffers->lock);
+}
+
+/* Returns the milliseconds until it is due again. */
+static int advance_if_due(struct worker *worker, int64_t *due_ms)
+{
+	struct sink *sink = worker->buffers->sink;
+	const int64_t now_ms = monotonic_ms();
+
+	if (now_ms >= *due_ms) {
+		if (sink->ops->is_awaited(sink))
+			advance(worker);
+		*due_ms = now_ms + PROMPT_PERIOD_MS;
+	}
+	return (int)(*due_ms - now_ms);
+}
+
 static void *work(void *argument)
 {
-	const struct worker *worker = argument;
+	struct worker *worker = argument;
 	const struct buffers *buffers = worker->buffers;
 	struct pollfd *fds = must(calloc(buffers->ring_count + 1, sizeof(*fds)));
 	bool has_more = false;
+	int64_t due_ms = monotonic_ms() + PROMPT_PERIOD_MS;
+	int wait_ms = PROMPT_PERIOD_MS;
 	nfds_t count = 0;
 
 	fds[count++] = (struct pollfd){.fd = buffers->stop_fd, .events = POLLIN};
 	for (size_t i = worker->first_idx; i < buffers->ring_count; i += buffers->worker_count)
 		fds[count++] = (struct pollfd){.fd = buffers->rings[i].source->pipe.wait_fd,
 					       .events = POLLIN};
-	while (poll(fds, count, has_more ? 0 : -1) < 0 || !fds[0].revents)
+	while (poll(fds, count, has_more ? 0 : wait_ms) < 0 || !fds[0].revents) {
 		has_more = serve_rings(worker, fds + 1, has_more);
+		wait_ms = advance_if_due(worker, &due_ms);
+	}
 	free(fds);
 	return NULL;
 }
@@ -137,9 +194,9 @@ static int start_workers(struct buffers *buffers)
 		struct worker *worker = &buffers->workers[i];
 		int error = 0;
 
-		*worker = (struct worker){.buffers = buffers,
-					  .first_idx = i,
-					  .copy = must(malloc(buffers->options->subbuf_size))};
+		worker->buffers = buffers;
+		worker->first_idx = i;
+		worker->copy = must(malloc(buffers->options->subbuf_size));
 		if (!buffers->options->snapshot)
 			error = pthread_create(&worker->thread, NULL, work, worker);
 		if (error)
@@ -178,6 +235,8 @@ struct buffers *buffers_create(const struct options *options, const struct strea
 	int result;
 
 	buffers->options = options;
+	buffers->sink = setup->sink;
+	pthread_mutex_init(&buffers->lock, NULL);
 	buffers->stop_fd = eventfd(0, EFD_CLOEXEC);
 	result = buffers->stop_fd < 0 ? -errno : create_rings(buffers, setup);
 	result = result ?: start_workers(buffers);
@@ -224,8 +283,12 @@ static void snapshot_ring(const struct worker *worker, struct feed *feed)
 
 void buffers_snapshot(struct buffers *buffers)
 {
+	const struct stream *any = &buffers->rings[0].stream;
+	const uint64_t now = clock_now(any->setup.clock->source);
+
 	for (size_t i = 0; i < buffers->ring_count; i++)
 		snapshot_ring(&buffers->workers[0], &buffers->rings[i]);
+	buffers->sink->ops->advance(buffers->sink, stream_trace_time(any, now));
 }
 
 struct totals buffers_totals(const struct buffers *buffers)

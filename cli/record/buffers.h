@@ -14,6 +14,8 @@ struct totals {
 	uint64_t lost; /* for any cause */
 	uint64_t lost_damaged;
 	uint64_t lost_unwritten;
+	uint64_t lost_unshown; /* by --live, with no trace to have them */
+	uint64_t left_out;     /* as was asked for; these and the lost are not among `events` */
 	uint64_t damaged_packets;
 	uint64_t doubtful;          /* see ticks.h */
 	struct stream_totals rings; /* only after buffers_finish() */

@@ -1,18 +1,25 @@
 libcli_a_SOURCES += \
 	cli/record/advice.c \
 	cli/record/buffers.c \
+	cli/record/cap.c \
 	cli/record/client.c \
 	cli/record/clock.c \
+	cli/record/condition.c \
 	cli/record/contexts.c \
 	cli/record/counters.c \
+	cli/record/firings.c \
 	cli/record/indexer.c \
 	cli/record/inventory.c \
+	cli/record/keeper.c \
 	cli/record/launch.c \
 	cli/record/lineage.c \
+	cli/record/live.c \
 	cli/record/options.c \
+	cli/record/outlet.c \
 	cli/record/packet.c \
 	cli/record/probes.c \
 	cli/record/problems.c \
+	cli/record/queue.c \
 	cli/record/refusal.c \
 	cli/record/relay.c \
 	cli/record/replace.c \
@@ -25,5 +32,7 @@ libcli_a_SOURCES += \
 	cli/record/stream.c \
 	cli/record/summary.c \
 	cli/record/ticks.c \
+	cli/record/trace-file.c \
 	cli/record/trace.c \
+	cli/record/trigger.c \
 	cli/record/witness.c

@@ -7,6 +7,7 @@
 #include "cli/base/message.h"
 #include "cli/base/moment.h"
 #include "cli/base/options.h"
+#include "cli/record/cap.h"
 #include "common/base/ancestry.h"
 #include "common/base/libraries.h"
 
@@ -15,8 +16,11 @@
 #define MIN_SUBBUF_SIZE (4 * KIB)
 #define MAX_SUBBUF_SIZE (256 * MIB)
 #define MAX_SUBBUF_COUNT 16384
+#define LEAST_MAX_SIZE (256 * KIB)
+#define MOST_MAX_SIZE (MIB * MIB * KIB)
+#define MAX_WINDOW_NS (24 * 3600 * NS_PER_S)
 
-static struct options options = {.loglevel = -1, .subbuf_size = MIB};
+static struct options options = {.loglevel = -1, .window_ns = -1};
 
 static bool add_patterns(struct words *patterns, const char *text)
 {
@@ -206,9 +210,9 @@ static double parse_size(const char *text)
 	if (end != unit)
 		return 0;
 	unit += *unit == ' ';
-	for (int i = 0; i < 3; i++) {
-		if ((*unit | 0x20) == "kmg"[i]) {
-			size *= 1 << 10 * (i + 1);
+	for (int i = 0; i < 4; i++) {
+		if ((*unit | 0x20) == "kmgt"[i]) {
+			size *= UINT64_C(1) << 10 * (i + 1);
 			unit += after_prefix(unit + 1, "i") ? 2 : 1;
 			break;
 		}
@@ -252,6 +256,37 @@ static bool take_subbuf_count(const char *text)
 	}
 	options.subbuf_count = power_of_two("--num-subbuf", count);
 	return true;
+}
+
+static bool take_max_size(const char *text)
+{
+	const double size = parse_size(text);
+
+	if (size < LEAST_MAX_SIZE || size > MOST_MAX_SIZE) {
+		cli_message("--max-size takes a size of at least %s, such as 16M or 2G, not '%s'",
+			    byte_size(LEAST_MAX_SIZE).text, text);
+		return false;
+	}
+	options.max_size = (uint64_t)size;
+	return true;
+}
+
+static bool take_trigger(const char *text)
+{
+	if (options.trigger_count == MAX_CONDITIONS) {
+		cli_message("--trigger may be given %d times at most", MAX_CONDITIONS);
+		return false;
+	}
+	APPEND(options.triggers, options.trigger_count, (struct condition){0});
+	return condition_parse(&options.triggers[options.trigger_count - 1], text);
+}
+
+static bool take_window(const char *text)
+{
+	if (duration_parse(text, &options.window_ns) && options.window_ns <= MAX_WINDOW_NS)
+		return true;
+	cli_message("--window takes a time of up to 24h, such as 1ms or 2s, not '%s'", text);
+	return false;
 }
 
 static bool take_check(const char *name)
@@ -349,6 +384,53 @@ static const struct option_row manner_rows[] = {
 	{0},
 };
 
+static const struct option_row keeping_rows[] = {
+	{.help = "What to keep (default: all of it):"},
+	{"live", NULL, "print events as they happen; write a trace only with -o",
+	 .flag = &options.live},
+	{"max-size", "SIZE", "keep the newest events within this much disk: 16M, 2G",
+	 .take = take_max_size},
+	{"trigger", "WHAT",
+	 "keep only the events around a slow span or an event:\n"
+	 "'app:job > 200ms', 'app:fail', 'app:reply if code >= 500'",
+	 .adds_up = true, .take = take_trigger},
+	{"window", "TIME", "how much before and after a trigger (default: 1s)",
+	 .take = take_window},
+	{0},
+};
+
+static bool check_keeping(void)
+{
+	if (options.snapshot && (options.live || options.trigger_count))
+		cli_message("--snapshot leaves events unread until it is asked, so it cannot go "
+			    "with %s",
+			    options.live ? "--live" : "--trigger");
+	else if (options.window_ns >= 0 && !options.trigger_count)
+		cli_message("--window needs a --trigger");
+	else if (options.max_size && options.live && !options.output)
+		cli_message("--live writes no trace for --max-size to limit; add -o");
+	else if (options.max_size && options.subbuf_size > options.max_size / CAP_PACKET_SHARE)
+		cli_message("--max-size must be at least %d times --subbuf-size", CAP_PACKET_SHARE);
+	else
+		return true;
+	return false;
+}
+
+/* Under a small cap the sub-buffers are smaller, and there are more of them. */
+static void choose_buffers(void)
+{
+	uint64_t count = options.snapshot ? 8 : 32;
+
+	if (!options.subbuf_size) {
+		options.subbuf_size = MIB;
+		for (;
+		     options.max_size && options.subbuf_size > options.max_size / CAP_PACKET_SHARE;
+		     count *= 2)
+			options.subbuf_size /= 2;
+	}
+	options.subbuf_count = options.subbuf_count ?: count;
+}
+
 /* The first process gives the trace its name. */
 static bool complete_attach(void)
 {
@@ -389,8 +471,11 @@ static bool complete(void)
 		cli_message("--snapshot overwrites old events, so it cannot be --blocking");
 		return false;
 	}
-	if (!options.subbuf_count)
-		options.subbuf_count = options.snapshot ? 8 : 32;
+	if (!check_keeping())
+		return false;
+	choose_buffers();
+	if (options.window_ns < 0)
+		options.window_ns = NS_PER_S;
 	options.wants_addresses |= contexts_have(&options.contexts, "ip");
 	return options.has_context_option || take_contexts("vpid,vtid");
 }
@@ -408,14 +493,17 @@ const struct options *record_options_parse(int argc, char **argv, int *status)
 			"       lttng-ust record [OPTION]... -p PID[,PID]...\n"
 			"Runs COMMAND and records its events, and those of all its descendants,\n"
 			"as a CTF trace. With -p, it records processes that already run.",
-		.tables = {event_rows, context_rows, source_rows, attach_rows, manner_rows},
+		.tables = {event_rows, context_rows, source_rows, attach_rows, manner_rows,
+			   keeping_rows},
 		.examples =
 			"  lttng-ust record -o trace -- ./server --port 8080\n"
 			"  lttng-ust record -e net --filter 'size > 4096' -c vtid,procname -- "
 			"./server\n"
 			"  lttng-ust record --probe 'libc.so.6:getenv(str name)->str@both' -- ls\n"
 			"  lttng-ust record -p 4242 --duration 10s --probe 'handle@both'\n"
-			"  lttng-ust record --snapshot --with libc -- ./crashes-rarely\n",
+			"  lttng-ust record --snapshot --with libc -- ./crashes-rarely\n"
+			"  lttng-ust record --trigger 'app:job > 200ms' --window 50ms -- "
+			"./server\n",
 		.statuses =
 			"that of COMMAND, or 128 + N if signal N ended it; 2 for bad usage; 123\n"
 			"if --strict failed; 125 if recording failed; 126 if COMMAND cannot be\n"

@@ -5,6 +5,7 @@
 #include <lttng/ust-ctl-filter.h>
 
 #include "cli/base/words.h"
+#include "cli/record/condition.h"
 #include "cli/record/contexts.h"
 #include "cli/record/probes.h"
 
@@ -33,6 +34,11 @@ struct options {
 	int loglevel;                        /* -1 for all */
 	uint64_t subbuf_size;
 	uint64_t subbuf_count;
+	uint64_t max_size; /* or 0 */
+	struct condition *triggers;
+	size_t trigger_count;
+	int64_t window_ns;
+	bool live;
 	bool wants_addresses; /* the state dump is needed to resolve them */
 	bool blocking;
 	bool snapshot;

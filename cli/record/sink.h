@@ -7,6 +7,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "cli/trace/source.h"
+
+/* A packet's `cpu` is below this. */
+#define SINK_STREAM_LIMIT (WINDOWS_CPU + 1)
+
 /* Events of one CPU, from `begin` to `end`. It may have none, and still report losses. */
 struct packet {
 	uint32_t cpu;
@@ -14,6 +19,7 @@ struct packet {
 	uint64_t end;
 	const unsigned char *events;
 	size_t size;
+	uint64_t event_count;
 	uint64_t lost_total;  /* events, on this CPU so far */
 	uint64_t overwritten; /* packets, between the one before and this */
 	uint64_t id_bits;     /* packet_id_bit() of each of its events */
@@ -36,6 +42,10 @@ struct sink_ops {
 	void (*finish)(struct sink *sink, uint32_t cpu);
 	/* Whole lines for cli/trace/names.h, before the packets that need them. Any thread may. */
 	void (*annotate)(struct sink *sink, const char *lines, size_t size);
+	/* Whether someone is waiting for the packets, which must then come promptly. */
+	bool (*is_awaited)(struct sink *sink);
+	/* While they do: every event from before this time has been written. */
+	void (*advance)(struct sink *sink, uint64_t time);
 };
 
 /* As a `write_error`: what was written is no longer there. */
@@ -44,10 +54,17 @@ struct sink_ops {
 /* A sink of any kind starts with this. */
 struct sink {
 	const struct sink_ops *ops;
+	struct sink *next;       /* to which it passes packets on, or NULL */
 	const char *name;        /* for messages */
 	unsigned char uuid[16];  /* of the trace */
 	_Atomic uint64_t size;   /* of what it has taken, in bytes */
 	_Atomic int write_error; /* the first errno of a failed write */
 };
+
+/* The one whose name, size and error count. */
+static inline const struct sink *sink_last(const struct sink *sink)
+{
+	return sink->next ? sink_last(sink->next) : sink;
+}
 
 #endif

@@ -24,11 +24,11 @@
 void status_init(struct status *status, const struct options *options)
 {
 
-	*status =
-		(struct status){.is_enabled = !options->quiet && terminal_is_capable(STDERR_FILENO),
-				.has_colour = terminal_wants_colour(STDERR_FILENO),
-				.is_snapshot = options->snapshot,
-				.started_ms = monotonic_ms()};
+	*status = (struct status){.is_enabled = !options->quiet && !options->live &&
+						terminal_is_capable(STDERR_FILENO),
+				  .has_colour = terminal_wants_colour(STDERR_FILENO),
+				  .is_snapshot = options->snapshot,
+				  .started_ms = monotonic_ms()};
 	status->drawn_ms = status->started_ms;
 }
 
@@ -89,7 +89,7 @@ void status_update(struct status *status, const struct buffers *buffers, const s
 	if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) || !size.ws_row || !size.ws_col)
 		size = (struct winsize){.ws_row = 24, .ws_col = 80};
 	totals = buffers_totals(buffers);
-	status->size = sink->size;
+	status->size = sink_last(sink)->size;
 	if (size.ws_row > 2 && may_draw())
 		draw(status, &totals, size);
 	else

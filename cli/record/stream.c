@@ -73,6 +73,7 @@ void stream_write(struct stream *stream, unsigned char *bytes, size_t size, uint
 		scan = scan_events(stream, &packet, &header, bytes + CTF_PACKET_HEADER_SIZE, size);
 		packet.size = scan.size;
 		packet.id_bits = scan.id_bits;
+		packet.event_count = scan.event_count;
 	}
 	if (scan.size < size)
 		count_damage(stream, size - scan.size, event_count - scan.event_count);
@@ -81,6 +82,13 @@ void stream_write(struct stream *stream, unsigned char *bytes, size_t size, uint
 		stream->counts.events += scan.event_count;
 	else
 		stream->counts.lost_unwritten += scan.event_count;
+}
+
+uint64_t stream_trace_time(const struct stream *stream, uint64_t ring_time)
+{
+	struct tick_cursor cursor = {.map = stream->setup.clock->ticks};
+
+	return cursor.map ? tick_cursor_ns(&cursor, ring_time) : ring_time;
 }
 
 void stream_finish(struct stream *stream)

@@ -42,6 +42,9 @@ void stream_write(struct stream *stream, unsigned char *packet, size_t size, uin
 /* Takes the ring's running total, for the next packet to carry. */
 void stream_note_losses(struct stream *stream, uint64_t lost_in_ring);
 
+/* Turns a reading of the writers' clock into a time of the trace. */
+uint64_t stream_trace_time(const struct stream *stream, uint64_t ring_time);
+
 /* Writes the losses that no packet has carried yet. */
 void stream_finish(struct stream *stream);
 

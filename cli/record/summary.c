@@ -62,6 +62,8 @@ static void explain_losses(const struct service *service, const struct totals *t
 		     "these returns led into a runtime's own code, which may look its return "
 		     "addresses up, so they were left alone; probe such functions @entry only");
 	explain_loss(totals->lost_unwritten, "they could not be written");
+	explain_loss(totals->lost_unshown, "standard output did not keep up; choose fewer with -e "
+					   "or --filter, or keep them all with -o");
 	explain_loss(totals->lost_damaged, "they were in the damaged part of a packet");
 	free(full);
 	free(too_big);
@@ -70,7 +72,7 @@ static void explain_losses(const struct service *service, const struct totals *t
 
 static void report_incidents(const struct service *service, const struct totals *totals)
 {
-	const struct sink *sink = service->inventory->sink;
+	const struct sink *sink = sink_last(service->inventory->sink);
 
 	if (totals->damaged_packets)
 		cli_message("%s damaged packet%s cut: a process wrote over the buffers",
@@ -80,7 +82,7 @@ static void report_incidents(const struct service *service, const struct totals 
 		cli_message("%u connection%s refused: from another user's process, or with a "
 			    "wrong message",
 			    service->refused, plural(service->refused));
-	if (sink->write_error && sink->write_error != SINK_GONE)
+	if (sink->name && sink->write_error && sink->write_error != SINK_GONE)
 		cli_message("the trace is incomplete: %s; what was written can be read",
 			    strerror(sink->write_error));
 }
@@ -146,17 +148,27 @@ bool summary_has_uncounted(const struct service *service, const struct totals *t
 	return problems_exist(service->problems) || totals->damaged_packets;
 }
 
-bool summary_print(const struct service *service, const struct totals *totals)
+bool summary_print(const struct service *service, const struct totals *totals,
+		   const struct outlet *outlet)
 {
 	const struct options *options = service->options;
-	const uint64_t taken = totals->events + totals->lost_damaged + totals->lost_unwritten;
+	const struct sink *sink = sink_last(outlet->sink);
+	const uint64_t seen = totals->events + totals->left_out;
+	const uint64_t taken = seen + totals->lost_damaged + totals->lost_unwritten;
 	unsigned int failed = 0;
 
-	if (!options->quiet && service->inventory->sink->write_error != SINK_GONE)
+	if (!options->quiet && !outlet->has_trace)
+		cli_message(
+			"%s event%s recorded, %s lost; no trace was written, since --live needs "
+			"-o for that",
+			grouped(totals->events).text, plural(totals->events),
+			grouped(totals->lost).text);
+	else if (!options->quiet && sink->write_error != SINK_GONE)
 		cli_message("%s event%s recorded, %s lost, in %s (%s)",
 			    grouped(totals->events).text, plural(totals->events),
-			    grouped(totals->lost).text, service->inventory->sink->name,
-			    byte_size(service->inventory->sink->size).text);
+			    grouped(totals->lost).text, sink->name, byte_size(sink->size).text);
+	if (!outlet_report(outlet))
+		failed |= STRICT_MATCH;
 	if (!options->quiet && options->snapshot && totals->rings.recorded > taken)
 		cli_message("%s older event%s overwritten; raise --num-subbuf to keep more",
 			    grouped(totals->rings.recorded - taken).text,
@@ -166,11 +178,11 @@ bool summary_print(const struct service *service, const struct totals *totals)
 	probes_report(service->probes);
 	advice_on_patterns(service->inventory);
 	if (!advice_on_filter(service->inventory) || has_failed_match(service) ||
-	    (!totals->events && !advice_enabled_count(service->inventory)))
+	    (!seen && !advice_enabled_count(service->inventory)))
 		failed |= STRICT_MATCH;
 	if (totals->lost || summary_has_uncounted(service, totals))
 		failed |= STRICT_LOSS;
-	if (!totals->events && !(failed & STRICT_LOSS))
+	if (!seen && !(failed & STRICT_LOSS))
 		explain_emptiness(service);
 	failed &= options->strict;
 	if (failed)

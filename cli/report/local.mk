@@ -7,6 +7,8 @@ libcli_a_SOURCES += \
 	cli/report/export-table.c \
 	cli/report/export-timeline.c \
 	cli/report/flame.c \
+	cli/report/listing.c \
+	cli/report/screen.c \
 	cli/report/sheet.c \
 	cli/report/summary-json.c \
 	cli/report/summary-text.c \

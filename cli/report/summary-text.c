@@ -196,7 +196,7 @@ void summary_list_flaws(const struct summary *summary, struct words *flaws)
 {
 	const struct coverage *coverage = &summary->coverage;
 
-	if (coverage->lacks_start)
+	if (coverage->lacks_start && !(coverage->state & (TRACE_CAPPED | TRACE_TRIGGERED)))
 		words_add(flaws, strdup("older events were overwritten or removed"));
 	if (coverage->lacks_end && !coverage->state)
 		words_add(flaws, strdup("some streams stop before the others"));

@@ -5,6 +5,7 @@
 #include <lttng/ust-ctl-metadata.h>
 
 #include "cli/base/words.h"
+#include "cli/trace/state.h"
 #include "common/marker/uri.h"
 #include "common/schema/bookkeeping.h"
 
@@ -112,6 +113,8 @@ const struct channel_type *catalog_add_channel(struct catalog *catalog, struct c
 	channel->pid_ns_idx = context_member(&channel->context, "pid_ns", false);
 	channel->realm_idx = find_realm(catalog, channel);
 	channel->extent = extent_find(channel);
+	if (catalog->is_followed && catalog->may_grow)
+		channel->extent.until_ns = INT64_MAX;
 	if (channel->folder && channel->is_recorded && channel->clock.hertz) {
 		channel->names = must(calloc(1, sizeof(*channel->names)));
 		names_load(channel->names, channel->folder);
@@ -121,6 +124,15 @@ const struct channel_type *catalog_add_channel(struct catalog *catalog, struct c
 		strcmp(channel->host ?: "", catalog->channels[0]->host ?: "") != 0;
 	APPEND(catalog->channels, catalog->channel_count, channel);
 	return channel;
+}
+
+void catalog_reread_state(struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->channel_count; i++) {
+		if (catalog->channels[i]->folder)
+			catalog->channels[i]->extent.state =
+				trace_state_read(catalog->channels[i]->folder);
+	}
 }
 
 bool catalog_lacks_events(const struct catalog *catalog)

@@ -66,7 +66,8 @@ struct catalog {
 	size_t channel_count;
 	struct map realms;
 	bool has_several_hosts;
-	bool may_grow; /* while the events are being read */
+	bool may_grow;    /* while the events are being read */
+	bool is_followed; /* sources wait for more, and so no stream stops short */
 };
 
 /* For a channel that has a clock. */
@@ -87,6 +88,9 @@ static inline bool catalog_is_complete(const struct catalog *catalog)
 {
 	return catalog->count && !catalog->may_grow;
 }
+
+/* For traces that have been finished since they were opened. */
+void catalog_reread_state(struct catalog *catalog);
 
 /* Whether a channel's extent says that events may be missing. */
 bool catalog_lacks_events(const struct catalog *catalog);

@@ -1,6 +1,7 @@
 #include "cli/trace/decoder.h"
 
 #include "cli/base/allocate.h"
+#include "common/schema/bookkeeping.h"
 
 /* It rounds as libbabeltrace2 does, so that both give an event the same time. */
 static bool ticks_to_ns(uint64_t frequency, uint64_t ticks, int64_t *time_ns)
@@ -56,6 +57,8 @@ static bool add_type(struct decoder *decoder, uint32_t id,
 	type.steps = must(steps_create(contexts->fields, contexts->field_count, schema));
 	type.fixed_size = steps_fixed_size(type.steps);
 	type.is_hollow = verdict == PACKED_HOLLOW;
+	type.is_bookkeeping = event_is_bookkeeping(schema->name);
+	decoder->bookkeeping_bits |= (uint64_t)type.is_bookkeeping << id % 64;
 	decoder->types[id] = type;
 	APPEND(decoder->waiting_ids, decoder->waiting_count, id);
 	return true;
@@ -83,6 +86,7 @@ static void publish_channel(struct decoder *decoder, struct catalog *catalog, co
 	const struct tsdl *tsdl = &decoder->tsdl;
 	struct channel_type model = {.context = decoder->context,
 				     .pid = ID_UNKNOWN,
+				     .names = decoder->names,
 				     .program = tsdl->command ? program_of_command(tsdl->command)
 							      : NULL,
 				     .folder = folder ? must(strdup(folder)) : NULL,

@@ -20,6 +20,7 @@ struct decoded_type {
 		*steps; /* over the contexts and the payload; NULL for an ID that is not in use */
 	uint32_t fixed_size; /* of both, or LAYOUT_VARIABLE */
 	bool is_hollow;
+	bool is_bookkeeping;
 };
 
 /* Starts as zeros. */
@@ -30,10 +31,12 @@ struct decoder {
 	int64_t offset_ns;
 	uint32_t context_size; /* or LAYOUT_VARIABLE */
 	struct shape context;  /* until the catalog takes it */
+	struct names *names;   /* for the catalog to take, where no folder has them; or NULL */
 	const struct channel_type *channel;
 	struct decoded_type *types; /* by ID */
 	size_t id_count;
-	uint32_t *waiting_ids; /* for the catalog */
+	uint64_t bookkeeping_bits; /* bit N % 64 for each such event's ID */
+	uint32_t *waiting_ids;     /* for the catalog */
 	size_t waiting_count;
 };
 

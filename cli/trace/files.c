@@ -43,6 +43,7 @@ static bool identify(const struct stream_files *files, struct stream_file *file,
 	} else {
 		file->instance_id = header.stream_instance_id;
 		file->first_seq = header.seq;
+		file->size = status.st_size;
 	}
 	return true;
 }

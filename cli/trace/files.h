@@ -13,7 +13,8 @@ struct stream_file {
 	char *path;
 	uint64_t instance_id; /* of its stream, which may have several files */
 	uint64_t first_seq;
-	char *damage; /* the first that was found, or NULL */
+	uint64_t size; /* when it was last seen */
+	char *damage;  /* the first that was found, or NULL */
 };
 
 /* Starts as zeros but for the folder, which it takes over. */

@@ -55,33 +55,46 @@ static int compare_events(const void *left, const void *right)
 	return (a->id > b->id) - (a->id < b->id);
 }
 
-void names_load(struct names *names, const char *folder)
+/* Closes the file. */
+static void read_lines(struct names *names, FILE *file)
 {
-	char *path = format("%s/" NAMES_FILE, folder), *line = NULL;
 	const size_t known_count = names->count;
-	struct stat status;
-	FILE *file =
-		!stat(path, &status) && S_ISREG(status.st_mode) && status.st_size > names->read_off
-			? fopen(path, "re")
-			: NULL;
 	size_t capacity = 0;
+	char *line = NULL;
 
-	if (file)
-		fseek(file, names->read_off, SEEK_SET);
 	for (ssize_t length;
-	     file && (length = getline(&line, &capacity, file)) > 0 && line[length - 1] == '\n';) {
+	     (length = getline(&line, &capacity, file)) > 0 && line[length - 1] == '\n';) {
 		line[length - 1] = '\0';
 		parse_line(names, line);
 		names->read_off += length;
 	}
 	if (names->count > known_count)
 		qsort(names->changes, names->count, sizeof(*names->changes), compare_changes);
-	if (file && names->event_count)
+	if (names->event_count)
 		qsort(names->events, names->event_count, sizeof(*names->events), compare_events);
-	if (file)
-		fclose(file);
+	fclose(file);
 	free(line);
+}
+
+void names_load(struct names *names, const char *folder)
+{
+	char *path = folder ? format("%s/" NAMES_FILE, folder) : NULL;
+	struct stat status;
+	FILE *file = path && !stat(path, &status) && S_ISREG(status.st_mode) &&
+				     status.st_size > names->read_off
+			     ? fopen(path, "re")
+			     : NULL;
+
+	if (file) {
+		fseek(file, names->read_off, SEEK_SET);
+		read_lines(names, file);
+	}
 	free(path);
+}
+
+void names_read_text(struct names *names, char *lines, size_t size)
+{
+	read_lines(names, must(fmemopen(lines, size, "r")));
 }
 
 static bool is_of(const struct names *names, size_t idx, const struct thread_id *thread)

@@ -44,6 +44,9 @@ void names_add_foreign_event(struct text *out, struct foreign_event event);
 /* Reads the lines that are new, and passes over what it does not understand. */
 void names_load(struct names *names, const char *folder);
 
+/* The same, for a recording that has no folder. */
+void names_read_text(struct names *names, char *lines, size_t size);
+
 /* The thread's name at that time, or else its first, or NULL. Tells when it changes next. */
 const char *names_find(const struct names *names, struct thread_id thread, uint64_t time,
 		       uint64_t *next_time);

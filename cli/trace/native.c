@@ -10,6 +10,8 @@
 #include "cli/base/message.h"
 #include "cli/trace/files.h"
 #include "cli/trace/index.h"
+#include "cli/trace/progress.h"
+#include "cli/trace/state.h"
 
 /* It stays in the processor's cache between the copy and the decoding. */
 #define WINDOW_SIZE (128 * 1024)
@@ -24,6 +26,8 @@ struct stream {
 	unsigned char *window;
 	size_t window_size;
 	bool has_ended;
+	bool lacks_file; /* one was removed before it was read, and no loss has told of that */
+	bool is_lookout; /* it has no files, and stands for the streams that may yet appear */
 };
 
 struct native {
@@ -32,6 +36,10 @@ struct native {
 	struct stream_files files;
 	struct stream *streams;
 	struct route route;
+	bool is_growing; /* and followed */
+	int progress_fd;
+	int64_t opened_ns;  /* when the first packet that we met begins */
+	int64_t reached_ns; /* before which the files have all that there will be */
 };
 
 static struct native *native_of(struct source *source)
@@ -114,6 +122,9 @@ static void enter_packet(struct native *native, struct stream *stream,
 		route_find(&native->route, stream->file_idx, stream->packet_off);
 
 	cursor_enter(&stream->cursor, header);
+	stream->lacks_file = false;
+	native->opened_ns =
+		MIN(native->opened_ns, decoder_checked_ns(&native->decoder, header->begin_time));
 	stream->events_off = stream->packet_off + CTF_PACKET_HEADER_SIZE;
 	stream->events_end_off = stream->packet_off + header->content_bits / 8;
 	stream->packet_off += header->packet_bits / 8;
@@ -138,9 +149,14 @@ static enum opening open_packet(struct native *native, struct stream *stream)
 				     stream->packet_off, &file_size);
 	const char *cause = size < 0 ? strerror(errno) : NULL;
 
+	if (size >= 0)
+		file_of(native, stream)->size = file_size;
 	/* A recorder with a size cap removes files as it goes. */
-	if (!size || (size < 0 && errno == ENOENT))
+	if (!size || (size < 0 && errno == ENOENT)) {
+		stream->lacks_file |=
+			size < 0 && stream->packet_off < file_of(native, stream)->size;
 		return OPENING_FOUND_END;
+	}
 	if (size == CTF_PACKET_HEADER_SIZE)
 		cause = cursor_check(&stream->cursor, &native->decoder, &header);
 	if (!cause && size == CTF_PACKET_HEADER_SIZE &&
@@ -200,11 +216,75 @@ static bool read_metadata(struct native *native)
 	return native->decoder.text_off > known_off;
 }
 
+static void add_streams(struct native *native, size_t first_idx)
+{
+	for (size_t i = first_idx; i < native->files.count; i++) {
+		const uint64_t instance_id = native->files.items[i].instance_id;
+		size_t idx = native->source.stream_count;
+
+		while (idx && (native->streams[idx - 1].instance_id != instance_id ||
+			       native->streams[idx - 1].is_lookout))
+			idx--;
+		if (!idx)
+			APPEND(native->streams, native->source.stream_count,
+			       (struct stream){.instance_id = instance_id, .file_idx = i});
+	}
+}
+
+/* Learns how far the recorder is, and only then which files it has made. */
+static enum source_step look_out(struct native *native, struct record *record)
+{
+	const bool is_growing = stream_files_are_growing(&native->files);
+	const uint64_t time = progress_read(native->progress_fd);
+	const size_t known_count = native->files.count;
+	int64_t time_ns;
+
+	if (!native->is_growing)
+		return SOURCE_END;
+	if (time && decoder_time_ns(&native->decoder, time, &time_ns))
+		native->reached_ns = MAX(native->reached_ns, time_ns);
+	stream_files_scan(&native->files, native->decoder.tsdl.uuid);
+	add_streams(native, known_count);
+	native->is_growing = is_growing;
+	record->time_ns = native->reached_ns;
+	if (is_growing)
+		return SOURCE_AGAIN;
+	catalog_reread_state(native->source.catalog);
+	if (!(native->decoder.channel->extent.state & TRACE_UNFINISHED))
+		return SOURCE_END;
+	/* It was killed, so each stream stops wherever it happened to be. */
+	record->loss = (struct loss){
+		.channel = native->decoder.channel, .of_packets = true, .end_ns = INT64_MAX};
+	record->time_ns = MAX(record->time_ns, native->decoder.offset_ns);
+	return SOURCE_RECORD;
+}
+
+/* Whether a size cap has taken what came before a stream's first packet, since we began. */
+static bool has_lost_start(const struct native *native, const struct cursor *cursor)
+{
+	return !cursor->before.magic && cursor->packet.seq && native->source.catalog->may_grow &&
+	       decoder_checked_ns(&native->decoder, cursor->time) >
+		       native->decoder.channel->extent.from_ns;
+}
+
+static enum source_step tell_of_lost_start(const struct native *native, struct stream *stream,
+					   struct record *record)
+{
+	cursor_give_up(&stream->cursor, &native->decoder,
+		       decoder_checked_ns(&native->decoder, stream->cursor.time), record);
+	record->time_ns = MIN(record->time_ns,
+			      MAX(native->opened_ns, native->decoder.channel->extent.from_ns));
+	record->loss.of_packets = true;
+	return SOURCE_RECORD;
+}
+
 static NOINLINE enum source_step next_slowly(struct native *native, struct stream *stream,
 					     struct record *record)
 {
 	struct cursor *cursor = &stream->cursor;
 
+	if (stream->is_lookout)
+		return look_out(native, record);
 	while (!stream->has_ended) {
 		enum decoding result;
 		enum opening opening;
@@ -228,10 +308,16 @@ static NOINLINE enum source_step next_slowly(struct native *native, struct strea
 			return give_up_packet(native, stream, record);
 		}
 		opening = open_packet(native, stream);
+		if (opening == OPENED && has_lost_start(native, cursor))
+			return tell_of_lost_start(native, stream, record);
 		if (opening == OPENED || next_file(native, stream))
 			continue;
+		if (opening == OPENING_FOUND_END && native->is_growing) {
+			record->time_ns = native->reached_ns;
+			return SOURCE_AGAIN;
+		}
 		stream->has_ended = true;
-		if (opening == OPENING_FOUND_DAMAGE) {
+		if (opening == OPENING_FOUND_DAMAGE || stream->lacks_file) {
 			cursor_give_up(cursor, &native->decoder, INT64_MAX, record);
 			if (cursor->has_begun)
 				return SOURCE_RECORD;
@@ -259,15 +345,13 @@ static void free_streams(struct native *native)
 	native->streams = NULL;
 }
 
+/* The lookout comes first, so that it wins ties with the streams that wait for it. */
 static void start_streams(struct native *native)
 {
-	for (size_t i = 0; i < native->files.count; i++) {
-		const uint64_t instance_id = native->files.items[i].instance_id;
-
-		if (!i || instance_id != native->files.items[i - 1].instance_id)
-			APPEND(native->streams, native->source.stream_count,
-			       (struct stream){.instance_id = instance_id, .file_idx = i});
-	}
+	if (native->is_growing)
+		APPEND(native->streams, native->source.stream_count,
+		       (struct stream){.is_lookout = true});
+	add_streams(native, 0);
 }
 
 static void seek(struct source *source, int64_t time_ns)
@@ -306,6 +390,7 @@ static void close_source(struct source *source)
 	route_fini(&native->route);
 	stream_files_fini(&native->files);
 	decoder_fini(&native->decoder);
+	close(native->progress_fd);
 	free(native);
 }
 
@@ -319,7 +404,11 @@ struct source *native_open(const char *folder, struct catalog *catalog)
 
 	native->source = (struct source){.ops = &ops, .catalog = catalog};
 	native->files.folder = must(strdup(folder));
+	native->progress_fd = catalog->is_followed ? progress_follow(folder) : -1;
+	native->reached_ns = INT64_MIN;
+	native->opened_ns = INT64_MAX;
 	is_growing = stream_files_are_growing(&native->files);
+	native->is_growing = is_growing && catalog->is_followed;
 	if (!access(index_path, F_OK))
 		text = stream_files_metadata(&native->files);
 	is_ours = text && (decoder_read_metadata(&native->decoder, text) ||

@@ -1,6 +1,8 @@
 #include "cli/trace/reader.h"
 
 #include <stdio.h>
+#include <sys/param.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/base/figure.h"
@@ -13,7 +15,8 @@
 #define PROGRESS_STRIDE 65536
 #define PROGRESS_PERIOD_MS 500
 
-#define WAIT_US 10000
+/* For a recorder that was started a moment ago to create its trace. */
+#define CREATION_WAIT_MS 2000
 
 struct stream {
 	struct source *source;
@@ -43,6 +46,7 @@ struct reader {
 	bool lacks_traces;      /* that could not be opened */
 	bool has_origin;
 	int64_t origin_ns;
+	int64_t last_ns;
 	uint64_t ordinal;
 	int64_t progress_due_ms; /* 0 for never */
 	bool progress_is_shown;
@@ -150,6 +154,7 @@ struct reader *reader_create(const char *name)
 	struct reader *reader = must(calloc(1, sizeof(*reader)));
 
 	reader->path = name;
+	reader->last_ns = INT64_MIN;
 	threads_init(&reader->threads, &reader->catalog);
 	return reader;
 }
@@ -184,18 +189,22 @@ static bool add_traces(struct reader *reader, const struct words *folders)
 		else
 			words_add(&foreign, must(strdup(folders->items[i])));
 	}
+	for (size_t i = 0; reader->catalog.is_followed && i < foreign.count; i++)
+		cli_message(
+			"%s cannot be followed, since `lttng-ust record` does not write it; give "
+			"a session daemon's live session as net://HOST",
+			foreign.items[i]);
 	reader->lacks_traces |= foreign.count && !babeltrace_add_sources(reader, &foreign);
 	words_fini(&foreign);
 	return reader->input_count;
 }
 
-struct reader *reader_open(const char *path)
+static struct reader *open_traces(struct reader *reader)
 {
-	struct reader *reader = reader_create(path);
 	struct words folders = {0};
 	bool opened;
 
-	reader->lacks_traces = !discover_traces(path, &folders);
+	reader->lacks_traces = !discover_traces(reader->path, &folders);
 	opened = add_traces(reader, &folders);
 	words_fini(&folders);
 	if (!opened) {
@@ -204,6 +213,37 @@ struct reader *reader_open(const char *path)
 	}
 	reader_start(reader);
 	return reader;
+}
+
+struct reader *reader_open(const char *path)
+{
+	return open_traces(reader_create(path));
+}
+
+static void await_creation(const char *path)
+{
+	const int64_t due_ms = monotonic_ms() + CREATION_WAIT_MS;
+	char *metadata = format("%s/metadata", path);
+	struct stat status;
+
+	while ((stat(metadata, &status) || !status.st_size) && monotonic_ms() < due_ms)
+		usleep(1000 * READER_WAIT_MS);
+	free(metadata);
+}
+
+struct reader *reader_follow(const char *path)
+{
+	struct reader *reader = reader_create(path);
+
+	reader->catalog.is_followed = true;
+	await_creation(path);
+	return open_traces(reader);
+}
+
+void reader_await_origin(struct reader *reader)
+{
+	while (settle(reader) == SOURCE_AGAIN)
+		usleep(1000 * READER_WAIT_MS);
 }
 
 void reader_seek(struct reader *reader, int64_t time_ns)
@@ -294,6 +334,18 @@ static void identify(struct reader *reader, struct stream *stream)
 		thread_name_process(record->thread, value_member(record->payload, 0));
 }
 
+static NOINLINE void complete_loss(const struct reader *reader, struct record *record)
+{
+	struct loss *loss = &record->loss;
+
+	/* A stream that is still being written may tell of it late. */
+	record->time_ns = MAX(record->time_ns, reader->last_ns);
+	loss->end_ns = MAX(loss->end_ns, record->time_ns);
+	loss->is_chosen = record->cpu == WINDOWS_CPU && loss->count && loss->channel->is_recorded;
+	if (record->cpu == WINDOWS_CPU)
+		record->cpu = ID_UNKNOWN;
+}
+
 enum source_step reader_step(struct reader *reader, const struct record **result)
 {
 	const enum source_step step = settle(reader);
@@ -309,8 +361,11 @@ enum source_step reader_step(struct reader *reader, const struct record **result
 	first->has_record = false;
 	first->record.ordinal = ++reader->ordinal;
 	first->record.thread = NULL;
-	if (first->record.type)
+	if (likely(first->record.type))
 		identify(reader, first);
+	else
+		complete_loss(reader, &first->record);
+	reader->last_ns = first->record.time_ns;
 	if (reader->ordinal % PROGRESS_STRIDE == 0)
 		update_progress(reader, &first->record);
 	*result = &first->record;
@@ -324,7 +379,7 @@ const struct record *reader_next(struct reader *reader)
 	for (enum source_step step;
 	     !record && (step = reader_step(reader, &record)) != SOURCE_END;) {
 		if (step == SOURCE_AGAIN)
-			usleep(WAIT_US);
+			usleep(1000 * READER_WAIT_MS);
 	}
 	return record;
 }

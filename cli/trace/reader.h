@@ -4,6 +4,9 @@
 
 #include "cli/trace/source.h"
 
+/* How long to sleep after SOURCE_AGAIN. */
+#define READER_WAIT_MS 10
+
 struct reader;
 
 /* Add its sources, which it takes over, and then start it. `name` is for messages. */
@@ -14,6 +17,12 @@ void reader_start(struct reader *reader);
 
 /* For all the traces under a folder. On failure it says why and returns NULL. */
 struct reader *reader_open(const char *path);
+
+/* The same, but a trace's records end only when its recorder does. */
+struct reader *reader_follow(const char *path);
+
+/* Waits until the first record has come, or none will. */
+void reader_await_origin(struct reader *reader);
 
 /* Accepts NULL. */
 void reader_close(struct reader *reader);

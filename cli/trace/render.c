@@ -238,8 +238,9 @@ bool render_json_members(struct text *out, struct value value)
 
 void render_json_loss(struct text *out, const struct record *record)
 {
-	text_add(out, record->loss.of_packets ? "{\"packets\":" : "{\"events\":");
-	if (record->loss.count)
+	text_add(out, record->loss.is_chosen ? "{\"between_windows\":true," : "{");
+	text_add(out, record->loss.of_packets ? "\"packets\":" : "\"events\":");
+	if (record->loss.count && !record->loss.is_chosen)
 		text_add_unsigned(out, record->loss.count);
 	else
 		text_add(out, "null");

@@ -4,6 +4,9 @@
 
 #include "cli/trace/thread.h"
 
+/* The "CPU" of a stream with no events, whose packets cover the times that triggers have kept. */
+#define WINDOWS_CPU 65535
+
 /* An event, or a loss. It is valid until the next one is read. */
 struct record {
 	int64_t time_ns;               /* since the Epoch */
@@ -17,6 +20,7 @@ struct record {
 		const struct channel_type *channel;
 		uint64_t count; /* 0 if the trace does not say */
 		bool of_packets;
+		bool is_chosen; /* it lies between the windows of triggers */
 		int64_t end_ns;
 	} loss;
 };

@@ -11,12 +11,13 @@
 
 #include "cli/base/allocate.h"
 #include "cli/trace/names.h"
+#include "cli/trace/progress.h"
 
 #define STATE_FILE ".state"
 #define FINISHED "finished"
 
-const char *const trace_side_files[] = {NAMES_FILE, STATE_FILE,      ".index",
-					".*.cut",   ".*.cut.[0-9]*", NULL};
+const char *const trace_side_files[] = {NAMES_FILE,      STATE_FILE,    ".index",  ".*.cut",
+					".*.cut.[0-9]*", PROGRESS_FILE, ".*.twin", NULL};
 
 /* In the order of the bits. */
 static const struct {
@@ -27,6 +28,7 @@ static const struct {
 	{"capped", "a size cap has removed older events"},
 	{"short-of-disk", "the recorder could not write all of it"},
 	{"missed", "some processes or kinds of event went unrecorded"},
+	{"triggered", "it has only the windows around what fired a trigger"},
 };
 
 _Static_assert(1 << ARRAY_SIZE(states) == TRACE_STATE_END, "each state has a row");

@@ -10,7 +10,8 @@ enum trace_state {
 	TRACE_CAPPED = 1 << 2,        /* older events made way for newer ones */
 	TRACE_SHORT_OF_DISK = 1 << 3, /* a write failed */
 	TRACE_MISSED = 1 << 4,        /* some events were neither recorded nor counted */
-	TRACE_STATE_END = 1 << 5,
+	TRACE_TRIGGERED = 1 << 5,     /* it has only what triggers chose */
+	TRACE_STATE_END = 1 << 6,
 };
 
 /* Patterns for the hidden files and folders that belong to a trace. It ends with NULL. */

@@ -62,7 +62,7 @@ LAYERS = {
     "cli/analysis": "common/* binary ~/base ~/trace",
     "cli/report": "common/* ~/base ~/trace ~/analysis",
     "cli/loader": "common/* binary ~/base ~/trace",
-    "cli/record": "common/* binary liblttng-ust-ctl/core ~/base ~/trace ~/analysis",
+    "cli/record": "common/* binary liblttng-ust-ctl/core ~/base ~/trace ~/analysis ~/report",
     "cli/attach": "common/* binary ~/base ~/loader ~/record",
     "cli/commands": "common/* binary ~/*",
 }

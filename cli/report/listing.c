@@ -1,0 +1,232 @@
+#include "cli/report/listing.h"
+
+#include "cli/base/figure.h"
+#include "cli/trace/render.h"
+#include "common/base/monotonic.h"
+
+#define MAX_INDENT_LEVELS 40
+#define TIME_WIDTH 13
+
+static void on_met(struct pairing *pairing, struct span *span, const struct record *record,
+		   bool is_end)
+{
+	(void)span;
+	(void)record;
+	CONTAINER_OF(pairing, struct listing, pairing)->begins |= !is_end;
+}
+
+static void on_closed(struct pairing *pairing, struct span *span)
+{
+	if (span->fate == SPAN_PAIRED && span->end_ordinal >= span->begin_ordinal)
+		CONTAINER_OF(pairing, struct listing, pairing)->duration_ns = span->duration_ns;
+}
+
+static void add_wall_time(struct listing *listing, int64_t time_ns)
+{
+	struct text *out = &listing->output.text;
+	int64_t part_ns = (time_ns % NS_PER_S + NS_PER_S) % NS_PER_S;
+	time_t second = time_ns / NS_PER_S - (time_ns % NS_PER_S < 0);
+	struct tm parts;
+
+	if (second != listing->second || !listing->second_text[0]) {
+		listing->second = second;
+		strftime(listing->second_text, sizeof(listing->second_text), "%F %T",
+			 localtime_r(&second, &parts));
+	}
+	/* The seconds' last digit and the fraction are one fixed-point number. */
+	text_add(out, listing->second_text);
+	out->length--;
+	text_add_fixed(out, (out->bytes[out->length] - '0') * NS_PER_S + part_ns, 9);
+}
+
+static void add_time(struct listing *listing, int64_t time_ns)
+{
+	struct text *out = &listing->output.text;
+	enum time_style style = listing->options->time_style;
+	size_t start_off = out->length;
+
+	if (style == TIME_WALL) {
+		add_wall_time(listing, time_ns);
+		return;
+	}
+	if (style == TIME_DELTA && time_ns >= listing->base_ns)
+		text_add(out, "+");
+	text_add_fixed(out, style == TIME_EPOCH ? time_ns : elapsed_ns(listing->base_ns, time_ns),
+		       9);
+	text_align(out, start_off, TIME_WIDTH);
+	if (style == TIME_DELTA)
+		listing->base_ns = time_ns;
+}
+
+/* The column grows to the widest so far. */
+static void add_thread(struct listing *listing, const struct thread *thread)
+{
+	struct text *out = &listing->output.text;
+	size_t start_off = out->length;
+
+	render_thread(out, thread);
+	if (out->length - start_off > (size_t)listing->thread_width)
+		listing->thread_width = (int)(out->length - start_off);
+	text_align(out, start_off, -listing->thread_width);
+	if (listing->thread_width)
+		text_add(out, "  ");
+}
+
+static void add_other_contexts(struct listing *listing, const struct record *record)
+{
+	const struct channel_type *channel = record->type->channel;
+	const struct shape *context = record->context.shape;
+	struct text *out = &listing->output.text;
+	bool any = false;
+
+	for (int i = 0; i < (int)context->child_count; i++) {
+		if (i == channel->pid_idx || i == channel->tid_idx || i == channel->procname_idx ||
+		    context->children[i].is_implied)
+			continue;
+		if (!any)
+			output_style(&listing->output, STYLE_DIM);
+		text_add(out, any ? " " : "  [");
+		text_add_escaped(out, context->children[i].name, ESCAPE_BARE);
+		text_add(out, "=");
+		render_value(out, value_member(record->context, i));
+		any = true;
+	}
+	if (any) {
+		text_add(out, "]");
+		output_style(&listing->output, STYLE_PLAIN);
+	}
+}
+
+static void print_event(struct listing *listing, const struct record *record)
+{
+	struct output *output = &listing->output;
+	struct text *out = &output->text;
+	size_t depth = pairing_depth(&listing->pairing, record->thread), start_off;
+
+	depth -= depth && listing->begins;
+	output_style(output, STYLE_DIM);
+	add_time(listing, record->time_ns);
+	text_add(out, "  ");
+	add_thread(listing, record->thread);
+	output_style(output, STYLE_PLAIN);
+	text_add_spaces(out, 2 * (depth < MAX_INDENT_LEVELS ? depth : MAX_INDENT_LEVELS));
+	output_style(output, STYLE_NAME);
+	text_add_escaped(out, record->type->name, ESCAPE_BARE);
+	output_style(output, STYLE_PLAIN);
+	text_add(out, ": ");
+	start_off = out->length;
+	render_payload(out, record);
+	if (out->length == start_off)
+		out->length -= strlen(": ");
+	if (listing->duration_ns >= 0) {
+		output_style(output, STYLE_DIM);
+		text_add(out, "  (");
+		text_add_duration(out, listing->duration_ns);
+		text_add(out, ")");
+		output_style(output, STYLE_PLAIN);
+	}
+	add_other_contexts(listing, record);
+}
+
+static void print_loss(struct listing *listing, const struct record *record)
+{
+	struct text *out = &listing->output.text;
+
+	output_style(&listing->output, STYLE_ALARM);
+	add_time(listing, record->time_ns);
+	text_printf(out, "  !! lost %s %s%s",
+		    record->loss.count ? grouped(record->loss.count).text : "some",
+		    record->loss.of_packets ? "packet" : "event", plural(record->loss.count));
+	if (record->cpu != ID_UNKNOWN) {
+		text_add(out, " on CPU ");
+		text_add_signed(out, record->cpu);
+	}
+	text_add(out, " within the next ");
+	text_add_duration(out, elapsed_ns(record->time_ns, record->loss.end_ns));
+	output_style(&listing->output, STYLE_PLAIN);
+}
+
+static void print_omission(struct listing *listing, const struct record *record)
+{
+	struct text *out = &listing->output.text;
+
+	output_style(&listing->output, STYLE_DIM);
+	add_time(listing, record->time_ns);
+	text_add(out, "  -- no trigger kept the next ");
+	text_add_duration(out, elapsed_ns(record->time_ns, record->loss.end_ns));
+	output_style(&listing->output, STYLE_PLAIN);
+}
+
+static void print_json(struct text *out, const struct record *record)
+{
+	bool any = false;
+
+	text_add(out, "{\"time_ns\":");
+	text_add_signed(out, record->time_ns);
+	text_add(out, ",\"event\":");
+	text_add_escaped(out, record->type ? record->type->name : LOSS_NAME, ESCAPE_JSON);
+	text_add(out, ",");
+	render_json_payload(out, record);
+	text_add(out, ",\"context\":{");
+	if (record->type)
+		any = render_json_members(out, record->context);
+	if (record->cpu != ID_UNKNOWN &&
+	    (!any || shape_member(record->context.shape, "cpu_id") < 0)) {
+		text_add(out, any ? ",\"cpu_id\":" : "\"cpu_id\":");
+		text_add_signed(out, record->cpu);
+	}
+	text_add(out, "}");
+	if (record->type)
+		process_add_json_place(out, record->thread->process);
+	text_add(out, "}");
+}
+
+bool listing_init(struct listing *listing, const struct query *options, const struct reader *reader)
+{
+	static const struct span_handlers handlers = {.met = on_met, .closed = on_closed};
+
+	*listing = (struct listing){.options = options, .base_ns = reader_origin_ns(reader)};
+	return query_start_pairing(options, &listing->pairing, &handlers, reader_catalog(reader));
+}
+
+static void take(struct listing *listing, const struct record *record)
+{
+	const struct query *options = listing->options;
+
+	listing->begins = false;
+	listing->duration_ns = -1;
+	if (!options->as_json)
+		pairing_feed(&listing->pairing, record, false);
+	if (!selection_accepts(&options->selection, record))
+		return;
+	if (options->as_json)
+		print_json(&listing->output.text, record);
+	else if (record->type)
+		print_event(listing, record);
+	else if (record->loss.is_chosen)
+		print_omission(listing, record);
+	else
+		print_loss(listing, record);
+	text_add(&listing->output.text, "\n");
+}
+
+void listing_print(struct listing *listing, struct reader *reader)
+{
+	const struct record *record;
+
+	for (enum source_step step; (step = reader_step(reader, &record)) != SOURCE_END;) {
+		if (step == SOURCE_RECORD) {
+			if (record->time_ns > listing->options->selection.to_ns)
+				return;
+			take(listing, record);
+		}
+		if (!(step == SOURCE_AGAIN ? output_rest(&listing->output, READER_WAIT_MS)
+					   : output_pass(&listing->output)))
+			return;
+	}
+}
+
+void listing_fini(struct listing *listing)
+{
+	pairing_fini(&listing->pairing);
+}
