@@ -6,13 +6,7 @@
 #include <sys/param.h>
 #include <sys/stat.h>
 
-#if defined(__x86_64__)
-#define NATIVE_MACHINE EM_X86_64
-#elif defined(__aarch64__)
-#define NATIVE_MACHINE EM_AARCH64
-#else
-#define NATIVE_MACHINE EM_NONE
-#endif
+#include "common/base/processor.h"
 
 #define NOT_ELF "is not an ELF file, or is truncated"
 
@@ -28,7 +22,7 @@ static const char *check_header(const struct elf_file *file)
 
 	if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
 		return NOT_ELF;
-	if (header->e_machine != NATIVE_MACHINE || header->e_ident[EI_CLASS] != ELFCLASS64 ||
+	if (header->e_machine != PROCESSOR_ELF_MACHINE || header->e_ident[EI_CLASS] != ELFCLASS64 ||
 	    header->e_ident[EI_DATA] != ELFDATA2LSB)
 		return "is an ELF file for another processor";
 	if (header->e_type != ET_EXEC && header->e_type != ET_DYN)

@@ -24,12 +24,6 @@
 
 #pragma weak lttng_ust_clock_plugin_init
 
-#ifdef __aarch64__
-#define VDSO_GETTIME "__kernel_clock_gettime"
-#else
-#define VDSO_GETTIME "__vdso_clock_gettime"
-#endif
-
 EXPORT const struct lttng_trace_clock *lttng_ust_trace_clock;
 
 /* What the setters gathered, and its published copy. */
@@ -170,7 +164,7 @@ static void find_vdso(void)
 {
 	void *vdso = getauxval(AT_SYSINFO_EHDR) ? dlopen("linux-vdso.so.1", RTLD_LAZY | RTLD_NOLOAD)
 						: NULL;
-	void *entry = vdso ? dlsym(vdso, VDSO_GETTIME) : NULL;
+	void *entry = vdso ? dlsym(vdso, PROCESSOR_VDSO_GETTIME) : NULL;
 
 	if (entry)
 		monotonic_source.gettime = (int (*)(clockid_t, struct timespec *))entry;
@@ -227,9 +221,6 @@ const struct clock_source *lttng_ust_private_clock_of(uint64_t wanted)
 	const struct clock_source *const sources[] = {lttng_ust_clock_source(), &monotonic_source,
 						      &counter_source};
 
-	/* An emulated program may be asked for a counter that its processor lacks. */
-	if (wanted == CLOCK_FINGERPRINT_TSC && !CLOCK_HAS_COUNTER)
-		return NULL;
 	for (size_t i = 0; i < ARRAY_SIZE(sources); i++) {
 		if (sources[i]->fingerprint == wanted)
 			return sources[i];

@@ -57,6 +57,7 @@ void rcu_init(void)
 
 static struct block *first(void)
 {
+	/* ORDER(readers), acquire half. */
 	return __atomic_load_n(&blocks, __ATOMIC_ACQUIRE);
 }
 
@@ -99,6 +100,7 @@ static void add_block(void)
 	if (block == MAP_FAILED)
 		return;
 	block->next = first();
+	/* ORDER(readers), release half. */
 	while (!__atomic_compare_exchange_n(&blocks, &block->next, block, false, __ATOMIC_RELEASE,
 					    __ATOMIC_ACQUIRE))
 		;
@@ -160,6 +162,7 @@ void lttng_ust_urcu_register(void)
 
 static void reader_fence(void)
 {
+	/* ORDER(grace), first half. */
 	if (!lttng_ust_urcu_has_sys_membarrier)
 		__atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
@@ -180,6 +183,7 @@ void lttng_ust_urcu_read_unlock(void)
 
 static void updater_fence(void)
 {
+	/* ORDER(grace), second half. */
 	__atomic_thread_fence(__ATOMIC_SEQ_CST);
 	/* A seccomp filter may refuse it by now. No store stays in a CPU's buffer for 10 ms. */
 	if (lttng_ust_urcu_has_sys_membarrier &&
@@ -257,6 +261,7 @@ void lttng_ust_rcu_retire(struct rcu_garbage *garbage, void (*destroy)(struct rc
 	rcu_note_publishing();
 	garbage->destroy = destroy;
 	garbage->next = __atomic_load_n(&retired, __ATOMIC_RELAXED);
+	/* ORDER(garbage), release half. */
 	while (!__atomic_compare_exchange_n(&retired, &garbage->next, garbage, false,
 					    __ATOMIC_RELEASE, __ATOMIC_RELAXED))
 		;
@@ -269,7 +274,10 @@ static bool is_reading(void)
 
 bool lttng_ust_rcu_drain(int patience_ms)
 {
-	/* A caller inside a probe may be using the garbage: leave it for later. */
+	/*
+	 * A caller inside a probe may be using the garbage: leave it for later.
+	 * ORDER(garbage), acquire half.
+	 */
 	struct rcu_garbage *garbage =
 		is_reading() ? NULL : __atomic_exchange_n(&retired, NULL, __ATOMIC_ACQUIRE);
 	bool done = wait_for_readers(patience_ms);

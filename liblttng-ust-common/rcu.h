@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/base/processor.h"
 #include "common/base/tsan.h"
 
 /* A `ctr` holds the nesting depth in its low half, and the phase it entered in above that. */
@@ -84,14 +85,7 @@ static ALWAYS_INLINE void rcu_note_used(void)
 
 static ALWAYS_INLINE bool rcu_is_inside(const struct rcu_reader *reader)
 {
-#ifdef __x86_64__
-	bool is_inside;
-
-	__asm__ volatile("cmpl $0, %1" : "=@ccnz"(is_inside) : "m"(reader->ctr));
-	return is_inside;
-#else
-	return __atomic_load_n(&reader->ctr, __ATOMIC_RELAXED) & RCU_DEPTH_MASK;
-#endif
+	return processor_has_low_half(&reader->ctr);
 }
 
 /* These two lack fences, so they need lttng_ust_urcu_has_sys_membarrier or one beside them. */
@@ -109,13 +103,7 @@ static ALWAYS_INLINE void rcu_enter(struct rcu_reader *reader)
 
 static ALWAYS_INLINE void rcu_leave(struct rcu_reader *reader)
 {
-#ifdef __x86_64__
-	__asm__ volatile("decq %0" : "+m"(reader->ctr) : : "cc", "memory");
-#else
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	__atomic_store_n(&reader->ctr, __atomic_load_n(&reader->ctr, __ATOMIC_RELAXED) - 1,
-			 __ATOMIC_RELAXED);
-#endif
+	processor_decrement(&reader->ctr);
 }
 
 /* lttng_ust_urcu_read_lock() and _unlock(), without the call where it can be spared. */

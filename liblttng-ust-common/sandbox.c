@@ -5,13 +5,9 @@
 #include <linux/seccomp.h>
 #include <stdint.h>
 
-#define CALL_COUNT 512
+#include "common/base/processor.h"
 
-#if defined(__x86_64__)
-#define OWN_ARCHITECTURE AUDIT_ARCH_X86_64
-#elif defined(__aarch64__)
-#define OWN_ARCHITECTURE AUDIT_ARCH_AARCH64
-#endif
+#define CALL_COUNT 512
 
 /* What the accumulator may hold when an instruction is reached. */
 enum content {
@@ -40,10 +36,8 @@ static enum content loaded_by(struct sock_filter step)
 {
 	if (step.code != (BPF_LD | BPF_W | BPF_ABS))
 		return HOLDS_ANYTHING;
-#ifdef OWN_ARCHITECTURE
-	if (step.k == offsetof(struct seccomp_data, arch))
+	if (PROCESSOR_AUDIT_ARCH != 0 && step.k == offsetof(struct seccomp_data, arch))
 		return HOLDS_ARCHITECTURE;
-#endif
 	return step.k == offsetof(struct seccomp_data, nr) ? HOLDS_CALL : HOLDS_ANYTHING;
 }
 
@@ -72,10 +66,8 @@ static void follow_jump(struct walk *walk, struct sock_filter jump, size_t idx)
 		reach(walk, idx + 1 + jump.jf, contents);
 	} else {
 		reach(walk, idx + 1 + distance_for(jump, walk->call), contents & HOLDS_CALL);
-#ifdef OWN_ARCHITECTURE
-		reach(walk, idx + 1 + distance_for(jump, OWN_ARCHITECTURE),
+		reach(walk, idx + 1 + distance_for(jump, PROCESSOR_AUDIT_ARCH),
 		      contents & HOLDS_ARCHITECTURE);
-#endif
 	}
 }
 

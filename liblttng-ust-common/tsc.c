@@ -1,4 +1,4 @@
-/* The processor's time stamp counter as a trace clock. */
+/* The processor's counter as a trace clock: x86-64's TSC, or Arm's generic timer. */
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -7,8 +7,6 @@
 #include <unistd.h>
 
 #include "liblttng-ust-common/internal.h"
-
-#ifdef __x86_64__
 
 /* Each end of the interval is good to about 20 ns, so this gives 5 parts in a million. */
 #define CALIBRATION_NS 8000000
@@ -22,7 +20,7 @@ static uint64_t frequency;
 
 static uint64_t tsc_read(void)
 {
-	return __builtin_ia32_rdtsc();
+	return processor_counter();
 }
 
 /* Of several tries, keeps the one that was least disturbed. */
@@ -63,6 +61,8 @@ static uint64_t tsc_freq(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
+	if (processor_counter_hz())
+		return processor_counter_hz();
 	pthread_once(&once, calibrate);
 	return frequency;
 }
@@ -74,7 +74,7 @@ static const char *tsc_name(void)
 
 static const char *tsc_description(void)
 {
-	return "Time Stamp Counter";
+	return PROCESSOR_COUNTER_TITLE;
 }
 
 const char *lttng_ust_trace_clock_tsc_problem(void)
@@ -83,6 +83,8 @@ const char *lttng_ust_trace_clock_tsc_problem(void)
 	int fd, mode = PR_TSC_ENABLE;
 	ssize_t length;
 
+	if (!PROCESSOR_HAS_COUNTER)
+		return "only the counters of x86-64 and aarch64 are read";
 	prctl(PR_GET_TSC, &mode, 0, 0, 0);
 	if (mode != PR_TSC_ENABLE)
 		return "this process is not allowed to read the counter";
@@ -93,36 +95,17 @@ const char *lttng_ust_trace_clock_tsc_problem(void)
 	length = read(fd, sources + 1, sizeof(sources) - 2);
 	close(fd);
 	/* The kernel withdraws a counter that drifts or differs between CPUs. */
-	if (length <= 0 || !(strstr(sources, " tsc ") || strstr(sources, " tsc\n")))
+	if (length <= 0 || !(strstr(sources, " " PROCESSOR_COUNTER_SOURCE " ") ||
+			     strstr(sources, " " PROCESSOR_COUNTER_SOURCE "\n")))
 		return "the kernel does not trust the counter: it is not among its clock sources";
 	return NULL;
 }
 
-static int publish(void)
+int lttng_ust_trace_clock_use_tsc(void)
 {
 	static const struct lttng_trace_clock tsc = {tsc_read, tsc_freq, NULL, tsc_name,
 						     tsc_description};
-
-	return clock_publish(&tsc, CLOCK_KIND_TSC);
-}
-
-#else
-
-const char *lttng_ust_trace_clock_tsc_problem(void)
-{
-	return "only x86-64 has a time stamp counter";
-}
-
-static int publish(void)
-{
-	return -ENOTSUP;
-}
-
-#endif
-
-int lttng_ust_trace_clock_use_tsc(void)
-{
 	const char *problem = lttng_ust_trace_clock_tsc_problem();
 
-	return problem ? clock_refuse(problem) : publish();
+	return problem ? clock_refuse(problem) : clock_publish(&tsc, CLOCK_KIND_TSC);
 }

@@ -1,9 +1,11 @@
 """Options, fixtures and the closing line for the whole suite."""
+import platform
 import signal
 
 import pytest
 
 from tests.support import build
+from tests.support.emulator import IS_EMULATED
 from tests.support.sessiond import sandbox, sessiond  # noqa: F401
 
 
@@ -18,6 +20,26 @@ def pytest_configure():
                    signal.SIGTTIN, signal.SIGTTOU, signal.SIGUSR1, signal.SIGUSR2):
         if signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, signal.SIG_DFL)
+
+
+def pytest_collection_modifyitems(config, items):
+    marks = {"x86_64", "aarch64"} - {platform.machine()}
+    if IS_EMULATED:
+        marks.add("unemulated")
+
+    def is_left_out(item):
+        return any(map(item.get_closest_marker, marks))
+
+    config.hook.pytest_deselected(items=[item for item in items if is_left_out(item)])
+    items[:] = [item for item in items if not is_left_out(item)]
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    """The emulated machine is ours, so it has no excuse for lacking anything."""
+    report = (yield).get_result()
+    if IS_EMULATED and report.skipped:
+        report.outcome, report.longrepr = "failed", f"it was skipped: {report.longrepr}"
 
 
 @pytest.fixture

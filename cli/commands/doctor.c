@@ -25,6 +25,7 @@
 #include "cli/loader/loader.h"
 #include "cli/loader/print.h"
 #include "common/base/libraries.h"
+#include "common/base/processor.h"
 
 enum grade {
 	GRADE_OK,
@@ -393,7 +394,11 @@ static void check_processes(struct doctor *doctor)
 
 static void check_rseq(struct doctor *doctor)
 {
-#ifdef __x86_64__
+	if (!PROCESSOR_HAS_RSEQ) {
+		say(doctor, GRADE_NOTE,
+		    "rseq is used only on x86-64 and aarch64: events take the portable path");
+		return;
+	}
 	/* A kernel that has the call objects to these arguments. */
 	if (syscall(SYS_rseq, NULL, 0, 0, 0) < 0 && errno == EINVAL) {
 		say(doctor, GRADE_OK, "rseq is usable: events take the fast path");
@@ -402,9 +407,6 @@ static void check_rseq(struct doctor *doctor)
 	say(doctor, GRADE_NOTE, "rseq is not usable (%m): events take the slower, portable path");
 	say(doctor, GRADE_ADVICE,
 	    "use Linux 4.18 or later, outside any emulator, and let seccomp allow rseq(2)");
-#else
-	say(doctor, GRADE_NOTE, "rseq is used only on x86-64: events take the portable path");
-#endif
 }
 
 static void check_tsc(struct doctor *doctor)

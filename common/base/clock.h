@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <time.h>
 
-#include "common/base/compiler.h"
+#include "common/base/processor.h"
 
 enum clock_kind {
 	CLOCK_KIND_MONOTONIC,
@@ -16,13 +16,7 @@ enum clock_kind {
 
 /* Each process measures the counter's frequency for itself, so that is in no fingerprint. */
 #define CLOCK_FINGERPRINT_MONOTONIC 1
-#define CLOCK_FINGERPRINT_TSC 2
-
-#ifdef __x86_64__
-#define CLOCK_HAS_COUNTER 1
-#else
-#define CLOCK_HAS_COUNTER 0
-#endif
+#define CLOCK_FINGERPRINT_TSC PROCESSOR_COUNTER_FINGERPRINT
 
 /* Immutable, and never freed. */
 struct clock_source {
@@ -45,19 +39,8 @@ EXPORT const struct clock_source *lttng_ust_private_clock_of(uint64_t fingerprin
 /* For a caller that knows the kind at compile time. */
 static ALWAYS_INLINE uint64_t clock_now_as(enum clock_kind kind, const struct clock_source *clock)
 {
-#ifdef __x86_64__
-	if (kind == CLOCK_KIND_TSC) {
-		uint64_t ticks;
-
-		/* The builtin takes an instruction more to get the result out of these registers.
-		 */
-		__asm__ volatile("rdtsc; shl $32, %%rdx; lea (%%rax, %%rdx), %0"
-				 : "=r"(ticks)
-				 :
-				 : "rax", "rdx", "cc");
-		return ticks;
-	}
-#endif
+	if (kind == CLOCK_KIND_TSC)
+		return processor_counter();
 	if (likely(kind == CLOCK_KIND_MONOTONIC)) {
 		struct timespec now;
 
@@ -70,12 +53,8 @@ static ALWAYS_INLINE uint64_t clock_now_as(enum clock_kind kind, const struct cl
 /* The counter, read only once all earlier instructions are done. 0 where there is none. */
 static inline uint64_t clock_counter_in_order(void)
 {
-#ifdef __x86_64__
-	__asm__ volatile("lfence" : : : "memory");
-	return clock_now_as(CLOCK_KIND_TSC, NULL);
-#else
-	return 0;
-#endif
+	processor_finish();
+	return processor_counter();
 }
 
 static ALWAYS_INLINE uint64_t clock_now(const struct clock_source *clock)

@@ -31,6 +31,7 @@ static bool commit_pinned(const struct ring_fast *fast, const struct ring *ring,
 	copy_chunks(to, (const unsigned char *)base + fast->prefix_off, fast->prefix_size);
 	copy_chunks(to + fast->prefix_size, body, size);
 	RING_HOOK(APPEND_COPIED);
+	/* ORDER(commit), release half. */
 	return ring_swap(&ring->control->head, head, head + fast->step + size);
 }
 

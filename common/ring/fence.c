@@ -28,7 +28,7 @@ bool ring_can_fence(void)
 {
 	long commands = syscall(SYS_membarrier, MEMBARRIER_CMD_QUERY, 0, 0);
 
-	return RING_HAS_UNLOCKED_COMMIT && commands > 0 && (commands & MEMBARRIER_CMD_GLOBAL);
+	return PROCESSOR_HAS_UNLOCKED_COMMIT && commands > 0 && (commands & MEMBARRIER_CMD_GLOBAL);
 }
 
 static void *arrive(void *argument)

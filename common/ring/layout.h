@@ -23,8 +23,8 @@
  * 5. No packet opens in an area whose pin the reader holds. The fill of a closed head means
  *    nothing, so the reader changes it to stop an opener that has missed the pin.
  *
- * Accesses to the head, floor, pins and descriptors are sequentially consistent. The one other
- * pair is ORDER(slot-reuse), on `consumed_pos`.
+ * In C, accesses to the head, tail, floor and descriptors are sequentially consistent, and so is
+ * taking a pin. doc/internals/ordering.md lists each ORDER pair that the protocol rests on.
  */
 #ifndef COMMON_RING_LAYOUT_H
 #define COMMON_RING_LAYOUT_H

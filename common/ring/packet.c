@@ -14,6 +14,7 @@ static uint64_t stamp(const struct ring *ring, const struct clock_source *clock,
 	uint64_t time =
 		ring_max(clock_now(clock), ring_max(least, ring_load(&ring->control->floor)));
 
+	/* ORDER(floor), first half: before the head is seen unchanged. */
 	ring_raise(&ring->control->floor, time);
 	return time;
 }
@@ -53,7 +54,7 @@ enum ring_step ring_open(struct ring *ring, const struct clock_source *clock, ui
 	/* Against a stale head, the reader may be ahead, which looks like no room. */
 	if (!ring_has_room(ring, seq))
 		return ring_head(ring) == head ? RING_STEP_FULL : RING_STEP_RETRY;
-	/* Only the reader pins a fast area. */
+	/* Only the reader pins a fast area. ORDER(reclaim), second half. */
 	if (lane == RING_FAST_LANE && !(flags & RING_FROZEN) && ring_is_pinned(ring, lane, seq))
 		return ring_head(ring) == head ? RING_STEP_PINNED : RING_STEP_RETRY;
 	if ((ring->config.flags & RING_RESERVE) &&
@@ -78,6 +79,7 @@ struct ring_note ring_last_note(const struct ring *ring, uint64_t head)
 	uint64_t seq = ring_seq(ring, head);
 
 	if (ring_fill(ring, head) > ring->header_size)
+		/* ORDER(note-reuse), second half: before the head is seen unchanged. */
 		return ring_read_note(ring_notes(ring, head), ring_note_idx(head));
 	return (struct ring_note){ring_load(&ring_descriptor(ring, seq)->begin_time),
 				  ring_load(&ring_descriptor(ring, seq - 1)->event_total)};
@@ -105,6 +107,7 @@ bool ring_close(struct ring *ring, const struct clock_source *clock, uint64_t he
 	if (ring->config.flags & RING_CRASH)
 		ring_crash_publish(ring, head);
 	RING_HOOK(CLOSE_PREPARED);
+	/* ORDER(close), release half. */
 	if (!ring_swap(&ring->control->head, head,
 		       RING_CLOSED | (seq + 1) << ring->config.subbuf_shift))
 		return false;

@@ -80,11 +80,13 @@ bool ring_holds_pin(const struct ring_area *area)
 
 bool ring_try_pin(struct ring_area *area)
 {
+	/* ORDER(pin), acquire half. */
 	return ring_swap(&area->pin, 0, own_pin());
 }
 
 void ring_unpin(struct ring_area *area)
 {
+	/* ORDER(pin), release half. */
 	__atomic_store_n(&area->pin, 0, __ATOMIC_RELEASE);
 }
 

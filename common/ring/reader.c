@@ -51,6 +51,7 @@ static void publish_consumed(const struct ring_reader *reader)
 	/* ORDER(slot-reuse), release half; the acquire half is in ring_has_room(). */
 	if (__atomic_exchange_n(&control->consumed_pos, pos, __ATOMIC_RELEASE) != pos &&
 	    reader->ring.config.blocking_timeout_us)
+		/* ORDER(room), release half. */
 		futex_post(&control->room, FUTEX_ACROSS_PROCESSES);
 }
 
@@ -58,6 +59,7 @@ static void publish_consumed(const struct ring_reader *reader)
 static uint64_t sync_head(struct ring_reader *reader)
 {
 	const struct ring *ring = &reader->ring;
+	/* ORDER(commit), acquire half. ORDER(close), acquire half. */
 	uint64_t head = ring_head(ring);
 	uint64_t seq = ring_seq(ring, head);
 	uint64_t opened = seq + !(head & RING_CLOSED);
@@ -159,7 +161,7 @@ static int acquire(struct ring_reader *reader, uint64_t seq)
 		return -ENOMEM;
 	if (reader->pads)
 		pad(reader, packet);
-	/* A writer opens a packet before it touches the slot: had it, the head would show it. */
+	/* ORDER(overwrite), second half: had a writer touched the slot, the head would show it. */
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
 	sync_head(reader);
 	if (!is_available(reader, seq))
@@ -283,6 +285,7 @@ void ring_reader_clear(struct ring_reader *reader)
 /* With the area's pin held: true if packet `seq` is unopened, and its opener will see the pin. */
 static bool keep_out(const struct ring *ring, uint64_t seq)
 {
+	/* ORDER(reclaim), first half: after the pin is taken. */
 	const uint64_t head = ring_head(ring), fill_mask = ring->subbuf_size - 1;
 
 	if (ring_seq(ring, head) != seq)

@@ -31,7 +31,7 @@ static enum area_source area_source(void)
 
 	if (source != AREA_UNDECIDED)
 		return source;
-	if (!RING_HAS_RSEQ || getenv("LTTNG_UST_WITHOUT_RSEQ"))
+	if (!PROCESSOR_HAS_RSEQ || getenv("LTTNG_UST_WITHOUT_RSEQ"))
 		source = AREA_NONE;
 	else if (!&__rseq_size)
 		source = AREA_OWN;

@@ -5,14 +5,15 @@
  * alone. Its last instruction swaps the tail, which is the commit. An attempt that fails leaves
  * only bytes past the tail and a spare note.
  *
- * A processor's header defines RING_HAS_RSEQ, RING_HAS_UNLOCKED_COMMIT, RING_RSEQ_SIGNATURE, and
- * the ring_sequence_*() functions that are described here.
+ * A processor's sequences.h defines RING_RSEQ_SIGNATURE, and the ring_sequence_*() functions that
+ * are described here.
  */
 #ifndef COMMON_RING_RSEQ_H
 #define COMMON_RING_RSEQ_H
 
 #include <linux/rseq.h>
 
+#include "common/base/processor.h"
 #include "common/ring/ring.h"
 
 /* What the slow path has worked out from the head or the tail. */
@@ -29,7 +30,9 @@ struct ring_append {
 	size_t size;
 };
 
-/* The sequence that serves an event. The usual ones know its header, and have a prefix of 8 bytes.
+/*
+ * The sequence that serves an event. The usual ones know its header, and have a prefix of 8 bytes.
+ * On a processor with no unlocked commit, every one is atomic.
  */
 enum ring_manner {
 	RING_MANNER_LOCKED, /* its commit is atomic, which serves any ring */
@@ -84,24 +87,7 @@ typedef unsigned char ring_chunk __attribute__((vector_size(16), aligned(1), may
  * ring_sequence_planned() applies a struct ring_append, if the thread is on `cpu` and the word is
  * as expected. Its commit is always atomic.
  */
-#ifdef __x86_64__
-
-#include "common/ring/rseq-x86_64.h"
-
-#else
-
-#define RING_HAS_RSEQ 0
-#define RING_HAS_UNLOCKED_COMMIT 0
-#define RING_RSEQ_SIGNATURE 0
-
-/* Uses the arguments, as far as compilers are concerned. It is never called. */
-bool ring_no_sequence(int unused, ...);
-
-#define ring_sequence_bytes(...) (false && ring_no_sequence(0, __VA_ARGS__))
-#define ring_sequence_word(...) (false && ring_no_sequence(0, __VA_ARGS__))
-#define ring_sequence_planned(...) RING_STEP_ABORTED
-
-#endif
+#include PROCESSOR_SEQUENCES
 
 /* For callers that serve every event with one piece of code. */
 static ALWAYS_INLINE bool ring_sequence_any(const struct ring_fast *fast, struct rseq *rseq,

@@ -56,6 +56,7 @@ enum ring_step ring_seal(const struct ring *ring, uint64_t head, ring_fencer *fe
 {
 	enum ring_step step;
 	uint64_t *word = &ring->control->tail;
+	/* ORDER(commit), acquire half. */
 	uint64_t tail = ring_load(word), last = head;
 
 	RING_HOOK(SEAL_BEGUN);

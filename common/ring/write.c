@@ -89,6 +89,7 @@ static bool plan(const struct write *write, uint64_t head, struct ring_append *a
 	bool crash = ring->config.flags & RING_CRASH;
 
 	if (fill <= ring->header_size) {
+		/* ORDER(floor), second half. */
 		time = ring_max(time, ring_load(&ring->control->floor));
 		/* The in-slot header may hold an earlier begin time than the descriptor. */
 		if (crash)
@@ -123,6 +124,7 @@ static enum ring_step append_pinned(const struct ring_append *append)
 	ring_write_note(append->notes, append->spare_idx, append->note);
 	copy(append->to, append->from, append->size);
 	RING_HOOK(APPEND_COPIED);
+	/* ORDER(commit), release half. */
 	return ring_swap(append->word, append->expected, append->next) ? RING_STEP_DONE
 								       : RING_STEP_RETRY;
 }
@@ -161,15 +163,6 @@ static enum ring_step append_lent(const struct write *write, uint64_t head)
 	return append(write, tail);
 }
 
-static void relax(void)
-{
-#if defined(__x86_64__)
-	__builtin_ia32_pause();
-#elif defined(__aarch64__)
-	__asm__ volatile("yield");
-#endif
-}
-
 /*
  * Closing a packet early wastes the rest of its slot, and writers of a shared ring meet all the
  * time. So they sleep until the pin is free or the head moves. False if neither happens.
@@ -206,7 +199,7 @@ static enum ring_step pin_and_append(const struct write *write, uint64_t head)
 					       outwait_holder(ring, area, head)
 				       ? RING_STEP_RETRY
 				       : close_packet(write, head);
-		relax();
+		processor_relax();
 	}
 	RING_HOOK(PINNED);
 	step = ring_head(ring) == head ? append(write, head) : RING_STEP_RETRY;
@@ -260,6 +253,7 @@ static enum ring_step leave_full_packet(struct write *write, uint64_t head)
 static enum ring_step take_step(struct write *write)
 {
 	const struct ring *ring = write->ring;
+	/* Before any byte or note: ORDER(overwrite), first half. ORDER(note-reuse), first half. */
 	uint64_t head = ring_head(ring);
 	enum ring_step step;
 
@@ -375,7 +369,7 @@ static void write_or_count(struct write *write, struct rseq *rseq, int cpu)
 			count_lost(write->ring, RING_LOSS_TOO_BIG);
 			return;
 		}
-		/* Read first, so that a slot freed during the step cuts the sleep short. */
+		/* ORDER(room), acquire half: a slot freed during the step cuts the sleep short. */
 		room = __atomic_load_n(&write->ring->control->room, __ATOMIC_SEQ_CST);
 		step = take_step(write);
 		if (step == RING_STEP_DONE)

@@ -98,7 +98,7 @@ enum ring_form {
 static enum ring_manner manner_of(const struct ring *ring, enum ring_form form,
 				  struct ring_shape shape)
 {
-	if (!(ring->config.flags & RING_UNLOCKED))
+	if (PROCESSOR_HAS_UNLOCKED_COMMIT && !(ring->config.flags & RING_UNLOCKED))
 		return RING_MANNER_LOCKED;
 	if (shape.prefix_off || shape.prefix_size != sizeof(uint64_t) ||
 	    form == RING_FORM_HEARTBEAT)

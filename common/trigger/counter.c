@@ -17,6 +17,7 @@ int counter_map(struct counter_part *part, int fd)
 	if (cells == MAP_FAILED)
 		return -errno;
 	part->cells = cells;
+	/* ORDER(cells), release half. */
 	__atomic_store_n(&part->count, count, __ATOMIC_RELEASE);
 	return 0;
 }

@@ -23,6 +23,7 @@ void counter_unmap(struct counter_part *part);
 /* Async-signal-safe. An index out of range is ignored. */
 static inline void counter_increment(const struct counter_part *part, uint64_t idx)
 {
+	/* ORDER(cells), acquire half. */
 	if (idx < __atomic_load_n(&part->count, __ATOMIC_ACQUIRE))
 		__atomic_fetch_add(&part->cells[idx], 1, __ATOMIC_RELAXED);
 }

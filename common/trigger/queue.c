@@ -64,6 +64,7 @@ void queue_ring_bell(struct queue *queue, bool even_if_rung)
 {
 	const int saved_errno = errno;
 
+	/* ORDER(bell), release half. */
 	if (!__atomic_exchange_n(&queue->bell, 1, __ATOMIC_ACQ_REL) || even_if_rung)
 		futex_wake(&queue->bell, FUTEX_ACROSS_PROCESSES);
 	errno = saved_errno;
@@ -72,6 +73,7 @@ void queue_ring_bell(struct queue *queue, bool even_if_rung)
 void queue_await_bell(struct queue *queue)
 {
 	futex_wait(&queue->bell, FUTEX_ACROSS_PROCESSES, 0, -1);
+	/* ORDER(bell), acquire half. */
 	__atomic_exchange_n(&queue->bell, 0, __ATOMIC_ACQ_REL);
 }
 

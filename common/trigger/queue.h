@@ -11,6 +11,7 @@
  *
  * ORDER(slot-ready): without it the reader could copy a slot that is not yet filled.
  * ORDER(slot-free): without it the reader's zeroing could land on the next writer's bytes.
+ * ORDER(bell): without it the reader could miss a slot whose writer found the bell rung.
  */
 #ifndef COMMON_TRIGGER_QUEUE_H
 #define COMMON_TRIGGER_QUEUE_H

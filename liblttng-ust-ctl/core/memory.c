@@ -10,7 +10,7 @@
 
 static unsigned int usual_lane(const consumer_stream *stream)
 {
-	return ring_usual_lane(&stream->reader.ring, RING_HAS_RSEQ);
+	return ring_usual_lane(&stream->reader.ring, PROCESSOR_HAS_RSEQ);
 }
 
 static off_t area_off(const struct ring *ring, uint64_t area_idx)

@@ -7,13 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#ifdef __x86_64__
-#define CAN_READ_PMC true
-#define read_pmc(idx) __builtin_ia32_rdpmc((int)(idx))
-#else
-#define CAN_READ_PMC false
-#define read_pmc(idx) 0
-#endif
+#include "common/base/processor.h"
 
 static int open_event(uint32_t type, uint64_t config, bool exclude_kernel)
 {
@@ -53,7 +47,7 @@ int perf_counter_open(struct perf_counter *counter, uint32_t type, uint64_t conf
 		fd = open_event(type, config, true);
 	if (fd < 0)
 		return -errno;
-	if (!CAN_READ_PMC || type == PERF_TYPE_SOFTWARE || !map_page(counter, fd)) {
+	if (!PROCESSOR_HAS_PMC || type == PERF_TYPE_SOFTWARE || !map_page(counter, fd)) {
 		if (syscall(SYS_ioctl, fd, PERF_EVENT_IOC_ID, &counter->id) == 0) {
 			counter->fd = fd;
 			counter->has_fd = true;
@@ -77,7 +71,7 @@ static uint64_t read_page(const volatile struct perf_event_mmap_page *page)
 		count = (uint64_t)page->offset;
 		if (page->cap_user_rdpmc && idx) {
 			unsigned int unused_bits = 64 - page->pmc_width;
-			uint64_t raw = read_pmc(idx - 1);
+			uint64_t raw = processor_pmc(idx - 1);
 
 			count += (uint64_t)((int64_t)(raw << unused_bits) >> unused_bits);
 		}

@@ -11,19 +11,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/base/compiler.h"
+#include "common/base/processor.h"
 #include "common/schema/contexts.h"
 #include "liblttng-ust-common/locals.h"
 #include "liblttng-ust-common/rcu.h"
 #include "liblttng-ust/context/strip.h"
 
 #define THREAD_LAZY_VALUES 14
-
-#ifdef __x86_64__
-#define LARGEST_PAGE_SIZE 4096
-#else
-#define LARGEST_PAGE_SIZE 65536
-#endif
 
 /* These contexts as a trace holds them. */
 struct thread_identity {
@@ -59,7 +53,7 @@ struct thread {
  */
 struct generation_page {
 	uint64_t value;
-} __attribute__((aligned(LARGEST_PAGE_SIZE)));
+} __attribute__((aligned(PROCESSOR_LARGEST_PAGE)));
 
 #pragma GCC visibility push(hidden)
 extern struct generation_page process_generation;

@@ -15,16 +15,9 @@
 
 #include "common/base/loaded.h"
 #include "common/base/log.h"
+#include "common/base/processor.h"
 #include "liblttng-ust-common/home.h"
 #include "liblttng-ust/process/interpose.h"
-
-#if defined(__x86_64__)
-#define IS_IMPORT(type) ((type) == R_X86_64_JUMP_SLOT || (type) == R_X86_64_GLOB_DAT)
-#elif defined(__aarch64__)
-#define IS_IMPORT(type) ((type) == R_AARCH64_JUMP_SLOT || (type) == R_AARCH64_GLOB_DAT)
-#else
-#define IS_IMPORT(type) false
-#endif
 
 struct plan {
 	struct wrapper wrappers[WRAPPER_COUNT];
@@ -76,7 +69,7 @@ static void rebind_imports(const struct dl_phdr_info *object, const struct plan 
 	for (size_t idx = first; relocations && idx < bytes / sizeof(*relocations); idx++) {
 		uint64_t *slot = (uint64_t *)(object->dlpi_addr + relocations[idx].r_offset);
 
-		if (!IS_IMPORT(ELF64_R_TYPE(relocations[idx].r_info)))
+		if (!PROCESSOR_IS_IMPORT(ELF64_R_TYPE(relocations[idx].r_info)))
 			continue;
 		for (size_t i = 0; i < plan->count; i++) {
 			if (*slot == plan->wrappers[i].next)

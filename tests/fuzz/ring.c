@@ -98,7 +98,7 @@ static void play(struct input *input, struct ring_reader *reader, const struct r
 			*word ^= UINT64_C(1) << take(input, 1) % 64;
 			break;
 		case 2:
-			write_event(writer, RING_HAS_RSEQ ? &cpu_zero : ring_no_rseq(),
+			write_event(writer, PROCESSOR_HAS_RSEQ ? &cpu_zero : ring_no_rseq(),
 				    take(input, 1) * 17);
 			break;
 		case 3:

@@ -10,6 +10,9 @@ from tests.support.build import ROOT
 # A folder may use the folders that its patterns match, but only those in rows above its own, so no
 # row can close a cycle. A `~` stands for the top folder of the row.
 LAYERS = {
+    "common/processor/other": "",
+    "common/processor/x86_64": "",
+    "common/processor/aarch64": "common/processor/other",
     "common/base": "",
     "common/ctf": "common/base",
     "common/schema": "common/base common/ctf",
@@ -118,3 +121,9 @@ def test_every_include_follows_the_table():
     ("cli/base/x.c", '#include "tests/unit/unit.h"')])
 def test_an_include_against_the_table_is_found(source, line):
     assert len(list(offences(source, line))) == 1
+
+
+def test_only_two_files_ask_which_processor_this_is():
+    asking = re.compile(r"__(x86_64|amd64|i386|aarch64|arm|ARM_ARCH)_*\b")
+    assert [source for source in SOURCES if asking.search((ROOT / source).read_text())] == [
+        "common/base/processor.h", "liblttng-ust-userspace-probe/patch/arch.h"]

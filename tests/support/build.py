@@ -10,6 +10,8 @@ import subprocess
 import time
 from pathlib import Path
 
+from tests.support.emulator import IS_EMULATED, compile_on_host
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 LIB = BUILD / ".libs"
@@ -18,8 +20,8 @@ INCLUDE = ROOT / "include"
 TRACER_LIBS = (f"-L{LIB}", f"-Wl,-rpath,{LIB}", "-llttng-ust", "-llttng-ust-common", "-ldl")
 TRIPLET = f"{platform.machine()}-linux-gnu"
 _CLOCKS = Path("/sys/devices/system/clocksource/clocksource0/available_clocksource")
-HAS_TSC = platform.machine() == "x86_64" and _CLOCKS.exists() and (
-    "tsc" in _CLOCKS.read_text().split())
+HAS_TSC = _CLOCKS.exists() and not {"tsc", "arch_sys_counter"}.isdisjoint(
+    _CLOCKS.read_text().split())
 
 
 def tracing_variables():
@@ -70,7 +72,11 @@ def program(*sources, flags=(), libs=TRACER_LIBS, cc=None, include=INCLUDE, name
     output = folder / (name or paths[0].stem + (".so" if "-shared" in flags else ""))
     with open(folder / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not _is_fresh(output, paths):
+        if _is_fresh(output, paths):
+            return output
+        if IS_EMULATED and all(path.is_relative_to(ROOT) for path in paths):
+            compile_on_host(command, output)
+        else:
             run(*command, "-o", output, timeout=600)
     return output
 
@@ -79,7 +85,7 @@ def shared_object(*sources, flags=(), **options):
     return program(*sources, flags=("-shared", "-fPIC", *flags), **options)
 
 
-def _foreign_lists(folder, architecture):
+def foreign_lists(folder, architecture):
     """Fetches another architecture's package lists into `folder`. Returns apt's options."""
     (folder / "lists/partial").mkdir(parents=True, exist_ok=True)
     options = [f"-oAPT::Architecture={architecture}", f"-oAPT::Architectures={architecture}",
@@ -97,7 +103,7 @@ def unpacked(name, *packages, architecture=None):
         fcntl.flock(lock, fcntl.LOCK_EX)
         complete = folder / "complete"
         if not complete.exists() or complete.read_text() != " ".join(packages):
-            options = _foreign_lists(folder, architecture) if architecture else []
+            options = foreign_lists(folder, architecture) if architecture else []
             run("apt-get", *options, "download", "-qq", *packages, cwd=folder, timeout=600)
             for archive in folder.glob("*.deb"):
                 run("dpkg", "-x", archive, folder / "root")
@@ -105,13 +111,18 @@ def unpacked(name, *packages, architecture=None):
     return folder / "root"
 
 
-@functools.cache
-def _peer():
+def unpack_peer(architecture=None):
     """Debian's LTTng-UST. Its libraries' packages have other names in each release."""
     needs = run("apt-cache", "depends", "--recurse", "--important", "liblttng-ust-dev",
                 env={"LC_ALL": "C"}).stdout
     return unpacked("peer", "liblttng-ust-dev", "libnuma1",
-                    *sorted(set(re.findall(r"Depends: (liblttng-ust\S+)", needs))))
+                    *sorted(set(re.findall(r"Depends: (liblttng-ust\S+)", needs))),
+                    architecture=architecture)
+
+
+@functools.cache
+def _peer():
+    return BUILD / "debian/peer/root" if IS_EMULATED else unpack_peer()
 
 
 def peer_include():

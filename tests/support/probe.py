@@ -1,5 +1,4 @@
 """Recording programs under probes."""
-import platform
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ FOLDER = "tests/system/probe"
 LIBRARY = build.LIB / "liblttng-ust-userspace-probe.so.0"
 API_LIBS = ("-llttng-ust-userspace-probe", *build.TRACER_LIBS)
 ROOMY = ("--subbuf-size", "4M", "--num-subbuf", "8")
-x86_64_only = pytest.mark.skipif(platform.machine() != "x86_64", reason="probes need x86-64")
+x86_64_only = pytest.mark.x86_64
 
 
 @dataclass

@@ -6,6 +6,7 @@ import platform
 import pytest
 
 from tests.support.build import BUILD, ROOT, run, unpacked
+from tests.support.emulator import IS_EMULATED
 
 SANITIZE = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 SYSROOT = "/usr/aarch64-linux-gnu"
@@ -33,14 +34,17 @@ def check(folder, name, *runner):
     result = run(*runner, binary if binary.exists() else script, timeout=600,
                  env={"LD_LIBRARY_PATH": str(folder / ".libs")})
     assert "PASSED" in result.stderr, name
+    assert not IS_EMULATED or "SKIPPED" not in result.stdout + result.stderr, result.stdout
 
 
 @pytest.mark.parametrize("name", programs(BUILD))
 def test_unit(name):
-    make(BUILD, name)
+    if not IS_EMULATED:
+        make(BUILD, name)
     check(BUILD, name)
 
 
+@pytest.mark.unemulated
 def test_units_under_the_sanitizers():
     folder = BUILD / "sanitized"
     make(folder, "unit-programs", configure=[f"CFLAGS=-O1 -g1 {SANITIZE}"])
@@ -49,6 +53,7 @@ def test_units_under_the_sanitizers():
         check(folder, name, "setarch", platform.machine(), "-R")
 
 
+@pytest.mark.unemulated
 def test_units_on_aarch64():
     folder = BUILD / "aarch64"
     root = unpacked("arm64", "libcmocka0", "libcmocka-dev", "libuuid1", "uuid-dev", "liburcu8",

@@ -7,6 +7,7 @@
 #include <lttng/ust-marker-site.h>
 #include <lttng/ust-stage.h>
 
+#include "common/base/processor.h"
 #include "common/marker/utf8.h"
 #include "liblttng-ust/context/scalar.h"
 #include "liblttng-ust/events/marker/module.h"
@@ -210,11 +211,10 @@ static ALWAYS_INLINE unsigned char *put_arguments(const struct lttng_ust_marker_
 						  va_list *args, struct lttng_ust_stage *stage,
 						  unsigned char *cursor)
 {
-#ifdef __x86_64__
 	const struct marker_register *next = plan->registers, *end = next + plan->register_count;
-	const char *saved = (*args)->reg_save_area;
+	const char *saved = processor_saved_arguments(*args);
 
-	if (likely(next != end)) {
+	if (PROCESSOR_HAS_SAVED_ARGUMENTS && likely(next != end)) {
 		do {
 			union {
 				uint64_t bits;
@@ -228,7 +228,6 @@ static ALWAYS_INLINE unsigned char *put_arguments(const struct lttng_ust_marker_
 		} while (++next != end);
 		return cursor;
 	}
-#endif
 	return put_listed(plan, args, stage, cursor);
 }
 

@@ -8,26 +8,17 @@
  */
 #include <limits.h>
 #include <sched.h>
-#include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/auxv.h>
-#include <sys/ptrace.h>
-#include <sys/rseq.h>
-#include <sys/user.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "tests/bench/programs/bench-tp.h"
+#include "tests/support/stepper.h"
 #ifndef PEER
 #include <lttng/marker.h>
 #endif
 
 #define TRIES 200
 #define MAX_STEPS 2000
-#define VDSO_SIZE 0x2000
 #define SKIP 77
 
 struct cost {
@@ -77,54 +68,25 @@ static void be_stepped(void (*volatile emit)(void))
 		_exit(SKIP);
 	for (;;) {
 		emit();
-		__asm__ volatile("int3");
+		stop_for_parent();
 		emit();
 	}
 }
 
-static struct user_regs_struct step(pid_t child)
-{
-	struct rseq *area = (struct rseq *)((char *)__builtin_thread_pointer() + __rseq_offset);
-	struct user_regs_struct registers;
-
-	/* The kernel would restart the sequence at each step. Nothing else writes on that CPU. */
-	if (ptrace(PTRACE_POKEDATA, child, &area->rseq_cs, 0) ||
-	    ptrace(PTRACE_SINGLESTEP, child, 0, 0) || waitpid(child, NULL, 0) != child ||
-	    ptrace(PTRACE_GETREGS, child, 0, &registers))
-		exit(1);
-	return registers;
-}
-
-static bool stalls(pid_t child, unsigned long address)
-{
-	const long word = ptrace(PTRACE_PEEKTEXT, child, address, 0);
-	unsigned char code[sizeof(word) + 3] = {0};
-	const unsigned char *op = memcpy(code, &word, sizeof(word));
-
-	for (; *op && (strchr("\x2e\x3e\x64\x65\x66\x67\xf0\xf2\xf3", *op) || *op >> 4 == 4);
-	     op++) {
-		if (*op == 0xf0) /* lock */
-			return true;
-	}
-	if (op[0] == 0x86 || op[0] == 0x87) /* xchg with memory needs no prefix */
-		return op[1] < 0xc0;
-	return op[0] == 0x0f && (op[1] == 0x05 /* syscall */ || (op[1] == 0xae && op[2] == 0xf0));
-}
-
 static struct cost measure(pid_t child, void (*emit)(void))
 {
-	struct user_regs_struct entry, now;
 	struct cost cost = {0};
+	registers now;
+	uint64_t end;
 
-	do
-		entry = step(child);
-	while (entry.rip != (unsigned long)emit);
-	for (now = entry; now.rsp <= entry.rsp && cost.instructions < MAX_STEPS;
+	run_to(child, (uintptr_t)emit);
+	now = get_registers(child);
+	for (end = return_address(child, &now); PC(now) != end && cost.instructions < MAX_STEPS;
 	     now = step(child)) {
-		if (now.rip - getauxval(AT_SYSINFO_EHDR) < VDSO_SIZE)
+		if (is_in_vdso(PC(now)))
 			continue;
 		cost.instructions++;
-		cost.stalls += stalls(child, now.rip);
+		cost.stalls += stalls(child, PC(now));
 	}
 	return cost;
 }

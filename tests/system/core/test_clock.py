@@ -94,6 +94,7 @@ def test_a_plugin_in_the_program_alone_yields_to_the_channels_clock(setting):
     assert worst_error_ns(path, 2) < 5_000_000
 
 
+@pytest.mark.x86_64
 @pytest.mark.parametrize("preloaded,name", [(False, "monotonic"), (True, "odd")])
 def test_probes_have_the_usual_clock(preloaded, name):
     path, _ = record(0, options=("--probe", "main"),

@@ -2,15 +2,11 @@
 
 The limits are a few instructions above what GCC 12 makes of each path.
 """
-import platform
-
 import pytest
 
 from tests.support import build, trace
 from tests.support.build import HAS_TSC, ROOT, program
-
-pytestmark = pytest.mark.skipif(platform.machine() != "x86_64",
-                                reason="it decodes x86-64's instructions")
+from tests.support.sessiond import Sessiond, or_skip
 
 SOURCES = ("tests/system/core/steps.c", "tests/bench/programs/provider.c")
 FLAGS = (f"-I{ROOT}", f"-I{ROOT}/tests/bench/programs")
@@ -30,6 +26,7 @@ def skip_unless_unlocked():
         pytest.skip("this kernel cannot fence, so commits keep the bus lock")
 
 
+@pytest.mark.x86_64
 @pytest.mark.skipif(not HAS_TSC, reason="the kernel does not trust the counter")
 @pytest.mark.parametrize("kind, options, most", [
     ("one", "", 70), ("five", "", 142), ("marker", "", 195), ("one", "--clock monotonic", 97),
@@ -46,12 +43,14 @@ def test_an_event_under_the_recorder(kind, options, most):
     check(result, most)
 
 
+@pytest.mark.x86_64
 def test_the_guard_sees_a_bus_lock():
     _, result = trace.record(program(*SOURCES, flags=FLAGS), "one", 150, check=False,
                              env={"LTTNG_UST_LOCKED_COMMIT": "1"})
     check(result, 150, stalls=1)
 
 
+@pytest.mark.x86_64
 def test_an_event_under_the_session_daemon(sessiond):
     skip_unless_unlocked()
     ours = program(*SOURCES, flags=FLAGS)
@@ -61,3 +60,29 @@ def test_an_event_under_the_session_daemon(sessiond):
         sessiond.start_session("bench:*", name=name, contexts=("vpid", "vtid"))
         for binary, most in limits.items():
             check(sessiond.run(binary, "one", most, check=False), most)
+
+
+@pytest.mark.aarch64
+@pytest.mark.parametrize("kind, options, most", [
+    ("one", "", 87), ("one", "--clock tsc", 87), ("five", "", 200), ("marker", "", 320)])
+def test_an_event_on_aarch64(kind, options, most):
+    """One integer may take a quarter more than on x86-64. The commit is the one that stalls."""
+    _, result = trace.record(program(*SOURCES, flags=FLAGS), kind, most, check=False,
+                             options=options.split())
+    check(result, most, stalls=1)
+
+
+@pytest.mark.aarch64
+def test_an_event_on_aarch64_beside_lttng_ust(tmp_path):
+    binaries = {False: program(*SOURCES, flags=FLAGS), True: program(
+        *SOURCES, flags=(*FLAGS, "-DPEER", "-D_LGPL_SOURCE"), include=build.peer_include(),
+        libs=(f"-L{build.peer_lib()}", f"-Wl,-rpath,{build.peer_lib()}", "-llttng-ust", "-ldl"))}
+    counts = {}
+    for peer, most in ((False, 120), (True, 1500)):
+        with or_skip(Sessiond, tmp_path, peer=peer) as sessiond:
+            sessiond.start_session("bench:*", name=f"peer-{peer}", contexts=("vpid", "vtid"))
+            result = sessiond.run(binaries[peer], "one", most,
+                                  env={"LTTNG_UST_REGISTER_TIMEOUT": "-1"})
+        counts[peer] = int(result.stdout.split()[0])
+    print(counts)
+    assert 50 < counts[False] <= 120 and 4 * counts[False] < counts[True]

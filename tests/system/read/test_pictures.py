@@ -78,6 +78,7 @@ document.body.textContent = JSON.stringify(seen);
 </script>"""
 
 
+@pytest.mark.unemulated
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
 def test_the_page_zooms_searches_and_sorts_in_a_browser():
     cli("export", requests(), "-o", "page.html")

@@ -54,6 +54,7 @@ def test_helper_adds_its_events_unless_a_pattern_chooses_among_them():
     assert names(["--with", "libc", "-e", "lttng_ust_libc:free"]) == {"lttng_ust_libc:free"}
 
 
+@pytest.mark.x86_64
 def test_probe_adds_its_events():
     assert names(["--probe", "libc.so.6:calloc", "-e", "many"]) == {"many:e0", "probe:calloc_entry"}
 

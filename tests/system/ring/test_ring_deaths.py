@@ -3,25 +3,27 @@ import random
 
 import pytest
 
+from tests.support.emulator import IS_EMULATED
 from tests.support.ring import PAYLOAD_BYTES, decode, stream_bytes, tracer
 from tests.support.sessiond import until
 
 SUBBUF_SIZE = 16384
 SURVIVOR_EVENTS = 300  # more than a packet's worth, so that each round must move the stream on
 SNAPSHOT_ROUNDS = 10  # fewer than can fill the ring
+DELAYS_NS = (100_000, 1_200_000) if IS_EMULATED else (5000, 60000)
 SETUPS = [("recorder", "discard"), ("recorder", "blocking"), ("recorder", "snapshot"),
           ("sessiond", "discard"), ("sessiond", "blocking"), ("sessiond", "overwrite"),
           ("sessiond", "snapshot"), ("sessiond", "per-pid")]
 
 
-def play_rounds(daemon, actor, mode, fate, count):
+def play_rounds(daemon, actor, mode, fate, count, paths=(0, 1)):
     """Returns the number of victims that were struck inside their loop."""
     choices = random.Random(f"{mode} {fate}")
     written = struck = 0
     for number in range(1, count + 1):
-        actor.do("portable", choices.randrange(2))
-        victim_events = actor.do(fate, choices.randrange(5000, 60000))
-        actor.do("portable", choices.randrange(2))
+        actor.do("portable", choices.choice(paths))
+        victim_events = actor.do(fate, choices.randrange(*DELAYS_NS))
+        actor.do("portable", choices.choice(paths))
         actor.do("emit", SURVIVOR_EVENTS)
         struck += 0 < victim_events < 1999
         written += SURVIVOR_EVENTS + (0 if mode == "per-pid" else victim_events)
@@ -51,3 +53,13 @@ def test_no_stream_stalls_and_the_survivor_loses_nothing(kind, mode, rounds):
     assert sum(struck) > count // 10
     print(f"{kind}, {mode}: 0 stalls in {count} kills and {count} stops; {struck[0]} and "
           f"{struck[1]} struck a victim in mid-loop; all {len(found)} surviving events read")
+
+
+def test_200_writers_killed_on_the_fast_path_stall_nothing():
+    with tracer("recorder", "discard", SUBBUF_SIZE, 256) as daemon:
+        with daemon.actor() as actor:
+            struck = play_rounds(daemon, actor, "discard", "kill", 200, paths=[0])
+            actor.finish()
+        assert decode(*daemon.finish()) == (list(range(200 * SURVIVOR_EVENTS)), "")
+    print(f"{struck} struck a victim in mid-loop")
+    assert struck > 20

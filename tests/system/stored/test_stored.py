@@ -37,6 +37,7 @@ def test_crash_buffers_of_version_1():
     assert_reads_as_then("recovered", "crash-1")
 
 
+@pytest.mark.unemulated
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_program_built_on_a_releases_headers(release):
     git = ("git", "-c", "safe.directory=*", "-C", build.ROOT)

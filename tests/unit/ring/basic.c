@@ -375,6 +375,7 @@ int main(void)
 		cmocka_unit_test(any_cpu_number_reaches_a_ring_and_errno_is_kept),
 		cmocka_unit_test(a_blocked_writer_gives_up_at_its_timeout),
 		cmocka_unit_test(an_idle_ring_takes_no_data_page_and_cannot_shrink),
+		cmocka_unit_test(a_loss_is_not_reported_by_a_packet_that_ended_before_it),
 		cmocka_unit_test(a_writer_maps_a_lane_only_once_it_needs_it),
 		cmocka_unit_test(a_writer_refuses_a_file_that_is_not_a_ring_of_its_channel),
 		cmocka_unit_test(recording_resumes_after_the_control_words_are_overwritten),

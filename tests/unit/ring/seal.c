@@ -241,8 +241,7 @@ TEST(a_writer_that_cannot_seal_records_on_its_own_cpu)
 	uint64_t recorded = 0;
 
 	rig_start((struct rig_options){.slot_shift = 1, .all_cpus = true});
-	if (!rig_has_rseq() || !(rig.own->reader.ring.config.flags & RING_UNLOCKED) ||
-	    !rig_leave_cpu()) {
+	if (!rig_has_rseq() || !rig_leave_cpu()) {
 		rig_stop();
 		skip();
 	}
@@ -255,7 +254,9 @@ TEST(a_writer_that_cannot_seal_records_on_its_own_cpu)
 	rig_flush(false);
 	for (uint32_t idx = 0; idx < rig.stream_count; idx++)
 		recorded += rig.streams[idx].reader.event_total;
-	assert_int_equal(rig.own->reader.event_total, 1);
+	/* Where commits are atomic, it can seal from anywhere. */
+	assert_int_equal(rig.own->reader.event_total,
+			 rig.own->reader.ring.config.flags & RING_UNLOCKED ? 1 : 2);
 	assert_int_equal(recorded, 2);
 	rig_stop();
 }

@@ -1,14 +1,12 @@
 /*
- * The restartable sequences of x86-64. rseq.h says what they do.
+ * The restartable sequences of x86-64. common/ring/rseq.h says what they do.
  *
  * An unlocked cmpxchg is a load and a store that no interrupt can come between. Other CPUs can,
  * which ring_seal() deals with. This processor keeps stores in order, so the commit needs no fence.
  */
-#ifndef COMMON_RING_RSEQ_X86_64_H
-#define COMMON_RING_RSEQ_X86_64_H
+#ifndef COMMON_PROCESSOR_X86_64_SEQUENCES_H
+#define COMMON_PROCESSOR_X86_64_SEQUENCES_H
 
-#define RING_HAS_RSEQ 1
-#define RING_HAS_UNLOCKED_COMMIT 1
 #define RING_RSEQ_SIGNATURE 0x53053053
 
 /* A compiler that may not use them refuses to hear of them. */
@@ -127,6 +125,7 @@ _Static_assert(RING_MAX_PREFIX_SIZE == 33, "the copy above has this size");
 #define RING_CONTROL_OFFSET(member) [member] "i"(offsetof(struct ring_control, member))
 #define RING_APPEND_OFFSET(member) [member] "i"(offsetof(struct ring_append, member))
 
+/* ORDER(commit), release half. */
 #define RING_SEQUENCE(text, lock, ...) \
 	__asm__ goto(RING_SEQUENCE_BEGIN text \
 		     lock "cmpxchg %%r10, %c[tail](%%r11)\n" \

@@ -1,0 +1,78 @@
+"""One boot of the emulated machine, which has no network, and the compiler that serves it."""
+import json
+import re
+import socket
+import subprocess
+import tempfile
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+TRIPLET = "aarch64-linux-gnu"
+CPU_COUNT = 3
+ENDING = re.compile(r"pytest ended with (\d+)")
+CLOSING_LINE = re.compile(r"(\d+) passed, (\d+) failed, (\d+) skipped")
+
+
+class Processor(NamedTuple):
+    model: str
+    counter_hz: int
+
+
+class Outcome(NamedTuple):
+    status: int
+    counts: tuple  # passed, failed, skipped
+
+
+def cross_compile(command, root):
+    """Returns the compiler's status, and the program or its complaint."""
+    with tempfile.NamedTemporaryFile() as output:
+        result = subprocess.run([f"{TRIPLET}-{command[0]}", f"--sysroot={root}", *command[1:], "-o",
+                                 output.name], stderr=subprocess.PIPE)
+        Path(output.name).touch()
+        return result.returncode, (
+            result.stderr if result.returncode else Path(output.name).read_bytes())
+
+
+def serve_compiler(port, root):
+    """The other end of tests/support/emulator.py."""
+    for line in port.makefile("rb"):
+        status, answer = cross_compile(json.loads(line), root)
+        port.sendall(b"%d %d\n%s" % (status, len(answer), answer))
+
+
+def boot(system, project_disk, cpu, script):
+    """Runs a script of the project's disk, and shows what it prints. No disk is changed."""
+    ours, theirs = socket.socketpair()
+    command = [
+        "qemu-system-aarch64", "-machine", "virt,gic-version=3",
+        "-cpu", f"{cpu.model},cntfrq={cpu.counter_hz}",
+        "-accel", "tcg,thread=multi", "-smp", str(CPU_COUNT), "-m", "4G", "-nodefaults",
+        "-nic", "none", "-display", "none", "-serial", "stdio", "-no-reboot", "-snapshot",
+        "-kernel", system.kernel, "-initrd", system.initramfs,
+        "-append", "console=ttyAMA0 loglevel=1 panic=-1 mitigations=off nokaslr init_on_alloc=0 "
+                   f"apparmor=0 cryptomgr.notests script={script} COUNTER_HZ={cpu.counter_hz}",
+        "-drive", f"if=none,id=root,format=raw,file={system.disk}",
+        "-drive", f"if=none,id=project,format=raw,file={project_disk}",
+        "-device", "virtio-blk-pci,drive=root", "-device", "virtio-blk-pci,drive=project",
+        "-chardev", f"socket,id=compiler,fd={theirs.fileno()}",
+        "-device", "virtio-serial-pci", "-device", "virtserialport,chardev=compiler"]
+    status, counts = None, None
+    threading.Thread(target=serve_compiler, args=(ours, system.root), daemon=True).start()
+    with theirs, subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                                  text=True, errors="replace", pass_fds=[theirs.fileno()]) as qemu:
+        try:
+            for line in qemu.stdout:
+                if found := CLOSING_LINE.fullmatch(line.strip()):
+                    counts = tuple(map(int, found.groups()))
+                elif found := ENDING.fullmatch(line.strip()):
+                    status = int(found[1])
+                    break
+                else:
+                    print(line, end="", flush=True)
+        finally:
+            qemu.kill()
+    if status is None or counts is None:
+        print("arm64: the machine stopped before the tests had ended")
+        return Outcome(1, (0, 1, 0))
+    return Outcome(status, counts)
