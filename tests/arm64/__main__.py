@@ -68,7 +68,7 @@ def main(folder, command, *arguments):
     make_disk(disk, ROOT, "2G")
     outcomes = []
     for cpu, script in scripts.items():
-        print(f"arm64: {CPU_COUNT} x {cpu.model}, with a counter of {cpu.counter_hz:,} Hz", flush=True)
+        print(f"arm64: {CPU_COUNT} x {cpu.model}, counter of {cpu.counter_hz:,} Hz", flush=True)
         outcomes.append(boot(system, disk, cpu, script))
     print("{} passed, {} failed, {} skipped".format(*map(sum, zip(*(o.counts for o in outcomes)))))
     return max(outcome.status for outcome in outcomes)
