@@ -64,6 +64,18 @@ static void sort_functions(struct probe_binary *binary)
 	binary->function_count = kept;
 }
 
+static bool is_in_code(const struct elf_file *file, uint64_t address)
+{
+	for (size_t i = 0; i < file->section_count; i++) {
+		const Elf64_Shdr *section = &file->sections[i];
+
+		if ((section->sh_flags & SHF_EXECINSTR) &&
+		    address - section->sh_addr < section->sh_size)
+			return true;
+	}
+	return false;
+}
+
 /* A note holds three addresses (site, base, semaphore), then three strings. */
 static int read_site(struct probe_binary *binary, const char *note, size_t size, uint64_t base)
 {
@@ -81,10 +93,14 @@ static int read_site(struct probe_binary *binary, const char *note, size_t size,
 			return -ENOEXEC;
 		note++;
 	}
-	if (!ARRAY_GROW(binary->sites, binary->site_count))
-		return -ENOMEM;
 	/* A tool that moves the sections after linking does not update the notes. */
 	shift = base && words[1] ? base - words[1] : 0;
+	/* Linkers leave the notes of code that they discarded, with 0 or an offset as the address.
+	 */
+	if (!words[0] || !is_in_code(&binary->file, words[0] + shift))
+		return 0;
+	if (!ARRAY_GROW(binary->sites, binary->site_count))
+		return -ENOMEM;
 	binary->sites[binary->site_count++] =
 		(struct probe_sdt_site){strings[0], strings[1], strings[2], words[0] + shift,
 					words[2] ? words[2] + shift : 0};

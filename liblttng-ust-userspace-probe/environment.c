@@ -6,6 +6,7 @@
 
 #include "liblttng-ust-userspace-probe/attach/ask.h"
 #include "liblttng-ust-userspace-probe/attach/engine.h"
+#include "liblttng-ust-userspace-probe/attach/loader.h"
 #include "liblttng-ust-userspace-probe/attach/report.h"
 #include "liblttng-ust/control/recorder.h"
 
@@ -70,6 +71,7 @@ static void start(void)
 	int saved_errno = errno;
 	bool was_muted = own_work_set(true);
 
+	loader_wrap_lookups();
 	if (!report_init() && list)
 		reporting_pid = getpid();
 	if (list)

@@ -13,10 +13,13 @@ liblttng_ust_userspace_probe_la_SOURCES = \
 	liblttng-ust-userspace-probe/attach/ask.c \
 	liblttng-ust-userspace-probe/attach/engine.c \
 	liblttng-ust-userspace-probe/attach/events.c \
+	liblttng-ust-userspace-probe/attach/files.c \
 	liblttng-ust-userspace-probe/attach/function.c \
 	liblttng-ust-userspace-probe/attach/hooks.c \
 	liblttng-ust-userspace-probe/attach/imports.c \
+	liblttng-ust-userspace-probe/attach/loader.c \
 	liblttng-ust-userspace-probe/attach/objects.c \
+	liblttng-ust-userspace-probe/attach/rebuild.c \
 	liblttng-ust-userspace-probe/attach/report.c \
 	liblttng-ust-userspace-probe/attach/sdt.c \
 	liblttng-ust-userspace-probe/attach/targets.c \
@@ -27,7 +30,8 @@ liblttng_ust_userspace_probe_la_SOURCES = \
 	liblttng-ust-userspace-probe/patch/image.c \
 	liblttng-ust-userspace-probe/patch/memory.c \
 	liblttng-ust-userspace-probe/patch/passing.c \
-	liblttng-ust-userspace-probe/patch/patch.c
+	liblttng-ust-userspace-probe/patch/patch.c \
+	liblttng-ust-userspace-probe/patch/unwind.c
 
 liblttng-ust-userspace-probe/hit/hit.lo liblttng-ust-userspace-probe/hit/returns.lo \
 	liblttng-ust-userspace-probe/hit/callers.lo: override CFLAGS += $(HIT_PATH_CFLAGS)
@@ -40,6 +44,7 @@ liblttng_ust_userspace_probe_la_SOURCES += \
 	liblttng-ust-userspace-probe/arch/x86_64/divert.c \
 	liblttng-ust-userspace-probe/arch/x86_64/effects.c \
 	liblttng-ust-userspace-probe/arch/x86_64/flow.c \
+	liblttng-ust-userspace-probe/arch/x86_64/frames.c \
 	liblttng-ust-userspace-probe/arch/x86_64/gates.S \
 	liblttng-ust-userspace-probe/arch/x86_64/jumps.c \
 	liblttng-ust-userspace-probe/arch/x86_64/operand.c \

@@ -24,6 +24,21 @@ static inline bool loaded_holds(const struct dl_phdr_info *object, uintptr_t add
 	return false;
 }
 
+/* Where these bytes lie in the object's file, or -1. */
+static inline off_t loaded_file_offset(const struct dl_phdr_info *object, uintptr_t address,
+				       size_t size)
+{
+	for (size_t i = 0; i < object->dlpi_phnum; i++) {
+		const Elf64_Phdr *segment = &object->dlpi_phdr[i];
+		const uint64_t off = address - object->dlpi_addr - segment->p_vaddr;
+
+		if (segment->p_type == PT_LOAD && size <= segment->p_filesz &&
+		    off <= segment->p_filesz - size)
+			return (off_t)(segment->p_offset + off);
+	}
+	return -1;
+}
+
 /* The value of an entry of the object's dynamic section, or 0. */
 static inline uint64_t loaded_dynamic(const struct dl_phdr_info *object, int64_t tag)
 {
@@ -47,6 +62,38 @@ static inline void *loaded_table(const struct dl_phdr_info *object, int64_t tag)
 	if (!address || loaded_holds(object, address, 1, PF_R))
 		return (void *)address;
 	return (void *)(object->dlpi_addr + address);
+}
+
+/* The table of DT_GNU_HASH. The symbols of one bucket lie in a row: its chain. */
+struct gnu_hash {
+	uint32_t bucket_count;
+	uint32_t first_symbol;
+	uint32_t filter_words;
+	uint32_t filter_shift;
+	uint64_t filter[]; /* then the buckets, then the chains */
+};
+
+static inline const uint32_t *gnu_hash_buckets(const struct gnu_hash *table)
+{
+	return (const uint32_t *)(table->filter + table->filter_words);
+}
+
+/* The first symbol of the chain that may hold this name, or 0. */
+static inline uint32_t gnu_hash_first(const struct gnu_hash *table, const char *name)
+{
+	uint32_t hash = 5381;
+
+	for (; *name; name++)
+		hash = hash * 33 + (unsigned char)*name;
+	return table->bucket_count ? gnu_hash_buckets(table)[hash % table->bucket_count] : 0;
+}
+
+/* The next symbol of a chain, or 0. */
+static inline uint32_t gnu_hash_next(const struct gnu_hash *table, uint32_t idx)
+{
+	return gnu_hash_buckets(table)[table->bucket_count + idx - table->first_symbol] & 1
+		       ? 0
+		       : idx + 1;
 }
 
 /* Start with only `object` set. */

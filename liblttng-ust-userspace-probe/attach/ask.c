@@ -1,9 +1,9 @@
 #include "liblttng-ust-userspace-probe/attach/ask.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "liblttng-ust-userspace-probe/attach/files.h"
 #include "liblttng-ust/control/recorder.h"
 
 /* `*answer` is for buffer_fini(), and the cursor over it has failed unless all went well. */
@@ -64,10 +64,10 @@ void ask_free_attachments(struct attachment *first)
 }
 
 /* Returns the first attachment that is not this recorder's. */
-static struct attachment *ask_one(const struct object *object, struct attachment *attachment)
+static struct attachment *ask_one(struct object *object, struct attachment *attachment)
 {
 	struct recorder *recorder = attachment->recorder;
-	const int fd = open(object->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	const int fd = files_open(object, false);
 	struct wire_cursor cursor = {.failed = true};
 	struct buffer answer = {0};
 
@@ -84,7 +84,7 @@ static struct attachment *ask_one(const struct object *object, struct attachment
 	return attachment;
 }
 
-void ask_for_matches(const struct object *object, struct attachment *first)
+void ask_for_matches(struct object *object, struct attachment *first)
 {
 	while (first)
 		first = first->recorder ? ask_one(object, first) : first->next;

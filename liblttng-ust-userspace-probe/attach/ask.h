@@ -12,7 +12,7 @@ struct attachment *ask_for_attachments(struct recorder *recorder);
  * Has each recorder look its attachments, from `first` on, up in the object, and leaves what it
  * found in their `matches`. One that it leaves unanswered must be looked up here.
  */
-void ask_for_matches(const struct object *object, struct attachment *first);
+void ask_for_matches(struct object *object, struct attachment *first);
 
 /* False if the recorder did not get it. */
 bool ask_to_tell(struct recorder *recorder, const char *problem);

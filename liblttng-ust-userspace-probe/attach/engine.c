@@ -13,19 +13,23 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
 #include "liblttng-ust-common/lock.h"
 #include "liblttng-ust-userspace-probe/attach/ask.h"
 #include "liblttng-ust-userspace-probe/attach/events.h"
+#include "liblttng-ust-userspace-probe/attach/files.h"
 #include "liblttng-ust-userspace-probe/attach/imports.h"
+#include "liblttng-ust-userspace-probe/attach/loader.h"
 #include "liblttng-ust-userspace-probe/attach/report.h"
 #include "liblttng-ust-userspace-probe/attach/targets.h"
 #include "liblttng-ust-userspace-probe/patch/memory.h"
 #include "liblttng-ust-userspace-probe/patch/passing.h"
 
 #define UNLOAD_WAIT_MS 1000
+#define STACK_SIZE ((size_t)1 << 20)
 
 enum occasion {
 	ON_REQUEST,
@@ -82,23 +86,43 @@ static void begin(struct shift *shift)
 static void begin_request(struct shift *shift)
 {
 	begin(shift);
-	for (int i = 0; i < UNLOAD_WAIT_MS && _r_debug.r_state == RT_DELETE; i++) {
+	for (int i = 0; i < UNLOAD_WAIT_MS && loader_is_in(RT_DELETE); i++) {
 		drop_lock();
 		usleep(1000);
 		take_lock();
 	}
 }
 
+/* The thread may have little room left on its own stack. Its signals must be blocked. */
+static void call_with_room(void (*work)(void *), void *argument)
+{
+	char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+
+	if (stack == MAP_FAILED) {
+		work(argument);
+		return;
+	}
+	arch_call_on_stack(work, argument, stack + STACK_SIZE);
+	munmap(stack, STACK_SIZE);
+}
+
+static void register_events(void *batch)
+{
+	const int error = lttng_ust_provider_register(batch);
+
+	if (error)
+		report_problem("cannot register the events of probes: %s", strerror(-error));
+}
+
 static void end(const struct shift *shift)
 {
 	struct lttng_ust_provider *batch = events_take_batch();
-	int error;
 
 	memory_forget_permissions();
 	drop_lock();
-	error = batch ? lttng_ust_provider_register(batch) : 0;
-	if (error)
-		report_problem("cannot register the events of probes: %s", strerror(-error));
+	if (batch)
+		call_with_room(register_events, batch);
 	pthread_setcancelstate(shift->cancel_state, NULL);
 	own_work_set(shift->was_muted);
 	pthread_sigmask(SIG_SETMASK, &shift->signals, NULL);
@@ -113,14 +137,29 @@ static void serve_new_objects(enum occasion occasion)
 	}
 }
 
+static void serve_loaded(void *unused __attribute__((unused)))
+{
+	serve_new_objects(ON_LOAD);
+}
+
 static void on_loader_change(const struct point *point __attribute__((unused)))
 {
 	struct shift shift;
 
 	begin(&shift);
-	if (_r_debug.r_state == RT_CONSISTENT && !lock.is_torn)
-		serve_new_objects(ON_LOAD);
+	if (!loader_is_in(RT_ADD) && !loader_is_in(RT_DELETE) && !lock.is_torn)
+		call_with_room(serve_loaded, NULL);
 	end(&shift);
+}
+
+static void serve_relocated(void *point)
+{
+	for (struct object *object = objects_first(); object; object = object->next) {
+		if (object->init_point == point) {
+			object->init_point = NULL;
+			serve(object, attachments, ON_INIT);
+		}
+	}
 }
 
 static void on_init(const struct point *point)
@@ -128,12 +167,7 @@ static void on_init(const struct point *point)
 	struct shift shift;
 
 	begin(&shift);
-	for (struct object *object = objects_first(); object; object = object->next) {
-		if (object->init_point == point) {
-			object->init_point = NULL;
-			serve(object, attachments, ON_INIT);
-		}
-	}
+	call_with_room(serve_relocated, (void *)point);
 	end(&shift);
 }
 
@@ -192,7 +226,8 @@ static void defer_to_init(struct visit *visit)
 	    !add_actions(visit, address, on_init, NULL, &problem))
 		object->init_point = patch_find_applied(object->bias + address, PROBE_FUNCTION);
 	else
-		report_problem("refused to probe the IFUNCs in %s: %s", object->path, problem.text);
+		report_problem("refused to probe what must be relocated first in %s: %s",
+			       object->path, problem.text);
 }
 
 static bool is_single_threaded(void)
@@ -224,7 +259,7 @@ static int begin_visit(struct visit *visit, struct object *object, enum occasion
 {
 	*visit = (struct visit){.object = object, .is_loading = is_loading(object, occasion)};
 	visit->is_quiet = (occasion == ON_LOAD && visit->is_loading) || is_single_threaded();
-	return object_open(object, &visit->binary, problem);
+	return files_read(object, &visit->binary, problem);
 }
 
 static void end_visit(struct visit *visit)
@@ -249,6 +284,18 @@ static void report_unreadable(const struct object *object, struct attachment *fi
 		report_problem("cannot look for probes: %s", problem->text);
 }
 
+static void report_if_rebuilt(const struct object *object, const struct attachment *attachment)
+{
+	if (!object->is_rebuilt)
+		return;
+	while (attachment && !probe_matches_object(attachment->spec, object->path, NULL))
+		attachment = attachment->next;
+	if (attachment)
+		report_problem("only the exported functions of %s can be probed: its file was "
+			       "replaced, cannot be read, or has no sections",
+			       object->path);
+}
+
 /* Most objects need not be opened: a recorder has looked already, and a location names its file. */
 static bool may_be_wanted(const struct object *object, const struct attachment *attachment)
 {
@@ -266,12 +313,16 @@ static void serve(struct object *object, struct attachment *first, enum occasion
 {
 	struct probe_problem problem;
 	struct visit visit;
+	bool is_wanted;
 	int error;
 
 	ask_for_matches(object, first);
-	if (!may_be_wanted(object, first))
+	is_wanted = may_be_wanted(object, first);
+	error = is_wanted ? begin_visit(&visit, object, occasion, &problem) : 0;
+	if (occasion != ON_INIT)
+		report_if_rebuilt(object, first);
+	if (!is_wanted)
 		return;
-	error = begin_visit(&visit, object, occasion, &problem);
 	if (error) {
 		report_unreadable(object, first, error, &problem);
 		return;
@@ -288,10 +339,10 @@ static void watch_loader(void)
 	struct object *loader = objects_refresh();
 	struct visit visit;
 
-	while (loader && !object_holds(loader, _r_debug.r_brk))
+	while (loader && !object_holds(loader, loader_hook()))
 		loader = loader->next;
 	if (loader && !begin_visit(&visit, loader, ON_REQUEST, &problem)) {
-		is_watching_loader = !add_actions(&visit, _r_debug.r_brk - loader->bias,
+		is_watching_loader = !add_actions(&visit, loader_hook() - loader->bias,
 						  on_loader_change, NULL, &problem);
 		end_visit(&visit);
 	}
@@ -299,12 +350,10 @@ static void watch_loader(void)
 		report_problem("libraries opened later will not be probed: %s", problem.text);
 }
 
-void engine_attach(struct attachment *first)
+static void serve_attachments(void *list)
 {
-	struct attachment **last = &first;
-	struct shift shift;
+	struct attachment *first = list, **last = &first;
 
-	begin_request(&shift);
 	if (!has_tried_watching)
 		watch_loader();
 	has_tried_watching = true;
@@ -315,6 +364,14 @@ void engine_attach(struct attachment *first)
 		last = &(*last)->next;
 	*last = attachments;
 	attachments = first;
+}
+
+void engine_attach(struct attachment *first)
+{
+	struct shift shift;
+
+	begin_request(&shift);
+	call_with_room(serve_attachments, first);
 	end(&shift);
 }
 

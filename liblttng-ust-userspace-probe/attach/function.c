@@ -56,7 +56,7 @@ static int add_hook(struct point *point, enum hook_side side, const struct targe
 static int check_return(struct visit *visit, uint64_t address, struct probe_problem *problem)
 {
 	if (!visit->imports && visit_code(visit)) {
-		visit->imports = imports_create();
+		visit->imports = imports_create(visit->object, visit->code);
 		callers_set_listed(visit->object->callers,
 				   arch_code_take_listed_returns(visit->code));
 	}

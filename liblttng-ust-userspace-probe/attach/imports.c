@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "common/base/libraries.h"
+#include "common/base/loaded.h"
+#include "liblttng-ust-userspace-probe/attach/files.h"
 
 /* Of objects that pass a call on in a row. They might do so in a circle. */
 #define MAX_DEPTH 4
@@ -12,14 +14,13 @@ struct import {
 	const char *name;
 };
 
-/* The code of one object, or what one code imports. */
+/* What is known of one object. The code is ours if the binary is. */
 struct record {
 	struct record *next;
 	const struct object *object;
 	struct probe_binary *binary;
 	struct arch_code *code;
-	const struct arch_code *importer;
-	struct import *imports;
+	struct import *imports; /* read when first needed */
 	size_t import_count;
 };
 
@@ -29,88 +30,47 @@ struct imports {
 	unsigned depth;
 };
 
-/* In memory, the loader has added the bias to most addresses of the dynamic section. */
-static const uint8_t *table_of(const struct image *image, int64_t tag, uint64_t off, size_t least)
-{
-	uint64_t address = image_dynamic(image, tag);
-	size_t size;
-	const uint8_t *bytes =
-		image_at(image, address + off - (address >= image->bias ? image->bias : 0), &size);
-
-	return address && size >= least ? bytes : NULL;
-}
-
-static const char *symbol_at(const struct image *image, uint64_t index, Elf64_Sym *symbol)
-{
-	const uint8_t *bytes = table_of(image, DT_SYMTAB, index * sizeof(*symbol), sizeof(*symbol));
-
-	if (!bytes)
-		return NULL;
-	memcpy(symbol, bytes, sizeof(*symbol));
-	return (const char *)table_of(image, DT_STRTAB, symbol->st_name, 1);
-}
-
 /* The address of the function, if this symbol defines one of that name, or 0. */
-static uint64_t definition_at(const struct image *image, uint64_t index, const char *name)
+static uint64_t definition_at(const struct dl_phdr_info *object, size_t idx, const char *name)
 {
-	Elf64_Sym symbol;
-	const char *found = symbol_at(image, index, &symbol);
+	const Elf64_Sym *symbol = (const Elf64_Sym *)loaded_table(object, DT_SYMTAB) + idx;
+	const char *strings = loaded_table(object, DT_STRTAB);
 
-	return found && symbol.st_shndx != SHN_UNDEF && ELF64_ST_TYPE(symbol.st_info) == STT_FUNC &&
-			       !strcmp(found, name)
-		       ? symbol.st_value
+	return symbol->st_shndx != SHN_UNDEF && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
+			       !strcmp(strings + symbol->st_name, name)
+		       ? symbol->st_value
 		       : 0;
 }
 
-static uint32_t word_of(const struct image *image, int64_t tag, uint64_t index)
-{
-	const uint8_t *bytes = table_of(image, tag, index * sizeof(uint32_t), sizeof(uint32_t));
-	uint32_t word = 0;
-
-	if (bytes)
-		memcpy(&word, bytes, sizeof(word));
-	return word;
-}
-
 /* By the GNU hash table. The older kind serves only to count the symbols. */
-static uint64_t find_definition(const struct image *image, const char *name)
+static uint64_t find_definition(const struct dl_phdr_info *object, const char *name)
 {
-	uint32_t buckets = word_of(image, DT_GNU_HASH, 0), hash = 5381, index, link = 0;
-	uint64_t first_bucket = 4 + 2 * (uint64_t)word_of(image, DT_GNU_HASH, 2), address = 0;
-	uint64_t chains = first_bucket + buckets - word_of(image, DT_GNU_HASH, 1);
+	const struct gnu_hash *table = loaded_table(object, DT_GNU_HASH);
+	const uint32_t *older = table ? NULL : loaded_table(object, DT_HASH);
+	uint64_t address = 0;
 
-	for (index = buckets ? 0 : word_of(image, DT_HASH, 1); index && !address;)
-		address = definition_at(image, --index, name);
-	if (!buckets)
-		return address;
-	for (const char *c = name; *c; c++)
-		hash = hash * 33 + (unsigned char)*c;
-	for (index = word_of(image, DT_GNU_HASH, first_bucket + hash % buckets);
-	     index && !address && !(link & 1); index++) {
-		link = word_of(image, DT_GNU_HASH, chains + index) ?: 1;
-		address = (link | 1) == (hash | 1) ? definition_at(image, index, name) : 0;
-	}
+	for (uint32_t idx = older ? older[1] : 0; idx && !address;)
+		address = definition_at(object, --idx, name);
+	for (uint32_t idx = table ? gnu_hash_first(table, name) : 0; idx && !address;
+	     idx = gnu_hash_next(table, idx))
+		address = definition_at(object, idx, name);
 	return address;
 }
 
 static void read_imports(struct record *record, int64_t tag, int64_t size_tag)
 {
-	const struct image *image = arch_code_image(record->importer);
-	uint64_t size = image_dynamic(image, size_tag);
-	const uint8_t *table = table_of(image, tag, 0, size);
-	Elf64_Rela relocation;
-	Elf64_Sym symbol;
+	const struct dl_phdr_info object = object_info(record->object);
+	const Elf64_Rela *relocations = loaded_table(&object, tag);
+	const Elf64_Sym *symbols = loaded_table(&object, DT_SYMTAB);
+	const char *strings = loaded_table(&object, DT_STRTAB);
+	const size_t count = loaded_dynamic(&object, size_tag) / sizeof(*relocations);
 
-	for (size_t off = 0; table && off + sizeof(relocation) <= size; off += sizeof(relocation)) {
-		const char *name;
+	for (size_t i = 0; relocations && i < count; i++) {
+		const size_t idx = ELF64_R_SYM(relocations[i].r_info);
 
-		memcpy(&relocation, table + off, sizeof(relocation));
-		name = ELF64_R_SYM(relocation.r_info)
-			       ? symbol_at(image, ELF64_R_SYM(relocation.r_info), &symbol)
-			       : NULL;
-		if (name && ARRAY_GROW(record->imports, record->import_count))
-			record->imports[record->import_count++] =
-				(struct import){relocation.r_offset, name};
+		if (idx && ARRAY_GROW(record->imports, record->import_count))
+			record->imports[record->import_count++] = (struct import){
+				relocations[i].r_offset, strings + symbols[idx].st_name};
 	}
 }
 
@@ -132,22 +92,22 @@ static const char *name_of_entry(struct imports *imports, const struct arch_code
 	struct record *record = imports->records;
 	const struct import *import = NULL;
 
-	while (record && record->importer != code)
+	while (record && record->code != code)
 		record = record->next;
-	if (!record && (record = add_record(imports, (struct record){.importer = code}))) {
+	if (record && !record->imports) {
 		read_imports(record, DT_RELA, DT_RELASZ);
 		read_imports(record, DT_JMPREL, DT_PLTRELSZ);
-		if (record->import_count)
+		if (record->imports)
 			qsort(record->imports, record->import_count, sizeof(*import),
 			      addresses_compare);
 	}
-	if (record && record->import_count)
+	if (record && record->imports)
 		import = bsearch(&entry, record->imports, record->import_count, sizeof(*import),
 				 addresses_compare);
 	return import ? import->name : NULL;
 }
 
-static struct arch_code *code_of(struct imports *imports, const struct object *object)
+static struct arch_code *code_of(struct imports *imports, struct object *object)
 {
 	struct record *record = imports->records;
 	struct probe_problem unused;
@@ -155,7 +115,7 @@ static struct arch_code *code_of(struct imports *imports, const struct object *o
 	while (record && record->object != object)
 		record = record->next;
 	if (!record && (record = add_record(imports, (struct record){.object = object})) &&
-	    !object_open(object, &record->binary, &unused))
+	    !files_read(object, &record->binary, &unused))
 		record->code = arch_code_create(record->binary);
 	return record ? record->code : NULL;
 }
@@ -176,27 +136,26 @@ static bool reads_return_address(struct import_judge *judge, const struct arch_c
 	bool reads = false;
 
 	imports->depth++;
-	for (const struct object *object = objects_first(); name && object && !reads;
+	for (struct object *object = objects_first(); name && object && !reads;
 	     object = object->next) {
-		struct arch_code *code;
-		struct image image;
-		uint64_t address;
+		const struct dl_phdr_info info = object_info(object);
+		const uint64_t address = is_ours(object) ? 0 : find_definition(&info, name);
+		struct arch_code *code = address ? code_of(imports, object) : NULL;
 
-		image_init_loaded(&image, object->bias, object->segments, object->segment_count);
-		address = is_ours(object) ? 0 : find_definition(&image, name);
-		code = address ? code_of(imports, object) : NULL;
 		reads = code && arch_code_reads_return_address(code, address, judge);
 	}
 	imports->depth--;
 	return reads;
 }
 
-struct import_judge *imports_create(void)
+struct import_judge *imports_create(const struct object *object, struct arch_code *code)
 {
 	struct imports *imports = calloc(1, sizeof(*imports));
 
-	if (!imports)
+	if (!imports || !add_record(imports, (struct record){.object = object, .code = code})) {
+		free(imports);
 		return NULL;
+	}
 	imports->judge.reads_return_address = reads_return_address;
 	return &imports->judge;
 }
@@ -209,7 +168,8 @@ void imports_destroy(struct import_judge *judge)
 		struct record *record = imports->records;
 
 		imports->records = record->next;
-		arch_code_destroy(record->code);
+		if (record->binary)
+			arch_code_destroy(record->code);
 		probe_binary_close(record->binary);
 		free(record->imports);
 		free(record);

@@ -8,7 +8,7 @@
 #include "liblttng-ust-userspace-probe/attach/objects.h"
 
 /* Holds the files that it had to open. NULL when memory ran out. */
-struct import_judge *imports_create(void);
+struct import_judge *imports_create(const struct object *object, struct arch_code *code);
 void imports_destroy(struct import_judge *judge);
 
 #endif

@@ -19,6 +19,7 @@ struct object {
 	bool is_main;
 	bool is_new; /* for the caller to clear */
 	bool is_seen;
+	bool is_rebuilt; /* its file was last made from memory */
 	struct callers *callers;
 	struct patch *patches; /* applied */
 	struct patch *spares;  /* removed, and ready to be applied again */
@@ -30,10 +31,14 @@ struct object *objects_refresh(void);
 
 struct object *objects_first(void);
 
-bool object_holds(const struct object *object, uintptr_t address);
+static inline struct dl_phdr_info object_info(const struct object *object)
+{
+	return (struct dl_phdr_info){.dlpi_addr = object->bias,
+				     .dlpi_name = object->is_main ? "" : object->path,
+				     .dlpi_phdr = object->segments,
+				     .dlpi_phnum = object->segment_count};
+}
 
-/* Opens the object's file, if that is still what was loaded. Returns 0 or a negative errno. */
-int object_open(const struct object *object, struct probe_binary **binary,
-		struct probe_problem *problem) MUST_CHECK;
+bool object_holds(const struct object *object, uintptr_t address);
 
 #endif

@@ -70,7 +70,7 @@ static int read_arguments(struct site_reader *reader, struct probe_problem *prob
 			report_problem("argument %u of %.200s in %s is left out: '%.*s': %s",
 				       position + 1, target->name,
 				       basename(reader->visit->object->path),
-				       (int)strcspn(start, " "), start, problem->text);
+				       (int)(text - start - (*text != '\0')), start, problem->text);
 		else
 			add_argument(reader, position, operand);
 	}
@@ -96,10 +96,28 @@ static bool is_writable(const struct object *object, uint64_t address, size_t si
 	return is_inside;
 }
 
+/* A site that does not show its syntax is taken to have that of most others. */
+static bool has_usual_syntax(const struct probe_binary *binary, const struct probe_sdt_site *site)
+{
+	size_t usual = 0, unclear = 0;
+
+	if (!*site->operands || arch_operands_are_usual(site->operands))
+		return true;
+	for (size_t i = 0; i < binary->site_count; i++) {
+		const char *operands = binary->sites[i].operands;
+
+		usual += arch_operands_are_usual(operands);
+		unclear += *operands && !arch_operands_are_usual(operands);
+	}
+	return usual > unclear;
+}
+
 int sdt_attach(struct visit *visit, const struct target *target, struct probe_problem *problem)
 {
-	struct site_reader reader = {.resolver = {resolve}, .visit = visit, .target = target};
 	const struct probe_sdt_site *site = target->site;
+	struct site_reader reader = {.resolver = {resolve, has_usual_syntax(visit->binary, site)},
+				     .visit = visit,
+				     .target = target};
 	struct hook model = {.owner = target->attachment};
 	struct point *point;
 	int error;

@@ -13,7 +13,8 @@
 struct search {
 	struct visit *visit;
 	const char *obstacle; /* to every probe in this object */
-	bool only_indirect;
+	bool is_rewritten;    /* the loader changes its code: it has text relocations */
+	bool only_deferred;
 	bool has_deferred;
 	struct target *targets;
 	size_t count;
@@ -55,11 +56,6 @@ static void add_indirect(struct search *search, struct target target)
 	const struct object *object = search->visit->object;
 	uintptr_t chosen;
 
-	if (search->visit->is_loading) {
-		search->has_deferred = true;
-		free(target.name);
-		return;
-	}
 	chosen = ((uintptr_t(*)(void))(object->bias + target.address))();
 	target.address = chosen - object->bias;
 	if (object_holds(object, chosen)) {
@@ -78,9 +74,14 @@ static void add_match(struct search *search, struct attachment *attachment,
 	const struct probe_binary *binary = search->visit->binary;
 	struct target target = {
 		.attachment = attachment, .name = match->name, .address = match->address};
+	const bool needs_relocation = match->indirect || search->is_rewritten;
 
-	if (search->only_indirect && !match->indirect)
+	if (search->only_deferred && !needs_relocation)
 		return;
+	if (search->visit->is_loading && needs_relocation) {
+		search->has_deferred = true;
+		return;
+	}
 	if (attachment->spec->kind == PROBE_SDT) {
 		if (match->site_idx >= binary->site_count)
 			return;
@@ -108,17 +109,20 @@ static void find_targets(struct search *search, struct attachment *attachment)
 	probe_matches_fini(matches);
 }
 
-static const char *find_obstacle(const struct probe_binary *binary)
+static bool has_text_relocations(const struct probe_binary *binary)
 {
 	uint64_t flags;
 
+	return elf_file_dynamic(&binary->file, DT_TEXTREL, &flags) ||
+	       (elf_file_dynamic(&binary->file, DT_FLAGS, &flags) && (flags & DF_TEXTREL));
+}
+
+static const char *find_obstacle(const struct probe_binary *binary)
+{
 	if (probe_binary_is_tracer(binary))
 		return "it is part of the tracer";
 	if (binary->is_go)
 		return "Go code has stacks that a probe cannot use";
-	if (elf_file_dynamic(&binary->file, DT_TEXTREL, &flags) ||
-	    (elf_file_dynamic(&binary->file, DT_FLAGS, &flags) && (flags & DF_TEXTREL)))
-		return "the loader rewrites this object's code (text relocations)";
 	return NULL;
 }
 
@@ -220,9 +224,12 @@ static void attach_all(struct search *search)
 	}
 }
 
-bool targets_attach(struct visit *visit, struct attachment *first, bool only_indirect)
+bool targets_attach(struct visit *visit, struct attachment *first, bool only_deferred)
 {
-	struct search search = {visit, find_obstacle(visit->binary), only_indirect, false, NULL, 0};
+	struct search search = {.visit = visit,
+				.obstacle = find_obstacle(visit->binary),
+				.is_rewritten = has_text_relocations(visit->binary),
+				.only_deferred = only_deferred};
 
 	for (struct attachment *attachment = first; attachment; attachment = attachment->next)
 		find_targets(&search, attachment);

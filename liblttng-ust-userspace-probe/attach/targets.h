@@ -19,9 +19,10 @@ int sdt_attach(struct visit *visit, const struct target *target,
 	       struct probe_problem *problem) MUST_CHECK;
 
 /*
- * Serves each attachment from `first` on, and reports refusals. Returns true when IFUNCs were left
- * for a later call with `only_indirect`, because their resolvers cannot run yet.
+ * Serves each attachment from `first` on, and reports refusals. Returns true when some targets were
+ * left for a later call with `only_deferred`: IFUNCs, whose resolvers cannot run before the object
+ * is relocated, and code that the loader has yet to change.
  */
-bool targets_attach(struct visit *visit, struct attachment *first, bool only_indirect);
+bool targets_attach(struct visit *visit, struct attachment *first, bool only_deferred);
 
 #endif

@@ -42,7 +42,11 @@ enum symbol_use {
 struct symbol_resolver {
 	int (*resolve)(const struct symbol_resolver *self, const char *name, enum symbol_use use,
 		       uint64_t *value, struct probe_problem *problem);
+	bool is_usual; /* the operands are known to be in the assembler's usual syntax */
 };
+
+/* Whether a site's operands show that. Some look the same in either syntax. */
+bool arch_operands_are_usual(const char *operands);
 
 /* Parses one operand of an SDT note, and moves *text past it even on failure. */
 int arch_operand_parse(const char **text, const struct symbol_resolver *resolver,
@@ -59,8 +63,6 @@ void arch_code_destroy(struct arch_code *code);
 
 /* False when the stack holds no return address as the code at this file address starts. */
 bool arch_code_is_called(const struct arch_code *code, uint64_t address);
-
-const struct image *arch_code_image(const struct arch_code *code);
 
 /* Answers for the function in another object that an entry of this code's GOT leads to. */
 struct import_judge {
@@ -102,6 +104,9 @@ void arch_complete_registers(const struct arch_registers *registers);
 
 /* Calls `work` with every register put aside, so that it may call anything. */
 void arch_call_sheltered(void (*work)(void *), void *argument);
+
+/* Calls `work` on the stack that ends at `top`. */
+void arch_call_on_stack(void (*work)(void *), void *argument, void *top);
 
 /* Before a patch that traps is applied. Returns 0 or a negative errno. */
 int arch_traps_handle(void) MUST_CHECK;

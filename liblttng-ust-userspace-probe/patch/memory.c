@@ -2,6 +2,7 @@
 #include "liblttng-ust-userspace-probe/patch/memory.h"
 
 #include <errno.h>
+#include <search.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -31,10 +32,11 @@ struct spans {
 };
 
 static struct spans arenas;       /* the unused part of each */
-static struct spans placed_pages; /* mapped for memory_allocate_at() */
-static struct spans placed_code;  /* what is in use within them */
 static struct spans unusual_code; /* executable, but not with CODE_PERMISSIONS */
 static bool has_read_permissions;
+
+/* Trees of spans: the pages that were mapped for memory_allocate_at(), and what is used of them. */
+static void *placed_pages, *placed_code;
 
 static bool add_span(struct spans *spans, struct span span)
 {
@@ -182,21 +184,45 @@ uintptr_t memory_allocate_near(uintptr_t near, size_t size)
 	return start;
 }
 
+/* The spans of a tree never overlap, so an overlap can count as equality. */
+static int compare_spans(const void *left, const void *right)
+{
+	const struct span *a = left, *b = right;
+
+	return (a->start >= b->end) - (a->end <= b->start);
+}
+
+static bool is_placed(void *const *tree, uintptr_t start, size_t size)
+{
+	return tfind(&(struct span){.start = start, .end = start + size}, tree, compare_spans);
+}
+
+static bool add_placed(void **tree, uintptr_t start, size_t size)
+{
+	struct span *span = malloc(sizeof(*span));
+
+	if (span) {
+		*span = (struct span){.start = start, .end = start + size};
+		if (tsearch(span, tree, compare_spans))
+			return true;
+	}
+	free(span);
+	return false;
+}
+
 static bool place(uintptr_t address, size_t size)
 {
 	uintptr_t page_size = getpagesize();
 
 	if (address < LOWEST_ADDRESS || address + size < address ||
-	    find_overlap(&placed_code, address, address + size))
+	    is_placed(&placed_code, address, size))
 		return false;
 	for (uintptr_t page = address & -page_size; page < address + size; page += page_size) {
-		if (!find_overlap(&placed_pages, page, page + 1) &&
-		    (!map_code(page, page_size) ||
-		     !add_span(&placed_pages,
-			       (struct span){.start = page, .end = page + page_size})))
+		if (!is_placed(&placed_pages, page, 1) &&
+		    (!map_code(page, page_size) || !add_placed(&placed_pages, page, page_size)))
 			return false;
 	}
-	return add_span(&placed_code, (struct span){.start = address, .end = address + size});
+	return add_placed(&placed_code, address, size);
 }
 
 uintptr_t memory_allocate_at(uintptr_t first, size_t choices, size_t size)

@@ -9,6 +9,8 @@
 #define STUB_COUNT 65536
 #define SLOT_SIZE 32 /* of struct return_slot */
 #define SLOT_ORIGIN 24
+#define POINT_ADDRESS 16       /* in struct point */
+#define POINT_BEFORE_RETURN 14 /* where a trampoline holds its point, from the end of its call */
 
 /* The kernel clears the vector registers for a signal handler, so this never shows in one. */
 #define SHELTER_MARK 0x7e1d5a11c0de9b37

@@ -24,14 +24,6 @@ struct plan {
 	size_t count;
 };
 
-struct gnu_hash {
-	uint32_t bucket_count;
-	uint32_t first_symbol;
-	uint32_t filter_words;
-	uint32_t filter_shift;
-	uint64_t filter[]; /* then the buckets, then the chains */
-};
-
 /* As the loader left it. It makes only whole pages of PT_GNU_RELRO read-only. */
 static int protection_of(const struct dl_phdr_info *object, uintptr_t address, size_t page_size)
 {
@@ -83,20 +75,13 @@ static void rebind_export(const struct dl_phdr_info *libc, const struct wrapper 
 {
 	const struct gnu_hash *table = loaded_table(libc, DT_GNU_HASH);
 	Elf64_Sym *symbols = loaded_table(libc, DT_SYMTAB);
-	const uint32_t *buckets, *chains;
-	uint32_t hash = 5381;
 
 	if (!table || !symbols)
 		return;
-	buckets = (const uint32_t *)(table->filter + table->filter_words);
-	chains = buckets + table->bucket_count;
-	for (const char *letter = wrapper->name; *letter; letter++)
-		hash = hash * 33 + (unsigned char)*letter;
-	for (uint32_t idx = buckets[hash % table->bucket_count]; idx; idx++) {
+	for (uint32_t idx = gnu_hash_first(table, wrapper->name); idx;
+	     idx = gnu_hash_next(table, idx)) {
 		if (libc->dlpi_addr + symbols[idx].st_value == wrapper->next)
 			overwrite(libc, &symbols[idx].st_value, wrapper->own - libc->dlpi_addr);
-		if (chains[idx - table->first_symbol] & 1)
-			break;
 	}
 }
 
@@ -133,14 +118,24 @@ static bool are_in_effect(void)
 	       lttng_ust_home_of(dlsym(RTLD_DEFAULT, "lttng_ust_private_wrappers")).object;
 }
 
+static void rebind(struct plan *plan)
+{
+	dl_iterate_phdr(find_libc, plan);
+	dl_iterate_phdr(visit, plan);
+}
+
+void lttng_ust_private_rebind(const struct wrapper *wrapper)
+{
+	rebind(&(struct plan){.wrappers = {*wrapper}});
+}
+
 void rebind_wrappers(void)
 {
 	struct plan plan = {0};
 
 	if (!are_in_effect()) {
 		interpose_list(plan.wrappers);
-		dl_iterate_phdr(find_libc, &plan);
-		dl_iterate_phdr(visit, &plan);
+		rebind(&plan);
 	}
 	dlerror();
 }

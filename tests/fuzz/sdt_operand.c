@@ -21,7 +21,7 @@ static int resolve(const struct symbol_resolver *self __attribute__((unused)), c
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	static const struct symbol_resolver resolver = {resolve};
+	const struct symbol_resolver resolver = {resolve, size % 2};
 	char *copy = strndup((const char *)data, size);
 	struct probe_problem problem;
 	struct operand operand;

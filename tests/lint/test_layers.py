@@ -48,7 +48,8 @@ LAYERS = {
     "liblttng-ust-userspace-probe/arch/x86_64": "common/base binary ~/*",
     "liblttng-ust-userspace-probe/arch/unsupported": "~/patch",
     "liblttng-ust-userspace-probe/attach":
-        "common/base binary ~/patch ~/hit liblttng-ust-common liblttng-ust/control",
+        "common/base binary ~/patch ~/hit liblttng-ust-common liblttng-ust/control "
+        "liblttng-ust/process",
     "liblttng-ust-userspace-probe":
         "common/wire ~/attach liblttng-ust/control liblttng-ust/own",
 

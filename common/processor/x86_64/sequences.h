@@ -28,15 +28,22 @@
 	"3:	.long 0, 0\n\t" \
 	".quad 1f, 2f - 1f, 4f\n\t" \
 	".popsection\n\t" \
-	".pushsection __rseq_failure, \"ax\"\n\t" \
-	".byte 0x0f, 0xb9, 0x3d\n\t" \
-	".long 0x53053053\n" \
-	"4:	jmp %l[aborted]\n\t" \
-	".popsection\n\t" \
 	"mov %[rseq], %%r11\n\t" \
 	"lea 3b(%%rip), %%rax\n\t" \
 	"mov %%rax, 8(%%r11)\n" \
 	"1:	mov 4(%%r11), %%eax\n\t"
+
+/*
+ * Follows the cmpxchg. A signal that interrupts the sequence finds the thread at label 4, so that
+ * stays within the function, where unwind tables cover it.
+ */
+#define RING_SEQUENCE_END(on_failure) \
+	"2:	je 7f\n\t" \
+	"jmp %l[" on_failure "]\n\t" \
+	".byte 0x0f, 0xb9, 0x3d\n\t" \
+	".long 0x53053053\n" \
+	"4:	jmp %l[aborted]\n" \
+	"7:"
 
 /*
  * Checks that the event may go, and fills in the spare note. Leaves the tail in rax, the ring's
@@ -129,7 +136,7 @@ _Static_assert(RING_MAX_PREFIX_SIZE == 33, "the copy above has this size");
 #define RING_SEQUENCE(text, lock, ...) \
 	__asm__ goto(RING_SEQUENCE_BEGIN text \
 		     lock "cmpxchg %%r10, %c[tail](%%r11)\n" \
-		     "2:	jne %l[aborted]" \
+		     RING_SEQUENCE_END("aborted") \
 		     : \
 		     : [fast] "r"(fast), [rseq] "rm"(rseq), [time] "r"(time), \
 		       [slack] "i"(RING_FAST_SLACK), RING_FAST_OFFSET(ring_count), \
@@ -210,7 +217,7 @@ static inline enum ring_step ring_sequence_planned(uint32_t cpu, struct rseq *rs
 		     "mov %c[copy](%[append]), %%rdi\n\t"
 		     "mov %%rcx, (%%rdi)\n\t"
 		     "lock cmpxchg %%rcx, (%%r11)\n"
-		     "2:	jne %l[moved]"
+		     RING_SEQUENCE_END("moved")
 		     :
 		     : [rseq] "rm"(rseq), [cpu] "r"(cpu), [append] "r"(append),
 		       RING_APPEND_OFFSET(word), RING_APPEND_OFFSET(expected),

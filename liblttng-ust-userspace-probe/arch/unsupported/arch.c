@@ -11,6 +11,11 @@ static int refuse(struct probe_problem *problem)
 	return probe_fail(problem, -ENOTSUP, "probes work on x86-64 only");
 }
 
+bool arch_operands_are_usual(const char *operands)
+{
+	return true;
+}
+
 int arch_operand_parse(const char **text, const struct symbol_resolver *resolver,
 		       struct operand *operand, struct probe_problem *problem)
 {
@@ -42,11 +47,6 @@ void arch_code_destroy(struct arch_code *code)
 bool arch_code_is_called(const struct arch_code *code, uint64_t address)
 {
 	return true;
-}
-
-const struct image *arch_code_image(const struct arch_code *code)
-{
-	return NULL;
 }
 
 bool arch_code_reads_return_address(struct arch_code *code, uint64_t address,
@@ -92,4 +92,9 @@ void arch_traps_withdraw(void)
 int arch_traps_handle(void)
 {
 	return -ENOTSUP;
+}
+
+void arch_call_on_stack(void (*work)(void *), void *argument, void *top)
+{
+	work(argument);
 }

@@ -7,6 +7,7 @@
 
 #include "liblttng-ust-userspace-probe/patch/memory.h"
 #include "liblttng-ust-userspace-probe/processor/x86_64-gates.h"
+#include "liblttng-ust-userspace-probe/arch/x86_64/frames.h"
 #include "liblttng-ust-userspace-probe/arch/x86_64/plan.h"
 
 #define JUMP_TO_ITSELF 0xfeeb
@@ -38,6 +39,18 @@ static int write_far_jump(uintptr_t address, uintptr_t target)
 	return memory_write_code(address, bytes, sizeof(bytes), true);
 }
 
+/* For unwinders: a thread at this jump, which follows the site's, is still as it was there. */
+static int describe_jump(uintptr_t address, const struct edit *site, const bool *is_there)
+{
+	struct frames frames = {0};
+
+	frames_add(&frames, 0, site->address, 0);
+	return frames_publish(&frames, (struct unwind_piece){.start = address,
+							     .end = address + 1,
+							     .origin = site->address,
+							     .is_there = is_there});
+}
+
 static int link_site(const struct patch_request *request, const struct plan *plan,
 		     struct patch *patch, uintptr_t trampoline)
 {
@@ -62,14 +75,15 @@ static int link_site(const struct patch_request *request, const struct plan *pla
 		encode_jump(&patch->relay, trampoline);
 		site->after[0] = OPCODE_SHORT_JUMP;
 		site->after[1] = plan->relay - (plan->anchor + SHORT_JUMP_SIZE);
-		return 0;
+		return describe_jump(patch->relay.address, site, &patch->relay.claim.is_held);
 	case METHOD_OVERLAP:
 		site->claim.end = MAX(site->claim.end, site->address + plan->reserved);
 		site->shared = JUMP_SIZE - site->size;
 		memcpy(site->before + site->size, (const void *)(site->address + site->size),
 		       site->shared);
 		encode_jump(site, plan->landing);
-		return write_far_jump(plan->landing, trampoline);
+		return write_far_jump(plan->landing, trampoline)
+			       ?: describe_jump(plan->landing, site, NULL);
 	default:
 		site->after[0] = OPCODE_BREAKPOINT;
 		return x86_trap_add(site->address, trampoline);

@@ -236,11 +236,6 @@ struct addresses arch_code_take_listed_returns(struct arch_code *code)
 	return listed;
 }
 
-const struct image *arch_code_image(const struct arch_code *code)
-{
-	return &code->image;
-}
-
 static unsigned note_instruction(struct arch_code *code, const struct code_range *range,
 				 const struct instruction *instruction)
 {
@@ -328,8 +323,12 @@ static const struct code_range *study_range(struct arch_code *code, size_t index
 				parent = flow_range_of(code, instruction.target) ?: parent;
 		}
 		address = instruction.end;
-		if (!x86_falls_through(&instruction))
-			address = mark_padding(code, address, limit);
+		if (x86_falls_through(&instruction))
+			continue;
+		address = mark_padding(code, address, limit);
+		if (address < range->end &&
+		    (flow_marks(code, address) & (MARK_TAKEN | MARK_LOCAL)) == MARK_TAKEN)
+			facts |= RANGE_IS_RESUMED;
 	}
 	/* Labels in hand and a computed jump: it may add offsets that we cannot find. */
 	if (address < range->end || !image_landing_pads(&code->image, range, mark_target, code) ||

@@ -34,6 +34,7 @@ enum range_fact {
 	RANGE_TAKES_LABELS = 16,
 	RANGE_UNPROVEN = 32, /* a jump of its function may lead anywhere in it */
 	RANGE_REACHES_OUT = 64,
+	RANGE_IS_RESUMED = 128, /* it has code that only a stored or taken address leads to */
 };
 
 enum copying {

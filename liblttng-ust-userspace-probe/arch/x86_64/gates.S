@@ -12,6 +12,22 @@
 /* Bytes from a gate's frame pointer to the program's stack pointer. */
 #define GATE_DEPTH (24 + RED_ZONE)
 
+/* For unwind rules that are expressions. */
+#define DW_CFA_def_cfa_expression 0x0f
+#define DW_CFA_expression 0x10
+#define DW_CFA_val_expression 0x16
+#define RSP 0x77, 0
+#define RIP 0x80, 0
+#define NUMBER(n) (0x30 + (n))
+#define AND 0x1a
+#define PLUS 0x22
+#define ADD(n) 0x23, (n)
+#define SHIFT_LEFT 0x24
+#define AT_LEAST 0x2a
+#define LOAD 0x06
+#define SHIFT_RIGHT 0x25
+#define SUBTRACT(n) 0x08, (n), 0x1c
+
 .macro function name
 	.globl \name
 	.hidden \name
@@ -119,10 +135,18 @@ function x86_entry_gate
 	finish_gate hit_entry
 end x86_entry_gate
 
-/* In the middle of a function any register may be an operand, and the direction flag be set. */
+/*
+ * In the middle of a function any register may be an operand, and the direction flag be set.
+ *
+ * To an unwinder, this is a signal that came at the site. The point, and so the site, is found in
+ * the trampoline's code before its call.
+ */
 function x86_sdt_gate
-	.cfi_undefined %rip
-	open_frame 16
+	.cfi_signal_frame
+	.cfi_def_cfa_offset GATE_DEPTH - 8
+	.cfi_escape DW_CFA_expression, 16, 10, SUBTRACT(GATE_DEPTH - 8), LOAD, \
+		SUBTRACT(POINT_BEFORE_RETURN), LOAD, ADD(POINT_ADDRESS)
+	open_frame GATE_DEPTH
 	mov %rbx, GENERAL(3)
 	mov (%rbp), %rax
 	mov %rax, GENERAL(5)
@@ -137,7 +161,7 @@ function x86_sdt_gate
 	testb $4, 9 + FLAGS
 	jz 1f
 	std
-1:	close_frame 16
+1:	close_frame GATE_DEPTH
 	finish_gate hit_sdt
 end x86_sdt_gate
 
@@ -172,19 +196,6 @@ end x86_return_gate
  *   the frame address  is 4 more, since unwinders tell frames apart by it;
  *   the return address is the `origin` of the slot that the stub's first instruction refers to.
  */
-#define DW_CFA_def_cfa_expression 0x0f
-#define DW_CFA_expression 0x10
-#define DW_CFA_val_expression 0x16
-#define RSP 0x77, 0
-#define RIP 0x80, 0
-#define NUMBER(n) (0x30 + (n))
-#define AND 0x1a
-#define PLUS 0x22
-#define ADD(n) 0x23, (n)
-#define SHIFT_LEFT 0x24
-#define AT_LEAST 0x2a
-#define LOAD 0x06
-#define SHIFT_RIGHT 0x25
 #define STUB RIP, 0x09, 0xf0, AND /* rounded down to 16 */
 #define DISTANCE STUB, LOAD, NUMBER(16), SHIFT_LEFT, NUMBER(16), SHIFT_RIGHT, NUMBER(16), SHIFT_RIGHT
 #define CALLER_RSP RSP, RIP, NUMBER(15), AND, NUMBER(11), AT_LEAST, NUMBER(3), SHIFT_LEFT, PLUS
@@ -264,6 +275,21 @@ call_saving_all: /* calls %r11 with %rdi and %rsi, and returns its result */
 	.cfi_restore %rbp
 	ret
 end arch_call_sheltered
+
+function arch_call_on_stack
+	push %rbp
+	.cfi_def_cfa_offset 16
+	.cfi_offset %rbp, -16
+	mov %rsp, %rbp
+	.cfi_def_cfa_register %rbp
+	mov %rdx, %rsp
+	xchg %rdi, %rsi
+	call *%rsi
+	leave
+	.cfi_def_cfa %rsp, 8
+	.cfi_restore %rbp
+	ret
+end arch_call_on_stack
 
 	.section .rodata
 	.balign 8

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "liblttng-ust-userspace-probe/arch/x86_64/effects.h"
 #include "liblttng-ust-userspace-probe/patch/memory.h"
 
 #define MAX_CANDIDATES 24
@@ -127,6 +128,22 @@ static void list_candidates(struct planner *planner)
 	}
 }
 
+/*
+ * A signal handler may know an instruction that faults by its address, and resume at a label
+ * nearby. In a trampoline, it would not know it.
+ */
+static bool is_watched(const struct planner *planner, uint64_t address)
+{
+	struct instruction instruction;
+	struct effects effects;
+
+	return (planner->facts & (RANGE_IS_RESUMED | RANGE_COMPUTES_JUMPS)) == RANGE_IS_RESUMED &&
+	       (flow_marks(planner->code, address) & MARK_TAKEN) &&
+	       x86_decode_effects(&planner->code->image, address, &instruction, &effects) &&
+	       effects.memory_size && effects.operation != OPERATION_ADDRESS &&
+	       effects.base != X86_RSP && !instruction.relative_size;
+}
+
 /* Extends the plan over whole instructions, and checks that `size` bytes may be overwritten. */
 static bool displace(struct planner *planner, struct plan *plan, unsigned size)
 {
@@ -144,6 +161,8 @@ static bool displace(struct planner *planner, struct plan *plan, unsigned size)
 		if (!x86_decode(&planner->code->image, address, &instruction) ||
 		    !instruction.is_movable)
 			return give_up(planner, "an instruction there cannot be moved");
+		if (is_watched(planner, address))
+			return give_up(planner, "the program may expect a fault at that address");
 		is_reached = x86_falls_through(&instruction);
 		address = instruction.end;
 	}
@@ -172,8 +191,8 @@ static bool can_change(struct planner *planner, const struct plan *plan, unsigne
 		return give_up(planner, "another probe is too close");
 	if (size < end - plan->start ||
 	    memcmp(bytes, (const void *)(bias + plan->start), end - plan->start) != 0)
-		return give_up(planner, "its code differs from the file's; a debugger may have set "
-					"a breakpoint there");
+		return give_up(planner, "its code differs from the file's, as after a debugger's "
+					"breakpoint or a text relocation");
 	return true;
 }
 

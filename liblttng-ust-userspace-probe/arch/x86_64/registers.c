@@ -16,6 +16,7 @@ _Static_assert(offsetof(struct arch_registers, general) == REGISTERS_GENERAL, "s
 _Static_assert(sizeof(struct arch_registers) == REGISTERS_SIZE, "see gates.h");
 _Static_assert(sizeof(struct return_slot) == SLOT_SIZE, "see gates.h");
 _Static_assert(offsetof(struct return_slot, origin) == SLOT_ORIGIN, "see gates.h");
+_Static_assert(offsetof(struct point, address) == POINT_ADDRESS, "see gates.h");
 _Static_assert(RETURN_COUNT == STUB_COUNT, "see gates.h");
 
 uint32_t x86_state_mask;

@@ -20,6 +20,7 @@ struct path {
 	int offsets[REGISTER_COUNT];
 	unsigned intact;  /* the registers that still have the caller's values */
 	unsigned holders; /* those into which the return address was popped */
+	unsigned sums;    /* those that an addition has set, as it does a switch's label */
 };
 
 struct paths {
@@ -176,6 +177,7 @@ static void step(struct path *path, const struct instruction *instruction,
 		writes |= REGISTER_BIT(X86_RAX);
 	path->intact &= instruction->kind == INSTRUCTION_CALL ? 0 : ~writes;
 	path->holders &= ~writes;
+	path->sums = (path->sums & ~writes) | (effects->operation == OPERATION_ADD ? writes : 0);
 	if (effects->operation == OPERATION_POP && stack == WORD && effects->first < REGISTER_COUNT)
 		path->holders |= REGISTER_BIT(effects->first);
 	for (unsigned i = 0; i < REGISTER_COUNT; i++) {
@@ -199,13 +201,26 @@ static void branch(struct walk *walk, const struct path *path, uint64_t target)
 		add_path(walk, &walk->certain, *path, target);
 }
 
-/* Any block may be a case of a switch. A jump with the frame gone may be a tail call instead. */
-static void branch_anywhere(struct walk *walk, const struct path *path)
+static bool may_use_table(const struct path *path, const struct effects *jump)
+{
+	return jump->first == ARCH_NO_REGISTER ? jump->index != ARCH_NO_REGISTER
+					       : path->sums & REGISTER_BIT(jump->first);
+}
+
+/*
+ * Any block may be a case of a switch. But where other blocks have a frame and the jump has none,
+ * it is a tail call, or else leads only to the labels of a table.
+ */
+static void branch_anywhere(struct walk *walk, const struct path *path, const struct effects *jump)
 {
 	const struct code_range *range = flow_range_of(walk->code, path->address - 1);
+	const bool is_outside_frame =
+		range && !path->offsets[X86_RSP] && (range->builds_frame || !range->is_called);
 	struct instruction instruction;
+	bool is_after_jump = false;
 
-	if (!range || (!path->offsets[X86_RSP] && range->builds_frame) ||
+	if (!range ||
+	    (is_outside_frame && (!may_use_table(path, jump) || !flow_scan(walk->code))) ||
 	    (flow_marks(walk->code, range->start) & MARK_FANNED_OUT))
 		return;
 	flow_mark(walk->code, range->start, MARK_FANNED_OUT);
@@ -213,14 +228,17 @@ static void branch_anywhere(struct walk *walk, const struct path *path)
 	for (uint64_t address = range->start;
 	     address < range->end && x86_decode(&walk->code->image, address, &instruction);
 	     address = instruction.end) {
-		if (!x86_falls_through(&instruction) && instruction.end < range->end)
+		is_after_jump = !x86_falls_through(&instruction) ||
+				(is_after_jump && instruction.kind == INSTRUCTION_NOP);
+		if (is_after_jump && instruction.end < range->end &&
+		    (!is_outside_frame || (flow_marks(walk->code, instruction.end) & MARK_FOREIGN)))
 			add_path(walk, &walk->doubtful, *path, instruction.end);
 	}
 }
 
 /* Queues the instruction's other successors. False when the next one is not to follow at once. */
 static bool fork_path(struct walk *walk, const struct path *path,
-		      const struct instruction *instruction)
+		      const struct instruction *instruction, const struct effects *effects)
 {
 	const struct code_range *range = flow_range_of(walk->code, instruction->address);
 
@@ -234,7 +252,7 @@ static bool fork_path(struct walk *walk, const struct path *path,
 	else if (instruction->kind == INSTRUCTION_JUMP && instruction->relative_size)
 		remember(walk, &walk->imports, instruction->target);
 	else if (instruction->kind == INSTRUCTION_JUMP)
-		branch_anywhere(walk, path);
+		branch_anywhere(walk, path, effects);
 	return x86_falls_through(instruction) && instruction->kind != INSTRUCTION_BREAKPOINT;
 }
 
@@ -254,7 +272,7 @@ static void follow(struct walk *walk, struct path path)
 			return;
 		observe(walk, &path, &instruction, &effects);
 		step(&path, &instruction, &effects);
-	} while (fork_path(walk, &path, &instruction));
+	} while (fork_path(walk, &path, &instruction, &effects));
 }
 
 static void explore(struct walk *walk, uint64_t address)

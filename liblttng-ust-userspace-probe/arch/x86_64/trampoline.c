@@ -5,6 +5,7 @@
 
 #include "liblttng-ust-userspace-probe/patch/memory.h"
 #include "liblttng-ust-userspace-probe/processor/x86_64-gates.h"
+#include "liblttng-ust-userspace-probe/arch/x86_64/frames.h"
 #include "liblttng-ust-userspace-probe/arch/x86_64/plan.h"
 
 #define EMIT(writer, ...) \
@@ -20,6 +21,8 @@ struct writer {
 	size_t size;
 	unsigned point_count;
 	bool is_out_of_reach;
+	struct frames frames;
+	uint64_t place; /* in the file: what the code that is being written stands for */
 	uint32_t moved_to[MAX_COPIED_SIZE];
 };
 
@@ -28,6 +31,20 @@ static void emit(struct writer *writer, const void *bytes, size_t size)
 	if (writer->patch)
 		memcpy(writer->bytes + writer->size, bytes, size);
 	writer->size += size;
+}
+
+/* For unwinders: from here on, %rsp is lower than the program's by `depth`. */
+static void note_depth(struct writer *writer, int depth)
+{
+	if (writer->patch)
+		frames_add(&writer->frames, writer->size, writer->request->bias + writer->place,
+			   depth);
+}
+
+static void note_place(struct writer *writer, uint64_t place)
+{
+	writer->place = place;
+	note_depth(writer, 0);
 }
 
 static void emit_word(struct writer *writer, uint64_t word)
@@ -73,7 +90,10 @@ static struct point *add_point(struct writer *writer, uint64_t address, enum pro
 static void emit_gate_call(struct writer *writer, const struct point *point, enum probe_kind kind)
 {
 	emit_stack_move(writer, -RED_ZONE);
-	EMIT(writer, 0x51, 0x48, 0xb9); /* push %rcx; movabs $point, %rcx */
+	note_depth(writer, RED_ZONE);
+	EMIT(writer, 0x51); /* push %rcx */
+	note_depth(writer, RED_ZONE + 8);
+	EMIT(writer, 0x48, 0xb9); /* movabs $point, %rcx */
 	emit_word(writer, (uintptr_t)point);
 	EMIT(writer, 0xff, 0x15); /* call *gate(%rip) */
 	emit_distance(writer, writer->address + (kind == PROBE_SDT ? 8 : 0), 0);
@@ -81,8 +101,11 @@ static void emit_gate_call(struct writer *writer, const struct point *point, enu
 
 static void emit_gate_exit(struct writer *writer, int32_t dropped)
 {
+	note_depth(writer, RED_ZONE + 8);
 	EMIT(writer, 0x59); /* pop %rcx */
+	note_depth(writer, RED_ZONE);
 	emit_stack_move(writer, RED_ZONE + dropped);
+	note_depth(writer, -dropped);
 }
 
 /* The gate leaves %rcx non-zero when it has put a return stub in place of the return address. */
@@ -129,6 +152,7 @@ static void emit_call(struct writer *writer, const struct instruction *call)
 	uint8_t jump[16];
 
 	EMIT(writer, 0xff, 0x35, call->is_direct ? JUMP_SIZE : call->length, 0, 0, 0); /* push */
+	note_depth(writer, 8);
 	if (call->is_direct) {
 		emit_jump(writer, target_of(writer, call));
 	} else {
@@ -160,6 +184,7 @@ static void emit_instruction(struct writer *writer, const struct instruction *in
 	uint64_t address = instruction->address;
 
 	writer->moved_to[address - writer->plan->start] = writer->size;
+	note_place(writer, address);
 	if (flow_marks(writer->request->code, address) & MARK_SDT) {
 		emit_gate_call(writer, add_point(writer, address, PROBE_SDT), PROBE_SDT);
 		emit_gate_exit(writer, 0);
@@ -190,14 +215,17 @@ static void emit_trampoline(struct writer *writer)
 	writer->point_count = 0;
 	emit_word(writer, (uintptr_t)x86_entry_gate);
 	emit_word(writer, (uintptr_t)x86_sdt_gate);
+	note_place(writer, plan->anchor);
 	if (plan->pushes)
 		emit_stack_move(writer, 8 * plan->pushes);
+	note_place(writer, plan->start);
 	if (serves_entry(writer->request, plan))
 		emit_entry(writer);
 	for (uint64_t address = plan->start;
 	     address < plan->end && x86_decode(image, address, &instruction);
 	     address = instruction.end)
 		emit_instruction(writer, &instruction);
+	note_place(writer, plan->end);
 	emit_jump(writer, writer->request->bias + plan->end);
 }
 
@@ -213,6 +241,12 @@ static int write_trampoline(struct writer *writer)
 		return -ENOMEM;
 	emit_trampoline(writer);
 	writer->patch->point_count = writer->point_count;
+	if (frames_publish(
+		    &writer->frames,
+		    (struct unwind_piece){.start = writer->address,
+					  .end = writer->address + writer->size,
+					  .origin = writer->request->bias + writer->plan->start}))
+		return -ENOMEM;
 	return writer->is_out_of_reach
 		       ? -ERANGE
 		       : memory_write_code(writer->address, writer->bytes, writer->size, true);

@@ -204,3 +204,13 @@ def test_users_attach_to_their_own_processes_alone():
 def test_bad_usage(words, cause):
     result = cli("record", *words, check=False)
     assert result.returncode == 2 and cause in result.stderr
+
+
+def test_a_program_whose_file_was_replaced():
+    shutil.copy(host_program(), "server")
+    with Host("./server") as host:
+        os.unlink("server")
+        shutil.copy("/bin/true", "server")
+        with attached(host.pid, "--probe", "server:work"):
+            host("work 3")
+    assert counts().total() == 3

@@ -1,6 +1,7 @@
 /* Functions that look at their return address or are copied, and some that only seem to. */
 #include <alloca.h>
 #include <dlfcn.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -46,6 +47,25 @@ APART long reads_in_a_case(long n)
 		return sink ^ 7;
 	case 3:
 		return is_in_program(__builtin_return_address(0)) + 9;
+	case 4:
+		return sink - 11;
+	default:
+		return 0;
+	}
+}
+
+/* Its switch comes before any frame is built. */
+APART long reads_in_an_early_case(long n)
+{
+	switch (n) {
+	case 0:
+		return sink * 3;
+	case 1:
+		return consume(NULL) + 5;
+	case 2:
+		return sink ^ 7;
+	case 3:
+		return is_in_program(__builtin_return_address(0));
 	case 4:
 		return sink - 11;
 	default:
@@ -122,6 +142,29 @@ __asm__(".text\n"
 	"template roomy, \"lea 1000(%rdi, %rdi), %rax\"\n"
 	"template tiny, \"lea 1(%rdi, %rdi), %rax\"\n");
 
+/* It gives -1 for a bad pointer, with the help of a handler that knows its labels. */
+long tries_to_load(const long *pointer);
+extern const char load_fault[], load_failed[];
+
+__asm__(".globl tries_to_load, load_fault, load_failed\n"
+	".type tries_to_load, @function\n"
+	"tries_to_load:\n"
+	"load_fault: mov 1024(%rdi), %rax\n"
+	"	ret\n"
+	"load_failed: mov $-1, %rax\n"
+	"	ret\n"
+	".size tries_to_load, . - tries_to_load\n");
+
+static void on_fault(int number, siginfo_t *info __attribute__((unused)), void *context)
+{
+	greg_t *place = &((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+
+	if (*place == (greg_t)load_fault)
+		*place = (greg_t)load_failed;
+	else
+		signal(number, SIG_DFL);
+}
+
 static long run_copy(function *start, const char *end, long n)
 {
 	void *copy = mmap(NULL, 4096, PROT_READ | PROT_WRITE | PROT_EXEC,
@@ -133,11 +176,15 @@ static long run_copy(function *start, const char *end, long n)
 
 int main(int argc, char **argv __attribute__((unused)))
 {
+	const struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
+
+	sigaction(SIGSEGV, &action, NULL);
+	printf("%ld\n", tries_to_load(NULL));
 	consume = ignore;
 	for (long n = argc - 1; n < 5; n++) {
 		printf("%ld %ld %ld %ld %ld %p\n", reads_at_once(n), reads_by_frame(n),
-		       reads_in_a_case(n), reads_with_aligned_stack(n), jumps_to_a_reader(n),
-		       jumps_to_libc(n));
+		       reads_in_a_case(n) + reads_in_an_early_case(n), reads_with_aligned_stack(n),
+		       jumps_to_a_reader(n), jumps_to_libc(n));
 		printf("%ld %ld %ld %ld %ld\n", calls_a_reader(n), aligns_its_stack(n), fences(n),
 		       takes_many(7, n, n, n, n, n, n, n), jumps_to_plain_libc(n));
 		printf("%ld %ld\n", run_copy(roomy, roomy_end, n), run_copy(tiny, tiny_end, n));

@@ -5,6 +5,10 @@
 
 static volatile long offset;
 
+#ifdef TEXT_RELOCATION
+__asm__(".pushsection .text; .quad plugin_work; .popsection");
+#endif
+
 PROBED long plugin_work(long n)
 {
 	STAP_PROBE1(plugin, working, n);

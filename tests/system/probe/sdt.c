@@ -13,6 +13,7 @@ SEMAPHORE(reals);
 SEMAPHORE(guarded);
 SEMAPHORE(never_read);
 SEMAPHORE(cases);
+SEMAPHORE(discarded);
 
 struct record {
 	long padding[5];
@@ -69,6 +70,13 @@ PROBED long cases(long n)
 	default:
 		return n;
 	}
+}
+
+/* Nothing calls this, so the linker may discard it. */
+long unused(long n)
+{
+	STAP_PROBE1(demo, discarded, n * n);
+	return n;
 }
 
 int main(void)

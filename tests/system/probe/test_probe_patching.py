@@ -78,7 +78,8 @@ def test_registers_flags_red_zone_and_errno_survive(fields, options):
 
 
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
-@pytest.mark.parametrize("flags", ["-O0", "-O2", "-O2 -fno-pie -no-pie", "-Os -fPIC"])
+@pytest.mark.parametrize("flags", ["-O0", "-O2", "-O2 -fno-pie -no-pie", "-Os -fPIC",
+                                   "-O0 -masm=intel", "-O2 -masm=intel -fno-pie -no-pie"])
 def test_the_operands_that_compilers_write(cc, flags):
     program = plain("sdt.c", cc=cc, flags=flags.split())
     got = probed(program, sites=["demo:sizes", "demo:places", "demo:reals(double a, double b)",
@@ -97,6 +98,13 @@ def test_the_operands_that_compilers_write(cc, flags):
     assert arguments("demo:never_read") == [0]
     assert got.values("demo:guarded", "i") == list(range(7))
     assert got.counts["demo:cases"] == 6, got.stderr
+
+
+@pytest.mark.parametrize("linker", ["bfd", "lld"])
+def test_the_notes_of_discarded_code_are_ignored(linker):
+    flags = [f"-fuse-ld={linker}", "-ffunction-sections", "-Wl,--gc-sections"]
+    got = probed(plain("sdt.c", flags=flags), sites=["demo:[dg]*()"])
+    assert got.counts == {"demo:guarded": 7} and len(got.stderr.splitlines()) == 1, got.stderr
 
 
 def test_an_operand_whose_symbol_was_stripped_is_left_out():

@@ -8,7 +8,8 @@ from tests.support.probe import FOLDER, plain, probed, x86_64_only
 
 pytestmark = x86_64_only
 
-READERS = {"reads_at_once", "reads_by_frame", "reads_in_a_case", "reads_with_aligned_stack"}
+READERS = {"reads_at_once", "reads_by_frame", "reads_in_a_case", "reads_in_an_early_case",
+           "reads_with_aligned_stack"}
 JUMPERS = {"jumps_to_a_reader", "jumps_to_libc"}
 INNOCENT = ["calls_a_reader", "aligns_its_stack", "fences", "takes_many", "jumps_to_plain_libc"]
 
@@ -35,6 +36,11 @@ def test_copied_code_is_served_in_the_copy_or_refused(flags):
     assert got.stdout == build.run(program).stdout
     assert got.values("roomy_return") == [1000, 1002, 1004, 1006, 1008]
     assert refused(got) == {"tiny"} and "may copy this code" in got.stderr
+
+
+def test_an_instruction_whose_fault_is_expected_stays_in_place():
+    got = probed(plain("places.c", flags=["-pie"]), probes=["tries_to_load"])
+    assert got.stdout.startswith("-1\n") and "may expect a fault" in got.stderr
 
 
 def test_every_function_of_a_program_with_its_own_unwinder():
