@@ -1,7 +1,12 @@
 """Recording programs under probes."""
+import os
 import re
+import shutil
+import tempfile
 from collections import Counter
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +15,7 @@ from tests.support import build, trace
 FOLDER = "tests/system/probe"
 LIBRARY = build.LIB / "liblttng-ust-userspace-probe.so.0"
 API_LIBS = ("-llttng-ust-userspace-probe", *build.TRACER_LIBS)
+NOBODY = 65534
 ROOMY = ("--subbuf-size", "4M", "--num-subbuf", "8")
 x86_64_only = pytest.mark.x86_64
 
@@ -34,6 +40,18 @@ class Recording:
 def plain(*sources, libs=(), **options):
     """A program that knows nothing of the tracer."""
     return build.program(*(f"{FOLDER}/{source}" for source in sources), libs=libs, **options)
+
+
+@contextmanager
+def unprivileged_folder():
+    """A folder with a copy of the product, and run()'s options for a plain user to work there."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        folder = Path(name)
+        folder.chmod(0o777)
+        for file in [build.CLI, *build.LIB.glob("liblttng-ust*.so*")]:
+            shutil.copy(file, folder, follow_symlinks=False)
+        user = dict(user=NOBODY, group=NOBODY, extra_groups=[]) if os.geteuid() == 0 else {}
+        yield folder, dict(user, cwd=folder, env={"HOME": name, "LTTNG_HOME": name, "TMPDIR": name})
 
 
 def options_for(probes=(), sites=(), sizes=ROOMY):

@@ -1,17 +1,15 @@
 """Debian's own binaries, stripped as they are."""
-import os
 import shutil
-import tempfile
 from pathlib import Path
 
 import pytest
 
 from tests.support import build, trace
-from tests.support.probe import Recording, event_names, options_for, plain, probed, x86_64_only
+from tests.support.probe import (Recording, event_names, options_for, plain, probed,
+                                 unprivileged_folder, x86_64_only)
 
 pytestmark = x86_64_only
 
-NOBODY = 65534
 SQL = """
 create table t(id integer primary key, name text, score real);
 with recursive n(i) as (select 1 union all select i + 1 from n where i < 40)
@@ -27,20 +25,13 @@ pragma integrity_check;
 
 @pytest.fixture
 def unprivileged():
-    """probed(), as a user without privileges, from a copy of the product that it can read."""
-    with tempfile.TemporaryDirectory(dir="/tmp") as name:
-        folder = Path(name)
-        folder.chmod(0o777)
-        for file in [build.CLI, *build.LIB.glob("liblttng-ust*.so*")]:
-            shutil.copy(file, folder, follow_symlinks=False)
-        user = dict(user=NOBODY, group=NOBODY, extra_groups=[]) if os.geteuid() == 0 else {}
-
+    """probed(), as a user without privileges."""
+    with unprivileged_folder() as (folder, as_user):
         def run(program, *arguments, **specs):
             if isinstance(program, Path):
                 program = shutil.copy(program, folder)
             result = build.run(folder / "lttng-ust", "record", "-o", "trace", *options_for(**specs),
-                               "--", program, *arguments, cwd=folder, **user,
-                               env={"LTTNG_HOME": name, "TMPDIR": name})
+                               "--", program, *arguments, **as_user)
             return Recording(trace.read(folder / "trace"), result.stdout, result.stderr)
 
         yield run
