@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include <lttng/ust-cancelstate.h>
 
@@ -22,6 +23,10 @@
 
 /* Without /proc, a thread that makes no progress may only be waiting for a processor. */
 #define BLIND_SLOWDOWN 10
+
+/* Patience shrinks to these in a program whose forks keep closing a cycle. */
+#define LEAST_ASLEEP_MS 3
+#define LEAST_TOTAL_MS 100
 
 #define NOT_STUCK (-2)
 #define ALWAYS_STUCK (-3)
@@ -40,9 +45,10 @@ static struct {
 	int64_t stuck_cpu_ns; /* its CPU time when it was found stuck */
 	struct patience patience;
 	sigset_t mask;
-} gate = {.patience = {3, 500}};
+} gate = {.patience = {48, 500}};
 
-static struct fork_lock *locks;
+/* Each is here before it is first taken. The libraries have three. */
+static struct fork_lock *locks[8];
 
 /* The kernel's letter for what the thread is doing, or 0. */
 static char state_of(pid_t tid)
@@ -63,18 +69,26 @@ static char state_of(pid_t tid)
 	return name_end && name_end[1] ? name_end[2] : 0;
 }
 
+static void shrink(int *patience_ms, int least_ms)
+{
+	const int half_ms = __atomic_load_n(patience_ms, __ATOMIC_RELAXED) / 2;
+
+	if (half_ms >= least_ms)
+		__atomic_store_n(patience_ms, half_ms, __ATOMIC_RELAXED);
+}
+
 /* Returns NOT_STUCK, ALWAYS_STUCK, or the CPU time at which the thread is stuck. */
 static int64_t watch(struct vigil *vigil, pid_t tid, struct patience *patience)
 {
 	const int total_ms = __atomic_load_n(&patience->total_ms, __ATOMIC_RELAXED);
+	const int asleep_ms = __atomic_load_n(&patience->asleep_ms, __ATOMIC_RELAXED);
 	const int64_t cpu_ns = thread_cpu_ns(tid);
 	char state;
 
 	if (cpu_ns < 0)
 		return ALWAYS_STUCK;
 	if (++vigil->rounds > total_ms) {
-		if (total_ms > 8 * patience->asleep_ms)
-			__atomic_store_n(&patience->total_ms, total_ms / 2, __ATOMIC_RELAXED);
+		shrink(&patience->total_ms, MAX(4 * asleep_ms, LEAST_TOTAL_MS));
 		return ALWAYS_STUCK;
 	}
 	if (tid != vigil->tid || cpu_ns != vigil->cpu_ns) {
@@ -83,7 +97,7 @@ static int64_t watch(struct vigil *vigil, pid_t tid, struct patience *patience)
 	}
 	state = state_of(tid);
 	vigil->score += state == 'S' ? BLIND_SLOWDOWN : !state;
-	return vigil->score >= patience->asleep_ms * BLIND_SLOWDOWN ? cpu_ns : NOT_STUCK;
+	return vigil->score >= asleep_ms * BLIND_SLOWDOWN ? cpu_ns : NOT_STUCK;
 }
 
 static pid_t forker(void)
@@ -110,7 +124,8 @@ static bool wait_at_gate(void)
 		if (locals.locks_held || is_known_stuck(tid))
 			return false;
 		verdict = watch(&vigil, tid, &gate.patience);
-		if (verdict != NOT_STUCK) {
+		if (verdict != NOT_STUCK && tid == forker()) {
+			shrink(&gate.patience.asleep_ms, LEAST_ASLEEP_MS);
 			__atomic_store_n(&gate.stuck_cpu_ns, verdict, __ATOMIC_RELAXED);
 			return false;
 		}
@@ -120,25 +135,33 @@ static bool wait_at_gate(void)
 	return true;
 }
 
+static struct fork_lock *listed(size_t idx)
+{
+	return idx < ARRAY_SIZE(locks) ? __atomic_load_n(&locks[idx], __ATOMIC_SEQ_CST) : NULL;
+}
+
 static void list_once(struct fork_lock *lock)
 {
-	if (lock->is_listed)
-		return;
-	lock->is_listed = true;
-	while (!__atomic_compare_exchange_n(&locks, &lock->next, lock, false, __ATOMIC_SEQ_CST,
-					    __ATOMIC_RELAXED))
-		;
+	for (size_t i = 0; i < ARRAY_SIZE(locks); i++) {
+		struct fork_lock *found = listed(i);
+
+		if (!found)
+			__atomic_compare_exchange_n(&locks[i], &found, lock, false,
+						    __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+		if (!found || found == lock)
+			return;
+	}
 }
 
 void lttng_ust_private_fork_lock_take(struct fork_lock *lock)
 {
 	const int saved_errno = errno;
 
+	list_once(lock);
 	for (;;) {
 		const bool goes_round = locals.fork_depth || !wait_at_gate();
 
 		pthread_mutex_lock(&lock->mutex);
-		list_once(lock);
 		if (goes_round || !forker())
 			break;
 		pthread_mutex_unlock(&lock->mutex);
@@ -228,10 +251,9 @@ void lttng_ust_private_fork_begin(void)
 		return;
 	lttng_ust_cancelstate_disable_push();
 	close_gate();
-	for (struct fork_lock *lock = __atomic_load_n(&locks, __ATOMIC_SEQ_CST); lock;
-	     lock = lock->next) {
-		if (!fork_lock_is_mine(lock))
-			wait_for_holder(lock);
+	for (size_t i = 0; listed(i); i++) {
+		if (!fork_lock_is_mine(listed(i)))
+			wait_for_holder(listed(i));
 	}
 	errno = saved_errno;
 }
@@ -248,7 +270,9 @@ bool lttng_ust_private_fork_end_in_parent(void)
 
 static void repair_locks(void)
 {
-	for (struct fork_lock *lock = locks; lock; lock = lock->next) {
+	for (size_t i = 0; listed(i); i++) {
+		struct fork_lock *lock = listed(i);
+
 		if (fork_lock_is_mine(lock)) {
 			lock->holder_tid = gettid();
 			continue;

@@ -21,8 +21,7 @@ EXPORT bool lttng_ust_lock_is_orphaned(void);
 /* How long one thread waits for another before it takes the two to be waiting for each other. */
 struct patience {
 	int asleep_ms; /* while the other sleeps */
-	int total_ms; /* in any case, since the other may be spinning; shrinks each time it runs out
-		       */
+	int total_ms;  /* in any case, since the other may be spinning */
 };
 
 /* A mutex that is free in a child of fork(), although fork() does not take it. See fork-lock.c. */
@@ -32,8 +31,6 @@ struct fork_lock {
 	pthread_t holder;
 	pid_t holder_tid; /* or 0 */
 	bool is_torn;     /* in a child: the holder stayed behind, with its work half done */
-	bool is_listed;
-	struct fork_lock *next;
 };
 
 #define FORK_LOCK_INIT(asleep_ms) \

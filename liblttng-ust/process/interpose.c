@@ -12,6 +12,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <lttng/ust-fork.h>
+
 #include "common/base/process.h"
 #include "liblttng-ust/own/next.h"
 #include "liblttng-ust/process/interpose.h"
@@ -62,6 +64,27 @@ EXPORT int pthread_setname_np(pthread_t thread, const char *name)
 	if (!error)
 		lttng_ust_private_thread_named(thread_id_of(thread), name);
 	return error;
+}
+
+/* With these flags the child borrows the caller's thread-local storage, as one of vfork() does. */
+EXPORT int clone(int (*start)(void *), void *stack, int flags, void *argument, ...)
+{
+	const bool borrows =
+		(flags & (CLONE_VM | CLONE_VFORK | CLONE_SETTLS)) == (CLONE_VM | CLONE_VFORK);
+	void *words[3];
+	va_list args;
+	int child;
+
+	va_start(args, argument);
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		words[i] = va_arg(args, void *);
+	va_end(args);
+	if (borrows)
+		lttng_ust_shared_vm_begin();
+	child = next_clone()(start, stack, flags, argument, words[0], words[1], words[2]);
+	if (borrows)
+		lttng_ust_shared_vm_end();
+	return child;
 }
 
 /* The parent ends at once, and per-process buffers that the child inherited go with it. */

@@ -35,7 +35,8 @@ void interpose_init(void);
 /* clang-format off */
 #define EACH_WRAPPER_IN_C(X) \
 	X(setuid) X(seteuid) X(setreuid) X(setresuid) X(setgid) X(setegid) X(setregid) \
-	X(setresgid) X(unshare) X(setns) X(prctl) X(pthread_setname_np) X(daemon) X(syscall)
+	X(setresgid) X(unshare) X(setns) X(prctl) X(pthread_setname_np) X(daemon) X(syscall) \
+	X(clone)
 #define EACH_WRAPPER(X) EACH_WRAPPER_IN_C(X) X(vfork)
 #define WRAPPER_IDX(name) WRAPPER_##name,
 enum { EACH_WRAPPER(WRAPPER_IDX) WRAPPER_COUNT };

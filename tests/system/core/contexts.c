@@ -65,6 +65,21 @@ static void in_vfork_child(void)
 }
 /* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
 
+static int borrow_memory(void *where)
+{
+	identify(where);
+	return 0;
+}
+
+static void in_borrowing_child(void)
+{
+	static char stack[65536] __attribute__((aligned(16)));
+
+	reap(clone(borrow_memory, stack + sizeof(stack), CLONE_VM | CLONE_VFORK | SIGCHLD,
+		   "vfork"));
+	identify("parent");
+}
+
 static void forks(char **args)
 {
 	/* First, so that the child is the one to find the cache empty. */
@@ -74,6 +89,7 @@ static void forks(char **args)
 	in_children(_Fork, "_Fork");
 	in_children(raw_clone, "clone");
 	in_vfork_child();
+	in_borrowing_child();
 	CHECK(!pthread_setname_np(pthread_self(), "renamed"));
 	identify("renamed");
 	CHECK(!prctl(PR_SET_NAME, "fifteen-letters"));

@@ -18,9 +18,9 @@ def record(scenario, contexts, **options):
 def test_contexts_follow_threads_and_every_kind_of_fork(contexts):
     events = trace.read(record("forks", contexts)[0], "core:")
     assert Counter(event["where"] for event in events) == {
-        "vfork": 2, "parent": 5, "thread": 1, "fork": 3, "_Fork": 3, "clone": 3, "renamed": 2,
+        "vfork": 3, "parent": 6, "thread": 1, "fork": 3, "_Fork": 3, "clone": 3, "renamed": 2,
         "daemon": 1, "daemon's thread": 1}
-    assert len({event["vpid"] for event in events}) == 10
+    assert len({event["vpid"] for event in events}) == 11
     for event in events:
         for name in set(contexts.split(",")) - {"ip"}:
             assert event.context[name] == event[name], event

@@ -2,10 +2,11 @@
  * Knows nothing of the tracer. Its steps:
  *   open=FILE   opens a library and calls its visit()
  *   fill=N      opens ./filler0.so and so on, until static TLS runs out
- *   visit       calls the visit() of a library that it came with
+ *   visit       calls the visit() of a library that it has
  *   unshare     enters a user namespace through libc's function
  *   syscall     the same, through syscall()
  *   fork        goes on in a child
+ *   vfork       calls visit() in such a child
  */
 #include <dlfcn.h>
 #include <sched.h>
@@ -48,11 +49,22 @@ static void go_on_in_child(void)
 	exit(status != 0);
 }
 
+/* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+static void visit_in_borrowing_child(void)
+{
+	if (!vfork()) {
+		visit_in(RTLD_DEFAULT);
+		_exit(0);
+	}
+	CHECK(wait(NULL) > 0);
+}
+/* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+
 int main(int argc, char **argv)
 {
 	for (int i = 1; i < argc; i++) {
 		if (!strncmp(argv[i], "open=", 5)) {
-			void *library = dlopen(argv[i] + 5, RTLD_NOW);
+			void *library = dlopen(argv[i] + 5, RTLD_NOW | RTLD_GLOBAL);
 
 			if (!library)
 				return fprintf(stderr, "%s\n", dlerror()), 1;
@@ -65,6 +77,8 @@ int main(int argc, char **argv)
 			CHECK(!unshare(CLONE_NEWUSER));
 		} else if (!strcmp(argv[i], "syscall")) {
 			CHECK(!syscall(SYS_unshare, CLONE_NEWUSER));
+		} else if (!strcmp(argv[i], "vfork")) {
+			visit_in_borrowing_child();
 		} else {
 			go_on_in_child();
 		}

@@ -92,3 +92,9 @@ def test_lock_held_around_dlopen_and_across_fork_under_a_daemon(keeper, sessiond
     sessiond.run(*keeper)
     sessiond.lttng("destroy")
     assert trace.read(folder, "guest:step")
+
+
+def test_child_of_vfork_traces_after_dlopen():
+    path, _ = trace.record(host(), f"open={visitor()}", "vfork", "visit")
+    pids = [event.context["vpid"] for event in trace.read(path, "guest:step")]
+    assert len(pids) == 3 and pids[0] == pids[2] != pids[1]

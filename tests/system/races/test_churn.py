@@ -58,8 +58,8 @@ def test_a_provider_reloads(sessiond, rounds):
     count = rounds(300, 5000)
     numbers, growth, _ = churn(sessiond, lifecycle(), "reloads", module(), count)
     assert numbers == sorted([*range(count)] * 2)
-    # The heap may hold a passing session at either measurement.
-    assert int(growth) < 32768
+    # The heap may hold a passing session, of about 35 KiB, at either measurement.
+    assert int(growth) < 65536
 
 
 @pytest.mark.campaign
