@@ -97,6 +97,7 @@ static inline void add_figures(struct call *to, const struct call *from)
 	to->count += from->count;
 	to->total_ns = (int64_t)((uint64_t)to->total_ns + from->total_ns);
 	to->self_ns = (int64_t)((uint64_t)to->self_ns + from->self_ns);
+	split_add(&to->split, &from->split);
 }
 
 /* Adds `from` and all below it to `to`, and uses it up. Trees may be too deep for recursion. */
@@ -169,6 +170,8 @@ void calls_closed(struct calls *calls, struct span *span)
 		return;
 	}
 	figures.total_ns = span->is_nested ? span->duration_ns : span->self_ns;
+	if (unlikely(span->is_followed))
+		figures.split = span->is_nested ? span->split : span->counted_split;
 	if (span->parent && !span->parent->calls)
 		span->parent->calls = calls_create(calls);
 	parent = span->parent ? span->parent->calls : calls_root(calls, span->thread);
@@ -237,6 +240,7 @@ static void cut(struct calls *calls, struct call *call, size_t depth)
 				      .count = call->count,
 				      .total_ns = call->total_ns,
 				      .self_ns = call->self_ns,
+				      .split = call->split,
 				      .next = call->next};
 	}
 }
@@ -245,8 +249,10 @@ void calls_settle(struct calls *calls, struct call *root)
 {
 	cut(calls, root, 0);
 	root->total_ns = 0;
+	root->split = (struct split){0};
 	for (const struct call *child = root->children; child; child = child->next)
-		add_figures(root, &(struct call){.total_ns = child->total_ns});
+		add_figures(root,
+			    &(struct call){.total_ns = child->total_ns, .split = child->split});
 }
 
 struct order {
@@ -319,11 +325,11 @@ static void visit_callers(struct calls *calls, struct call *place, const struct 
 		place = child_of(calls, place, path->call->kind);
 		if (is_leaving)
 			place->visits--;
-		else
+		else if (place->visits++)
 			add_figures(place,
-				    &(struct call){.count = call->count,
-						   .total_ns = place->visits++ ? 0 : call->total_ns,
-						   .self_ns = call->self_ns});
+				    &(struct call){.count = call->count, .self_ns = call->self_ns});
+		else
+			add_figures(place, call);
 	}
 }
 

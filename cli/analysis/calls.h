@@ -14,6 +14,7 @@ struct call {
 	uint64_t count;
 	int64_t total_ns;
 	int64_t self_ns;
+	struct split split; /* of the total */
 	struct call *children;
 	struct call *next;
 	struct call **index; /* of the children by kind, once they are many */

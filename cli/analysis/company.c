@@ -148,7 +148,8 @@ static void read_again(struct inquiry *inquiry, struct reader *reader)
 {
 	for (const struct record *record; (inquiry->waiting_count || awaits_company(inquiry)) &&
 					  (record = reader_next(reader));) {
-		if (!pairing_feed(&inquiry->pairing, record, false) && record->type)
+		if (!pairing_feed(&inquiry->pairing, record, false) && record->type &&
+		    !record->type->switching)
 			on_event(inquiry, record);
 		while (inquiry->waiting_count && record->type &&
 		       inquiry->waiting[inquiry->waiting_count - 1]->self.ordinal <=

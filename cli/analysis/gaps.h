@@ -8,6 +8,7 @@
 struct gaps {
 	int64_t last_end_ns;    /* of the gaps that have begun; INT64_MIN for none */
 	int64_t whole_until_ns; /* all that follows is a gap */
+	bool has_switches;      /* the channel has those of `record --sched` */
 };
 
 /* `map` starts as zeros. */
@@ -18,7 +19,8 @@ static inline struct gaps *gaps_of(struct map *map, const struct channel_type *c
 	if (!gaps) {
 		map->record_size = sizeof(*gaps);
 		gaps = map_add(map, &channel, sizeof(channel));
-		*gaps = (struct gaps){channel->extent.from_ns, channel->extent.until_ns};
+		*gaps = (struct gaps){.last_end_ns = channel->extent.from_ns,
+				      .whole_until_ns = channel->extent.until_ns};
 	}
 	return gaps;
 }

@@ -11,6 +11,7 @@ struct lane {
 	/* The last event, to know it if it comes again through another channel. */
 	const struct event_type *last_type;
 	uint64_t last_print;
+	struct waits waits;
 };
 
 static inline struct span *lane_span_at(const struct lane *lane, struct cds_list_head *place)

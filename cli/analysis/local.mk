@@ -16,4 +16,5 @@ libcli_a_SOURCES += \
 	cli/analysis/span-kind.c \
 	cli/analysis/span.c \
 	cli/analysis/summary.c \
-	cli/analysis/survey.c
+	cli/analysis/survey.c \
+	cli/analysis/waits.c

@@ -15,6 +15,7 @@ static void keep_if_slow(struct profile *profile, const struct span *span)
 	call.kind = span->kind;
 	call.count = 1;
 	call.total_ns = span->duration_ns;
+	call.split = span->split;
 	call.self_ns += span->is_nested ? span->self_ns : span->duration_ns;
 	calls_copy(&profile->calls, profile->slow_trees[slow - profile->slowest->spans], &call);
 }

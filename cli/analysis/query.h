@@ -38,9 +38,14 @@ enum sort_column {
 	SORT_MAX,
 	SORT_UNPAIRED,
 	SORT_BYTES,
+	SORT_RUNNING, /* and so on, in the order of enum state */
+	SORT_ASLEEP,
+	SORT_PREEMPTED,
 };
 
-#define SORT_COLUMNS "total, self, count, name, min, p50, p90, p99, max, unpaired, bytes"
+#define SORT_COLUMNS \
+	"total, self, count, name, min, p50, p90, p99, max, unpaired, bytes, running, asleep, " \
+	"preempted"
 
 struct query {
 	const char *trace; /* the one being read */

@@ -28,6 +28,7 @@ void slowest_add(struct slowest *slowest, const struct span *span)
 			 .begin_ns = span->begin_ns,
 			 .duration_ns = span->duration_ns},
 		.end = {.ordinal = span->end_ordinal},
+		.split = span->split,
 		.activities = {.record_size = sizeof(struct activity)},
 	};
 	slowest->last_ordinal = ordinal;

@@ -38,6 +38,7 @@ struct slow_span {
 	size_t process_idx;
 	struct sample self;
 	struct sample end;
+	struct split split;
 	struct map activities;
 	/* The last activity outside and inside, and the very string that each was found by. */
 	struct activity *latest[2];

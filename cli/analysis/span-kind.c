@@ -410,6 +410,7 @@ void span_kinds_fini(struct span_kinds *kinds)
 		while (kind->role_count)
 			free(kind->roles[--kind->role_count]);
 		covers_fini(&kind->covers);
+		split_covers_fini(&kind->split_covers);
 		field_ref_fini(&kind->key);
 		free(kind->roles);
 		free(kind->name);

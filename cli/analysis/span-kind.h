@@ -5,6 +5,7 @@
 #include "cli/analysis/cover.h"
 #include "cli/analysis/field.h"
 #include "cli/analysis/selection.h"
+#include "cli/analysis/waits.h"
 #include "cli/base/words.h"
 
 /* How many of the fields that both events have are compared. */
@@ -47,6 +48,7 @@ struct span_kind {
 	size_t open_count;
 	bool has_paired;
 	struct covers covers;
+	struct split_covers split_covers;
 };
 
 struct gaps;

@@ -24,6 +24,7 @@ bool pairing_init(struct pairing *pairing, const struct pairing_setup *setup)
 				 .functions = functions_create(&pairing->kinds)};
 	CDS_INIT_LIST_HEAD(&pairing->open);
 	CDS_INIT_LIST_HEAD(&pairing->early);
+	waits_update(pairing);
 	return span_kinds_init(&pairing->kinds, setup->catalog, setup->rules, setup->selection);
 }
 
@@ -167,6 +168,8 @@ static ALWAYS_INLINE void meet(struct pairing *pairing, struct span *span,
 	if (is_end)
 		span->end_thread = record->thread;
 	span->is_selected |= pairing->is_selected;
+	if (unlikely(pairing->has_switches))
+		waits_meet(pairing, span, record, is_end);
 	if (pairing->handlers.met)
 		pairing->handlers.met(pairing, span, record, is_end);
 }
@@ -212,6 +215,8 @@ static ALWAYS_INLINE void close_pair(struct pairing *pairing, struct span *span)
 	span->self_ns = self_ns < span->counted_ns ? self_ns : span->counted_ns;
 	if (span->parent)
 		span->parent->children_ns += span->duration_ns;
+	if (unlikely(pairing->has_switches))
+		waits_close(span);
 	kind->has_paired = true;
 	release(pairing, span, SPAN_PAIRED);
 }
@@ -443,6 +448,7 @@ static NOINLINE void take_loss(struct pairing *pairing, const struct record *rec
 	struct span *span, *next;
 
 	pairing->has_losses = true;
+	waits_take_loss(pairing, gaps);
 	if (record->loss.end_ns > gaps->last_end_ns)
 		gaps->last_end_ns = record->loss.end_ns;
 	cds_list_for_each_entry_safe (span, next, &pairing->open, in_all) {
@@ -464,9 +470,12 @@ bool pairing_feed(struct pairing *pairing, const struct record *record, bool is_
 		return false;
 	}
 	if (unlikely(type->idx >= pairing->kinds.type_count)) {
+		waits_update(pairing);
 		span_kinds_update(&pairing->kinds);
 		refile(pairing);
 	}
+	if (unlikely(type->switching))
+		waits_take_switch(pairing, record, is_selected);
 	if (unlikely(type->maps_object))
 		functions_learn(pairing->functions, record);
 	role = pairing->kinds.roles[type->idx];

@@ -74,6 +74,12 @@ struct span {
 	struct cds_list_head in_lane;
 	struct cds_list_head in_all;
 	uint64_t shared[SPAN_MAX_SHARED];
+	/* All zeros unless the pairing `has_switches`. The first two are set if it is paired. */
+	struct split split;         /* of `duration_ns` */
+	struct split counted_split; /* of `counted_ns` */
+	struct split waited_at_begin;
+	struct split waited_at_end;
+	bool is_followed; /* its thread's switches are in the trace */
 };
 
 struct pairing;
@@ -90,6 +96,10 @@ struct span_handlers {
 	void (*closed)(struct pairing *pairing, struct span *span);
 	/* An open span proves to be nobody's parent. Its children are the heir's, if any. */
 	void (*unnested)(struct pairing *pairing, struct span *span, struct span *heir);
+	/* A selected wait, or a part of one that crosses no span's event, has lasted until
+	 * `end_ns`. */
+	void (*waited)(struct pairing *pairing, const struct thread *thread,
+		       const struct waits *waits, int64_t end_ns);
 };
 
 struct pairing_setup {
@@ -108,6 +118,7 @@ struct pairing {
 	uint64_t fates[SPAN_FATE_COUNT]; /* of the selected spans */
 	uint64_t echo_count;             /* events that came again through another channel */
 	bool has_losses;
+	bool has_switches;
 	bool is_selected;    /* the current record */
 	struct lane **lanes; /* by thread */
 	size_t lane_count;

@@ -105,6 +105,20 @@ static inline void count_span(const struct summary *summary, struct tally *tally
 		durations_add(&tally->self_durations, span->self_ns);
 }
 
+static NOINLINE void count_in_group(const struct summary *summary, const struct span *span)
+{
+	struct tally *group = span->tally;
+	const bool is_paired = span->fate == SPAN_PAIRED;
+	const int64_t counted_ns = is_paired ? span_count_once(span, &group->covers) : 0;
+
+	count_span(summary, group, span, counted_ns);
+	if (is_paired) {
+		const struct split split = span_split_once(span, counted_ns, &group->split_covers);
+
+		split_add(&group->split, &split);
+	}
+}
+
 static void on_closed(struct pairing *pairing, struct span *span)
 {
 	struct summary *summary = summary_of(pairing);
@@ -115,9 +129,10 @@ static void on_closed(struct pairing *pairing, struct span *span)
 	if (!span->is_selected)
 		return;
 	count_span(summary, span_total(summary, span->kind), span, span->counted_ns);
+	if (unlikely(pairing->has_switches) && is_paired)
+		split_add(&span_total(summary, span->kind)->split, &span->counted_split);
 	if (unlikely(span->tally))
-		count_span(summary, span->tally, span,
-			   is_paired ? span_count_once(span, &span->tally->covers) : 0);
+		count_in_group(summary, span);
 	if (unlikely(span->duration_ns > summary->slowest.least_ns) && is_paired &&
 	    (!summary->options->root || span_kind_is_named(span->kind, summary->options->root)))
 		slowest_add(&summary->slowest, span);
@@ -132,8 +147,9 @@ static void on_unnested(struct pairing *pairing, struct span *span, struct span 
 bool summary_init(struct summary *summary, const struct query *options,
 		  const struct catalog *catalog)
 {
-	const struct span_handlers handlers = {options->by_count ? on_met : NULL, on_closed,
-					       on_unnested};
+	const struct span_handlers handlers = {.met = options->by_count ? on_met : NULL,
+					       .closed = on_closed,
+					       .unnested = on_unnested};
 
 	*summary = (struct summary){.options = options,
 				    .losses = {.record_size = sizeof(struct cpu_loss)}};
@@ -205,6 +221,10 @@ static uint64_t figure_of(struct tally *tally, enum sort_column column)
 		return tally->never_begun + tally->never_ended;
 	case SORT_BYTES:
 		return tally->bytes;
+	case SORT_RUNNING:
+	case SORT_ASLEEP:
+	case SORT_PREEMPTED:
+		return tally->split.ns[column - SORT_RUNNING];
 	default:
 		return durations_percentile_ns(&tally->durations, thousandths[column]);
 	}
@@ -316,6 +336,7 @@ static void release_tallies(struct map *tallies)
 		durations_fini(&tally->durations);
 		durations_fini(&tally->self_durations);
 		covers_fini(&tally->covers);
+		split_covers_fini(&tally->split_covers);
 		free(tally->groups);
 	}
 	map_fini(tallies);

@@ -18,9 +18,11 @@ struct tally {
 	uint64_t bytes; /* events only; what follows is for spans */
 	uint64_t total_ns;
 	uint64_t self_ns;
+	struct split split; /* of the total */
 	struct durations durations;
 	struct durations self_durations; /* if the summary `keeps_self_durations` */
 	struct covers covers;            /* of a group */
+	struct split_covers split_covers;
 	uint64_t never_ended;
 	uint64_t never_begun;
 	uint64_t fates[SPAN_FATE_COUNT]; /* of those two */

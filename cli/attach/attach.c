@@ -132,6 +132,11 @@ static void start_agent(struct attach *attach, struct member *member, const char
 			      "install them under a shorter one");
 		return;
 	}
+	if (attach->service->sched && !sched_follow(attach->service->sched, target->pid)) {
+		target_refuse(target, format("its context switches cannot be recorded"),
+			      "leave out --sched");
+		return;
+	}
 	stpcpy(mailbox.library, attach->library);
 	stpcpy(mailbox.token, attach->service->token);
 	snprintf(mailbox.addresses, sizeof(mailbox.addresses), "%s", addresses);

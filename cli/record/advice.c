@@ -19,9 +19,10 @@ size_t advice_enabled_count(const struct inventory *inventory)
 			lttng_ust_ctl_marker_by_id(inventory->table, id);
 
 		/* One with no schema repeats an event for another PID namespace. */
-		count += marker->schema && (inventory->options->events.count ||
-					    !(after_prefix(marker->name, "lttng_ust_tracef:") ||
-					      after_prefix(marker->name, "lttng_ust_tracelog:")));
+		count += marker->schema && !after_prefix(marker->name, SCHED_PREFIX) &&
+			 (inventory->options->events.count ||
+			  !(after_prefix(marker->name, "lttng_ust_tracef:") ||
+			    after_prefix(marker->name, "lttng_ust_tracelog:")));
 	}
 	return count;
 }

@@ -41,6 +41,7 @@ struct worker {
 
 struct buffers {
 	const struct options *options;
+	struct sched *sched;
 	consumer_channel *channel;
 	struct feed *rings;
 	size_t ring_count;
@@ -110,6 +111,8 @@ static void advance(struct worker *worker)
 
 		time = MIN(time, reached_time);
 	}
+	if (!worker->first_idx)
+		sched_flush(buffers->sched);
 	pthread_mutex_lock(&buffers->lock);
 	worker->reached_time = time;
 	for (size_t i = 0; i < buffers->worker_count; i++)
@@ -224,17 +227,20 @@ static void destroy(struct buffers *buffers)
 		free(buffers->workers[i].copy);
 	if (buffers->channel)
 		consumer_channel_destroy(buffers->channel);
+	sched_destroy(buffers->sched);
 	close(buffers->stop_fd);
 	free(buffers->rings);
 	free(buffers);
 }
 
-struct buffers *buffers_create(const struct options *options, const struct stream_setup *setup)
+struct buffers *buffers_create(const struct options *options, const struct stream_setup *setup,
+			       struct sched *sched)
 {
 	struct buffers *buffers = must(calloc(1, sizeof(*buffers)));
 	int result;
 
 	buffers->options = options;
+	buffers->sched = sched;
 	buffers->sink = setup->sink;
 	pthread_mutex_init(&buffers->lock, NULL);
 	buffers->stop_fd = eventfd(0, EFD_CLOEXEC);
@@ -288,12 +294,15 @@ void buffers_snapshot(struct buffers *buffers)
 
 	for (size_t i = 0; i < buffers->ring_count; i++)
 		snapshot_ring(&buffers->workers[0], &buffers->rings[i]);
+	sched_flush(buffers->sched);
 	buffers->sink->ops->advance(buffers->sink, stream_trace_time(any, now));
 }
 
 struct totals buffers_totals(const struct buffers *buffers)
 {
-	struct totals totals = {0};
+	const struct sched_totals switches = sched_totals(buffers->sched);
+	struct totals totals = {
+		.events = switches.recorded, .lost = switches.lost, .switches = switches};
 
 	for (size_t i = 0; i < buffers->ring_count; i++) {
 		const struct stream_counts *counts = &buffers->rings[i].stream.counts;
@@ -348,6 +357,7 @@ struct totals buffers_finish(struct buffers *buffers)
 		add_ring_totals(&rings, feed);
 		stream_finish(&feed->stream);
 	}
+	sched_finish(buffers->sched);
 	totals = buffers_totals(buffers);
 	totals.rings = rings;
 	totals.damaged_packets += rings.damaged_packets;

@@ -3,6 +3,7 @@
 #define CLI_RECORD_BUFFERS_H
 
 #include "cli/record/options.h"
+#include "cli/record/sched.h"
 #include "cli/record/stream.h"
 #include "liblttng-ust-ctl/core/consumer.h"
 
@@ -17,12 +18,14 @@ struct totals {
 	uint64_t lost_unshown; /* by --live, with no trace to have them */
 	uint64_t left_out;     /* as was asked for; these and the lost are not among `events` */
 	uint64_t damaged_packets;
-	uint64_t doubtful;          /* see ticks.h */
-	struct stream_totals rings; /* only after buffers_finish() */
+	uint64_t doubtful;            /* see ticks.h */
+	struct sched_totals switches; /* which the counts above include */
+	struct stream_totals rings;   /* only after buffers_finish() */
 };
 
-/* Prints the cause and returns NULL on failure. */
-struct buffers *buffers_create(const struct options *options, const struct stream_setup *setup);
+/* Takes over `sched`, which may be NULL. Prints the cause and returns NULL on failure. */
+struct buffers *buffers_create(const struct options *options, const struct stream_setup *setup,
+			       struct sched *sched);
 
 /* Gives a process the rings. Returns the channel's handle there, or a negative errno. */
 int buffers_send(const struct buffers *buffers, int sock, int session);

@@ -164,6 +164,8 @@ void client_serve(struct service *service, int sock)
 	}
 	if ((pid_t)client.hello.message.pid != client.hello.sender.pid)
 		client.pid_ns = lineage_pid_namespace(client.hello.sender.pid);
+	if (client.pid_ns)
+		sched_expect_foreigners(service->sched);
 	if (client.hello.message.role == WIRE_ROLE_JOIN) {
 		result = join(&client);
 		if (result) {

@@ -11,6 +11,7 @@
 struct service {
 	const struct options *options;
 	struct buffers *buffers;
+	struct sched *sched; /* or NULL; the buffers own it */
 	struct probes *probes;
 	struct inventory *inventory;
 	struct problems *problems;

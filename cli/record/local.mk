@@ -25,12 +25,15 @@ libcli_a_SOURCES += \
 	cli/record/replace.c \
 	cli/record/roll.c \
 	cli/record/rules.c \
+	cli/record/sched.c \
 	cli/record/server.c \
 	cli/record/session.c \
 	cli/record/sign.c \
 	cli/record/status.c \
 	cli/record/stream.c \
 	cli/record/summary.c \
+	cli/record/switch-event.c \
+	cli/record/switches.c \
 	cli/record/ticks.c \
 	cli/record/trace-file.c \
 	cli/record/trace.c \

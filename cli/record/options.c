@@ -350,6 +350,8 @@ static const struct option_row source_rows[] = {
 	 .adds_up = true, .take = take_probe},
 	{"sdt", "SPEC", "also an SDT site: [BINARY:]PROVIDER:NAME[(TYPE NAME, ...)]",
 	 .adds_up = true, .take = take_sdt},
+	{"sched", NULL, "also context switches, which tell running from waiting",
+	 .flag = &options.sched},
 	{"probe-traps", NULL, "use SIGTRAP at the sites where no jump is safe",
 	 .flag = &options.probes.allow_traps},
 	{0},
@@ -477,7 +479,8 @@ static bool complete(void)
 	if (options.window_ns < 0)
 		options.window_ns = NS_PER_S;
 	options.wants_addresses |= contexts_have(&options.contexts, "ip");
-	return options.has_context_option || take_contexts("vpid,vtid");
+	/* Switches are tied to spans by these. */
+	return (options.has_context_option && !options.sched) || take_contexts("vpid,vtid");
 }
 
 const struct options *record_options_parse(int argc, char **argv, int *status)

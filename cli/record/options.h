@@ -40,6 +40,7 @@ struct options {
 	int64_t window_ns;
 	bool live;
 	bool wants_addresses; /* the state dump is needed to resolve them */
+	bool sched;
 	bool blocking;
 	bool snapshot;
 	bool quiet;

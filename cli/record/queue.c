@@ -254,7 +254,7 @@ static void enter(struct queued_stream *stream, const struct packet *packet)
 	struct ctf_packet_header header = {.magic = CTF_PACKET_MAGIC,
 					   .begin_time = packet->begin,
 					   .end_time = packet->begin,
-					   .cpu_id = packet->cpu};
+					   .cpu_id = packet_true_cpu(packet)};
 
 	/* Losses are counted from the packet before, so the first needs one. */
 	if (cursor->has_begun)

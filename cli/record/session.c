@@ -14,7 +14,13 @@ bool session_start(struct session *session, const struct options *options,
 		return false;
 	setup.layouts = session->inventory.layouts;
 	setup.roll = service->roll = roll_create(sink, clock);
-	service->buffers = buffers_create(options, &setup);
+	if (options->sched) {
+		service->sched =
+			sched_start(&session->inventory, clock, consumer_default_stream_count());
+		if (!service->sched)
+			return false;
+	}
+	service->buffers = buffers_create(options, &setup, service->sched);
 	if (!service->buffers)
 		return false;
 	session->server = server_start(service, admits);

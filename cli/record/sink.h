@@ -25,6 +25,15 @@ struct packet {
 	uint64_t id_bits;     /* packet_id_bit() of each of its events */
 };
 
+/* The context switches of a CPU are a stream of their own, whose `cpu` is higher by this. */
+#define SWITCH_FIRST_STREAM 10000
+#define SWITCH_STREAM_LIMIT (2 * SWITCH_FIRST_STREAM)
+
+static inline uint32_t packet_true_cpu(const struct packet *packet)
+{
+	return packet->cpu < SWITCH_STREAM_LIMIT ? packet->cpu % SWITCH_FIRST_STREAM : packet->cpu;
+}
+
 static inline uint64_t packet_id_bit(uint32_t id)
 {
 	return UINT64_C(1) << id % 64;

@@ -61,6 +61,10 @@ static void explain_losses(const struct service *service, const struct totals *t
 	explain_loss(totals->rings.lost[RING_LOSS_FOREIGN_CALLER],
 		     "these returns led into a runtime's own code, which may look its return "
 		     "addresses up, so they were left alone; probe such functions @entry only");
+	explain_loss(totals->switches.lost,
+		     "context switches that came faster than the recorder could write them; spans "
+		     "that overlap them are left unpaired, so record without --sched, or on a less "
+		     "busy machine");
 	explain_loss(totals->lost_unwritten, "they could not be written");
 	explain_loss(totals->lost_unshown, "standard output did not keep up; choose fewer with -e "
 					   "or --filter, or keep them all with -o");
@@ -110,27 +114,30 @@ static char *list_narrowing(const struct inventory *inventory, bool is_total)
 static void explain_emptiness(const struct service *service)
 {
 	const struct options *options = service->options;
+	const char *empty =
+		options->sched ? "the trace has only context switches" : "the trace is empty";
 	const size_t enabled = advice_enabled_count(service->inventory);
 	char *narrowing = list_narrowing(service->inventory, !enabled);
 
 	if (!service->joined)
 		cli_message(
-			"the trace is empty: no process loaded liblttng-ust and reached the "
+			"%s: no process loaded liblttng-ust and reached the "
 			"recorder; `lttng-ust doctor %s` says why, and --with, --probe and --sdt "
 			"record programs that have no tracepoints",
-			options->command[0]);
+			empty, options->command[0]);
 	else if (!enabled && narrowing[0])
-		cli_message("the trace is empty: %s left no event enabled", narrowing);
+		cli_message("%s: %s left no event enabled", empty, narrowing);
 	else if (!enabled && options->probes.count)
-		cli_message("the trace is empty: no probe could be placed");
+		cli_message("%s: no probe could be placed", empty);
 	else if (!enabled && options->filter)
-		cli_message("the trace is empty: the command declared no events, and no message of "
-			    "tracef or tracelog passed the filter");
+		cli_message("%s: the command declared no events, and no message of "
+			    "tracef or tracelog passed the filter",
+			    empty);
 	else if (!enabled)
-		cli_message("the trace is empty: the command declared no events");
+		cli_message("%s: the command declared no events", empty);
 	else
-		cli_message("the trace is empty: %s event%s enabled, but none %s%s%s",
-			    grouped(enabled).text, enabled == 1 ? " was" : "s were",
+		cli_message("%s: %s event%s enabled, but none %s%s%s", empty, grouped(enabled).text,
+			    enabled == 1 ? " was" : "s were",
 			    options->filter ? "both happened and passed the filter" : "happened",
 			    narrowing[0] ? "; any others were left out by " : "", narrowing);
 	free(narrowing);
@@ -153,7 +160,7 @@ bool summary_print(const struct service *service, const struct totals *totals,
 {
 	const struct options *options = service->options;
 	const struct sink *sink = sink_last(outlet->sink);
-	const uint64_t seen = totals->events + totals->left_out;
+	const uint64_t seen = totals->events + totals->left_out - totals->switches.recorded;
 	const uint64_t taken = seen + totals->lost_damaged + totals->lost_unwritten;
 	unsigned int failed = 0;
 

@@ -219,7 +219,7 @@ static bool append_packet(struct trace *trace, const struct packet *packet)
 					   .packet_bits = bits,
 					   .seq = stream->next_seq,
 					   .lost_total = packet->lost_total,
-					   .cpu_id = packet->cpu};
+					   .cpu_id = packet_true_cpu(packet)};
 	struct iovec parts[] = {{&header, CTF_PACKET_HEADER_SIZE},
 				{(void *)packet->events, packet->size}};
 	struct text entry = {0};

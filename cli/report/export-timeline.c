@@ -5,6 +5,7 @@
 #include "cli/base/status.h"
 #include "cli/report/doubts.h"
 #include "cli/report/export.h"
+#include "cli/report/split.h"
 #include "cli/trace/render.h"
 
 /* Perfetto reads a number's digits into a signed 64-bit integer. */
@@ -173,6 +174,30 @@ static void on_met(struct pairing *pairing, struct span *span, const struct reco
 		span->end_type = record->type;
 }
 
+/* The fields of its begin, and how its time was spent. */
+static const char *members_of_span(struct timeline *timeline, const struct span *span)
+{
+	struct text *out = &timeline->members;
+
+	if (!split_is_known(&span->split))
+		return span->note;
+	out->length = 0;
+	text_add(out, span->note);
+	split_add_json(out, &span->split);
+	return text_string(out) + !*span->note;
+}
+
+static void on_waited(struct pairing *pairing, const struct thread *thread,
+		      const struct waits *waits, int64_t end_ns)
+{
+	struct timeline *timeline = timeline_of(pairing);
+
+	open_thread_item(timeline, "X", state_names[waits->state], thread, waits->since_ns);
+	text_add(timeline->out, ",\"cat\":\"sched\",\"dur\":");
+	text_add_fixed(timeline->out, elapsed_ns(waits->since_ns, end_ns), 3);
+	close_item(timeline, "", "");
+}
+
 /* Slices on a thread's track must nest, so a span that does not gets a track of its own. */
 static void add_span(struct timeline *timeline, const struct span *span)
 {
@@ -182,11 +207,11 @@ static void add_span(struct timeline *timeline, const struct span *span)
 		open_thread_item(timeline, "X", span->kind->name, span->thread, span->begin_ns);
 		text_add(timeline->out, ",\"dur\":");
 		text_add_fixed(timeline->out, span->duration_ns, 3);
-		close_item(timeline, span->note, span->end_note);
+		close_item(timeline, members_of_span(timeline, span), span->end_note);
 		return;
 	}
 	add_async(timeline, "b", span, span->begin_ns, id);
-	close_item(timeline, span->note, span->end_note);
+	close_item(timeline, members_of_span(timeline, span), span->end_note);
 	add_async(timeline, "e", span, span->end_ns, id);
 	close_item(timeline, "", "");
 }
@@ -269,7 +294,8 @@ static void write_all(struct timeline *timeline, const struct selection *selecti
 	     output_pass(timeline->output) && (record = reader_next(reader));) {
 		const bool is_selected = selection_accepts(selection, record);
 
-		if (!pairing_feed(&timeline->pairing, record, is_selected) && is_selected)
+		if (!pairing_feed(&timeline->pairing, record, is_selected) && is_selected &&
+		    !(record->type && record->type->switching))
 			(record->type ? add_event : add_loss)(timeline, record);
 	}
 	pairing_finish(&timeline->pairing);
@@ -279,7 +305,8 @@ static void write_all(struct timeline *timeline, const struct selection *selecti
 
 int export_timeline(const struct query *options, struct reader *reader, struct output *output)
 {
-	static const struct span_handlers handlers = {.met = on_met, .closed = on_closed};
+	static const struct span_handlers handlers = {
+		.met = on_met, .closed = on_closed, .waited = on_waited};
 	struct timeline timeline = {.output = output,
 				    .out = &output->text,
 				    .origin_ns = reader_origin_ns(reader),

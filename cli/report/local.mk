@@ -10,6 +10,7 @@ libcli_a_SOURCES += \
 	cli/report/listing.c \
 	cli/report/screen.c \
 	cli/report/sheet.c \
+	cli/report/split.c \
 	cli/report/summary-json.c \
 	cli/report/summary-text.c \
 	cli/report/tree.c

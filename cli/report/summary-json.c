@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cli/report/doubts.h"
+#include "cli/report/split.h"
 #include "cli/report/summary.h"
 
 static void add_event_figures(struct summary *summary, struct text *out, struct tally *tally)
@@ -63,6 +64,7 @@ static void add_span_figures(struct summary *summary, struct text *out, struct t
 		else
 			text_add(out, "null");
 	}
+	split_add_json(out, &tally->split);
 	add_histogram(out, durations);
 }
 
@@ -131,6 +133,7 @@ void summary_add_json_slow_span(struct text *out, const struct slow_span *slow)
 	text_add_escaped(out, slow->kind->name, ESCAPE_JSON);
 	text_add(out, ",");
 	add_sample(out, &slow->self);
+	split_add_json(out, &slow->split);
 	text_printf(out, ",\"end\":{%s}", slow->end.payload);
 }
 

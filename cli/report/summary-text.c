@@ -3,6 +3,7 @@
 
 #include "cli/base/figure.h"
 #include "cli/report/doubts.h"
+#include "cli/report/split.h"
 #include "cli/report/summary.h"
 #include "cli/trace/state.h"
 
@@ -61,6 +62,8 @@ static void add_span_figures(struct report *report, struct tally *tally)
 		else
 			add_figure(report->out, "-");
 	}
+	if (report->summary->pairing.has_switches)
+		split_add_cells(report->out, &tally->split, FIGURE_WIDTH);
 	add_figure(report->out, grouped(tally->never_begun + tally->never_ended).text);
 }
 
@@ -290,6 +293,11 @@ void summary_print_slow_span(struct output *output, const struct slowest *slowes
 	text_add(out, ", from ");
 	text_add_fixed(out, elapsed_ns(slowest->origin_ns, slow->self.begin_ns), 9);
 	text_printf(out, "  (%s)\n", slow->self.thread);
+	for (int state = 0; split_is_known(&slow->split) && state < STATE_COUNT; state++) {
+		text_printf(out, "%s%s ", state ? ", " : "   ", state_names[state]);
+		text_add_duration(out, slow->split.ns[state]);
+		text_add(out, state == STATE_COUNT - 1 ? "\n" : "");
+	}
 	if (*slow->self.payload)
 		text_printf(out, "   begin: %s\n", slow->self.payload);
 	if (*slow->end.payload)
@@ -303,17 +311,19 @@ void summary_print_slow_span(struct output *output, const struct slowest *slowes
 static void print_spans(struct report *report)
 {
 	const struct tally_set *spans = &report->summary->spans;
-	const char *headings[] = {"SPAN",  "COUNT", "P50",      "P99", "MAX",
-				  "TOTAL", "SELF",  "UNPAIRED", NULL};
+	static const char *const split_headings[] = {SPLIT_HEADINGS};
+	const char *headings[12] = {"SPAN", "COUNT", "P50", "P99", "MAX", "TOTAL"};
+	size_t count = 6;
 	struct text unpaired = {0};
 
 	report->shows_self = report->summary->options->sort == SORT_SELF;
 	for (size_t i = 0; i < spans->sorted_count; i++)
 		report->shows_self |= spans->sorted[i]->self_ns != spans->sorted[i]->total_ns;
-	if (!report->shows_self) {
-		headings[6] = headings[7];
-		headings[7] = NULL;
-	}
+	if (report->shows_self)
+		headings[count++] = "SELF";
+	for (int state = 0; report->summary->pairing.has_switches && state < STATE_COUNT; state++)
+		headings[count++] = split_headings[state];
+	headings[count] = "UNPAIRED";
 	print_table(report, spans, headings, add_span_figures);
 	if (doubts_add_unpaired(&unpaired, &report->summary->pairing))
 		text_printf(report->out, "Unpaired: %s\n", text_string(&unpaired));

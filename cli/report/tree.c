@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "cli/base/figure.h"
+#include "cli/report/split.h"
 
 #define FIGURE_WIDTH 11
 #define SHARE_WIDTH 7
@@ -18,6 +19,7 @@ static void add_duration(struct text *out, int64_t duration_ns)
 struct drawing {
 	struct output *output;
 	int64_t whole_ns;
+	bool shows_split;
 	struct text margin; /* the lines that pass on the way down from outer calls */
 };
 
@@ -33,6 +35,8 @@ static void print_rows(struct drawing *drawing, const struct call *parent, size_
 				    ? 100.0 * (double)call->total_ns / (double)drawing->whole_ns
 				    : 0);
 		add_duration(out, call->self_ns);
+		if (drawing->shows_split)
+			split_add_cells(out, &call->split, FIGURE_WIDTH);
 		text_printf(out, " %*s  ", FIGURE_WIDTH, grouped(call->count).text);
 		output_style(drawing->output, STYLE_DIM);
 		text_add_bytes(out, margin->bytes, margin_length);
@@ -52,11 +56,17 @@ static void print_rows(struct drawing *drawing, const struct call *parent, size_
 
 void tree_print_text(struct output *output, const struct call *root, size_t depth)
 {
-	struct drawing drawing = {.output = output, .whole_ns = root->total_ns};
+	static const char *const split_headings[] = {SPLIT_HEADINGS};
+	struct drawing drawing = {.output = output,
+				  .whole_ns = root->total_ns,
+				  .shows_split = split_is_known(&root->split)};
 
 	output_style(output, STYLE_HEADING);
-	text_printf(&output->text, "%*s%*s%*s %*s  SPAN", FIGURE_WIDTH, "TOTAL", SHARE_WIDTH,
-		    "SHARE", FIGURE_WIDTH, "SELF", FIGURE_WIDTH, "COUNT");
+	text_printf(&output->text, "%*s%*s%*s", FIGURE_WIDTH, "TOTAL", SHARE_WIDTH, "SHARE",
+		    FIGURE_WIDTH, "SELF");
+	for (int state = 0; drawing.shows_split && state < STATE_COUNT; state++)
+		text_printf(&output->text, "%*s", FIGURE_WIDTH, split_headings[state]);
+	text_printf(&output->text, " %*s  SPAN", FIGURE_WIDTH, "COUNT");
 	output_style(output, STYLE_PLAIN);
 	text_add(&output->text, "\n");
 	print_rows(&drawing, root, depth);
@@ -72,9 +82,10 @@ void tree_print_json(struct output *output, const struct call *root, size_t dept
 		text_add(out, "{\"name\":");
 		text_add_escaped(out, call->kind->name, ESCAPE_JSON);
 		text_printf(out,
-			    ",\"count\":%" PRIu64 ",\"total_ns\":%" PRId64 ",\"self_ns\":%" PRId64
-			    ",",
+			    ",\"count\":%" PRIu64 ",\"total_ns\":%" PRId64 ",\"self_ns\":%" PRId64,
 			    call->count, call->total_ns, call->self_ns);
+		split_add_json(out, &call->split);
+		text_add(out, ",");
 		tree_print_json(output, call, depth - 1);
 		text_add(out, call->next ? "}," : "}");
 		output_pass(output);

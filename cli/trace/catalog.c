@@ -45,6 +45,15 @@ static struct lttng_ust_ctl_marker_format *fitting_format(const struct event_typ
 	return fitting ? parsed : NULL;
 }
 
+static enum switching switching_of(const struct event_type *type)
+{
+	if (!strcmp(type->name, SCHED_OFF_CPU) &&
+	    shape_member(&type->payload, SCHED_PREEMPTED_FIELD) == 0 &&
+	    shape_is_integer(type->payload.children))
+		return SWITCHES_OFF;
+	return strcmp(type->name, SCHED_ON_CPU) ? SWITCHES_NOT : SWITCHES_ON;
+}
+
 const struct event_type *catalog_add_type(struct catalog *catalog, struct event_type model,
 					  const char *model_uri)
 {
@@ -60,6 +69,7 @@ const struct event_type *catalog_add_type(struct catalog *catalog, struct event_
 	type->maps_object =
 		event_is_bookkeeping(type->name) && shape_member(&type->payload, "baddr") >= 0;
 	type->is_counter = model_uri && !strcmp(model_uri, MARKER_COUNTER_URI);
+	type->switching = switching_of(type);
 	type->context =
 		type->own_context.child_count ? &type->own_context : &type->channel->context;
 	if (type->channel->names && catalog->may_grow)

@@ -40,6 +40,13 @@ struct channel_type {
 	struct names *names; /* NULL unless the recorder wrote the trace */
 };
 
+/* What an event of `record --sched` does to its thread. */
+enum switching {
+	SWITCHES_NOT,
+	SWITCHES_ON,
+	SWITCHES_OFF, /* its first field says whether it was preempted */
+};
+
 struct event_type {
 	const struct channel_type *channel;
 	uint64_t id;
@@ -56,6 +63,7 @@ struct event_type {
 	bool names_process;                         /* the state dump's `procname` */
 	bool maps_object;                           /* it tells of a loaded file */
 	bool is_counter;
+	enum switching switching;
 };
 
 /* Starts as zeros. A type keeps its address and its place. */

@@ -66,7 +66,9 @@ static inline struct thread *threads_identify(struct threads *threads,
 		     thread->process->pid_ns != id.pid_ns ||
 		     thread->process->realm_idx != channel->realm_idx))
 		thread = threads_find(threads, type, id);
-	if (unlikely(time_ns >= thread->rename_ns || channel->procname_idx >= 0))
+	/* The context of a switch has no name in it. */
+	if (unlikely(time_ns >= thread->rename_ns || channel->procname_idx >= 0) &&
+	    !type->switching)
 		threads_rename(threads, thread, channel, context, time_ns);
 	return thread;
 }

@@ -8,6 +8,12 @@
 #define STATEDUMP_PREFIX "lttng_ust_statedump:"
 #define LIBRARIES_PREFIX "lttng_ust_lib:"
 
+/* The events of `record --sched`. Only the second has a field. */
+#define SCHED_PREFIX "lttng_ust_sched:"
+#define SCHED_ON_CPU SCHED_PREFIX "on_cpu"
+#define SCHED_OFF_CPU SCHED_PREFIX "off_cpu"
+#define SCHED_PREEMPTED_FIELD "preempted"
+
 /*
  * The last field of a probed call's entry and of its return. The two have the same value, and no
  * other call in progress has it. Its low bits are the place of the return address on the stack.
