@@ -7,7 +7,7 @@ from tests.support.build import CLI, INCLUDE, LIB, ROOT, run
 
 PAGES = sorted((ROOT / "doc/man").glob("*.[137]"))
 GUIDES = sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("doc/**/*.md"))
-EXPORTS =  ROOT / "tests/lint/exports.txt"
+EXPORTS = ROOT / "tests/lint/exports.txt"
 
 
 def text_of(*pages):
@@ -63,6 +63,16 @@ def test_a_page_is_listed_and_its_links_lead_somewhere(page):
     assert page == "README.md" or f"({page})" in (ROOT / "README.md").read_text()
     for link in re.findall(r"\]\((?!https?:)([^)#]+)", (ROOT / page).read_text()):
         assert ((ROOT / page).parent / link).exists(), link
+
+
+def test_each_guarantee_names_tests_that_exist():
+    page = (ROOT / "doc/guarantees.md").read_text().partition("## Where the guarantees end")[0]
+    rows = re.findall(r"^\| (?!Promise).*", page, re.M)
+    assert rows
+    for row in rows:
+        file, words = re.search(r'`(\S+\.py) -k "?([\w ]+)"?` \|$', row).groups()
+        source = (ROOT / "tests/system" / file).read_text()
+        assert all(re.search(rf"def test_\w*{word}", source) for word in words.split(" or ")), row
 
 
 def test_exports_match_the_list():
