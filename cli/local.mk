@@ -20,4 +20,5 @@ include cli/report/local.mk
 include cli/loader/local.mk
 include cli/record/local.mk
 include cli/attach/local.mk
+include cli/repair/local.mk
 include cli/commands/local.mk

@@ -5,6 +5,7 @@
 
 #include "cli/base/message.h"
 #include "cli/commands/reading.h"
+#include "cli/trace/protect.h"
 
 #define FORMATS "json, csv, folded, svg, html"
 
@@ -52,7 +53,8 @@ static int write_file(const struct query *options, struct reader *reader)
 
 	if (is_stdout(options))
 		output_open_stdout(&output, COLOUR_NEVER, false);
-	else if (output_open_file(&output, options->output_path))
+	else if (protect_traces_from(options->output_path) &&
+		 output_open_file(&output, options->output_path))
 		reader_show_progress(reader);
 	else
 		return CLI_FAILED;

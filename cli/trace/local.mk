@@ -10,10 +10,12 @@ libcli_a_SOURCES += \
 	cli/trace/names.c \
 	cli/trace/native.c \
 	cli/trace/packed.c \
+	cli/trace/protect.c \
 	cli/trace/reader.c \
 	cli/trace/render.c \
 	cli/trace/shape.c \
 	cli/trace/state.c \
 	cli/trace/thread.c \
 	cli/trace/tsdl.c \
-	cli/trace/type-text.c
+	cli/trace/type-text.c \
+	cli/trace/verify.c

@@ -48,6 +48,19 @@ _Static_assert(CTF_PACKET_HEADER_SIZE == 84, "the header has no padding");
 	X(cpu_id, cpu_id, 1, false)
 /* clang-format on */
 
+#define CTF_METADATA_MAGIC 0x75d11d57
+
+/* Starts each packet of a session daemon's metadata. The recorder's is plain text. */
+struct ctf_metadata_header {
+	uint32_t magic;
+	uint8_t uuid[16];
+	uint32_t checksum;
+	uint32_t content_bits;
+	uint32_t packet_bits;
+	uint8_t compression, encryption, checksum_scheme;
+	uint8_t ctf_major, ctf_minor;
+} __attribute__((packed));
+
 /* Readers count the rises from one packet to the next, so a stream's first must report none. */
 static inline uint64_t ctf_reportable_losses(uint64_t seq, uint64_t lost_total)
 {

@@ -5,24 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define METADATA_MAGIC 0x75d11d57
 /* A packet states its size in bits, in 32 bits. */
 #define LARGEST_PACKET (1 << 28)
-
-struct metadata_header {
-	uint32_t magic;
-	uint8_t uuid[16];
-	uint32_t checksum;
-	uint32_t content_bits;
-	uint32_t packet_bits;
-	uint8_t compression, encryption, checksum_scheme;
-	uint8_t ctf_major, ctf_minor;
-} __attribute__((packed));
 
 struct metadata_packet {
 	struct cds_list_head link;
 	struct ring_packet view;
-	struct metadata_header header;
+	struct ctf_metadata_header header;
 	char text[];
 };
 
@@ -90,14 +79,14 @@ const struct stream_kind metadata_stream_kind = {sample,          get,  get_next
 static struct metadata_packet *make_packet(const consumer_channel *channel, const char *text,
 					   size_t length)
 {
-	size_t size = sizeof(struct metadata_header) + length;
+	size_t size = sizeof(struct ctf_metadata_header) + length;
 	struct metadata_packet *packet = malloc(sizeof(*packet) + length);
 
 	if (!packet)
 		return NULL;
 	*packet = (struct metadata_packet){
 		.view = {.bytes = (const unsigned char *)&packet->header, .size = size},
-		.header = {.magic = METADATA_MAGIC,
+		.header = {.magic = CTF_METADATA_MAGIC,
 			   .content_bits = size * 8,
 			   .packet_bits = size * 8,
 			   .ctf_major = 1,
@@ -128,7 +117,7 @@ ssize_t consumer_write_metadata(consumer_channel *channel, const char *text, siz
 		return -EINVAL;
 	room = channel->settings.subbuf_size < LARGEST_PACKET ? channel->settings.subbuf_size
 							      : LARGEST_PACKET;
-	room -= sizeof(struct metadata_header);
+	room -= sizeof(struct ctf_metadata_header);
 	if (length > room)
 		length = room;
 	packet = make_packet(channel, text, length);

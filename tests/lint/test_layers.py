@@ -39,7 +39,8 @@ LAYERS = {
     "liblttng-ust/control/listener": "common/* ~-common ~/*",
     "liblttng-ust/control": "common/* ~-common ~/*",
     "liblttng-ust/process": "common/* ~-common ~/*",
-    "liblttng-ust/preload": "common/base ~/own ~/events ~/events/statedump ~/process",
+    "liblttng-ust/preload": "common/base common/wire ~/own ~/events ~/events/statedump ~/control "
+                            "~/process",
 
     "liblttng-ust-userspace-probe/processor": "",
     "liblttng-ust-userspace-probe/patch": "common/base binary ~/processor",
@@ -68,12 +69,13 @@ LAYERS = {
     "cli/loader": "common/* binary ~/base ~/trace",
     "cli/record": "common/* binary liblttng-ust-ctl/core ~/base ~/trace ~/analysis ~/report",
     "cli/attach": "common/* binary ~/base ~/loader ~/record",
+    "cli/repair": "common/* ~/base ~/trace",
     "cli/commands": "common/* binary ~/*",
 }
 
 # Installed headers, ours and others', that only some files may know.
 CONFINED = {
-    r"babeltrace2/.*": "cli/trace/babeltrace.c",
+    r"babeltrace2/.*": "cli/trace/babeltrace.c cli/trace/verify.c",
     r"lttng/ust-(abi|ctl|ctl-daemon|ctl-ring|sigbus)\.h": "liblttng-ust-ctl/abi*",
     r"lttng/ust-ctl-.*": "liblttng-ust-ctl/* cli/*",
 }

@@ -113,7 +113,7 @@ def stream():
     return next(path.glob("channel*"))
 
 
-@pytest.mark.parametrize("packets, extra", [(0, 10), (1, 1), (1, 84), (2, 100)])
+@pytest.mark.parametrize("packets, extra", [(0, 10), (1, 1), (1, 84), (2, 90)])
 def test_recover_cuts_a_torn_packet(stream, packets, extra):
     data, end = stream.read_bytes(), 0
     for _ in range(packets):
@@ -140,7 +140,7 @@ def test_recover_cuts_zeros_and_half_a_block(stream):
     (None, "not a trace"),
     (b"", "nothing can be recovered"),
     (b"/* CTF 1.8 */\n\ntrace {\n};\n\n", "nothing can be recovered"),
-    (b"\x57\x1d\xd1\x75 in packets", "not written by"),
+    (b"\x57\x1d\xd1\x75 in packets", "nothing can be recovered"),
 ])
 def test_recover_leaves_alone_what_it_cannot_repair(metadata, message):
     Path("channel0_0").write_text("data")
