@@ -8,6 +8,7 @@ libctl_la_SOURCES = \
 	liblttng-ust-ctl/core/counter.c \
 	liblttng-ust-ctl/core/data.c \
 	liblttng-ust-ctl/core/guard.c \
+	liblttng-ust-ctl/core/heirs.c \
 	liblttng-ust-ctl/core/hello.c \
 	liblttng-ust-ctl/core/memory.c \
 	liblttng-ust-ctl/core/metadata-stream.c \
@@ -42,7 +43,8 @@ libabi_la_SOURCES = \
 	liblttng-ust-ctl/abi/object.c \
 	liblttng-ust-ctl/abi/records.c \
 	liblttng-ust-ctl/abi/rule.c \
-	liblttng-ust-ctl/abi/session.c
+	liblttng-ust-ctl/abi/session.c \
+	liblttng-ust-ctl/abi/spelling.c
 
 CTL_LDFLAGS = $(LIBRARY_LDFLAGS) -Wl,--version-script=$(srcdir)/liblttng-ust-ctl/exports.map
 

@@ -11,6 +11,7 @@
 #include "common/base/utf8.h"
 #include "common/wire/fields.h"
 #include "liblttng-ust-ctl/abi/generation.h"
+#include "liblttng-ust-ctl/abi/spelling.h"
 
 /* A tag takes two records, then come the variant and its choices. */
 #define DYNAMIC_RECORDS (3 + DYNAMIC_TAG_COUNT)
@@ -137,27 +138,23 @@ static void add_array(struct records *records, const struct lttng_ust_schema_fie
 	add_integer(records, "", field->size, field->flags);
 }
 
-static int add_sequence(struct records *records, const struct lttng_ust_schema_field *field)
+static void add_sequence(struct records *records, const struct lttng_ust_schema_field *field,
+			 const char *length)
 {
-	char length[LTTNG_UST_ABI_SYM_NAME_LEN] = {0};
 	struct lttng_ust_ctl_type *type;
 
-	if ((size_t)snprintf(length, sizeof(length), SCHEMA_LENGTH_NAME, field->name) >=
-	    sizeof(length))
-		return -ENAMETOOLONG;
 	add_integer(records, length, field->length_size, 0);
 	if (is_blob(field)) {
 		struct variable_blob *blob =
 			(struct variable_blob *)&add(records, field->name, VARIABLE_BLOB)->u;
 
-		memcpy(blob->length_name, length, sizeof(length));
+		wire_copy_name(blob->length_name, length, sizeof(blob->length_name));
 		copy_media_type(blob->media_type, field);
-		return 0;
+		return;
 	}
 	type = add(records, field->name, lttng_ust_ctl_atype_sequence_nestable);
-	memcpy(type->u.sequence_nestable.length_name, length, sizeof(length));
+	wire_copy_name(type->u.sequence_nestable.length_name, length, LTTNG_UST_ABI_SYM_NAME_LEN);
 	add_integer(records, "", field->size, field->flags);
-	return 0;
 }
 
 static int add_field(struct records *records, const struct lttng_ust_schema_field *field);
@@ -198,8 +195,6 @@ static int add_field(struct records *records, const struct lttng_ust_schema_fiel
 	case LTTNG_UST_KIND_ARRAY:
 		add_array(records, field);
 		return 0;
-	case LTTNG_UST_KIND_SEQUENCE:
-		return add_sequence(records, field);
 	case LTTNG_UST_KIND_DYNAMIC:
 		return add_dynamic(records, field);
 	default:
@@ -207,11 +202,32 @@ static int add_field(struct records *records, const struct lttng_ust_schema_fiel
 	}
 }
 
+static int add_fields(struct records *records, const struct lttng_ust_schema_field *fields,
+		      uint32_t count)
+{
+	struct spelling *spellings = spellings_create(fields, count);
+	int result = spellings ? 0 : -ENOMEM;
+
+	for (uint32_t i = 0; i < count && !result; i++) {
+		struct lttng_ust_schema_field field = fields[i];
+
+		if (field_is_hidden(&field))
+			continue;
+		field.name = spellings[i].name;
+		if (field.kind == LTTNG_UST_KIND_SEQUENCE)
+			add_sequence(records, &field, spellings[i].length);
+		else
+			result = add_field(records, &field);
+	}
+	free(spellings);
+	return result;
+}
+
 int records_from_fields(struct records *records, const struct lttng_ust_schema_field *fields,
 			uint32_t count)
 {
 	size_t capacity = 0;
-	int result = 0;
+	int result;
 
 	records->items = NULL;
 	records->count = 0;
@@ -222,10 +238,7 @@ int records_from_fields(struct records *records, const struct lttng_ust_schema_f
 	records->items = calloc(capacity, sizeof(*records->items));
 	if (!records->items)
 		return -ENOMEM;
-	for (uint32_t i = 0; i < count && !result; i++) {
-		if (!(fields[i].flags & LTTNG_UST_FLAG_HIDDEN))
-			result = add_field(records, &fields[i]);
-	}
+	result = add_fields(records, fields, count);
 	if (result || !records->count) {
 		free(records->items);
 		records->items = NULL;

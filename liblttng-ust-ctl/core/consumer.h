@@ -108,6 +108,7 @@ struct consumer_channel {
 	uint32_t bell_seen; /* the thread's own */
 	bool watched;
 	bool stopping;
+	bool is_undeclared; /* atomic */
 	uint32_t stream_count;
 	consumer_stream streams[];
 };
@@ -118,6 +119,12 @@ int consumer_default_stream_count(void);
 int consumer_channel_create(const struct channel_settings *settings, const int *fds,
 			    uint32_t stream_count, consumer_channel **channel) MUST_CHECK;
 void consumer_channel_destroy(consumer_channel *channel);
+
+/*
+ * A session daemon describes a channel only when a process declares it, and one may die first.
+ * A packet, even an empty one, would then make the trace unreadable, so flushes make none.
+ */
+void consumer_await_declaration(consumer_channel *channel);
 
 /* Takes as much as one packet holds, and returns how much that is. */
 ssize_t consumer_write_metadata(consumer_channel *channel, const char *text, size_t length);
@@ -187,7 +194,11 @@ int data_stream_run(consumer_stream *stream, stream_action *action, uint64_t arg
 int stream_preallocate(consumer_stream *stream) MUST_CHECK;
 void stream_drop_view(consumer_stream *stream);
 
-/* watcher.c */
+/* data.c: call it before a flush, and outside any action. */
+void channel_look_for_declaration(consumer_channel *channel);
+
+/* watcher.c: an action that flushes a packet that has events. */
+stream_action flush_open_packet;
 int watcher_start(consumer_channel *channel) MUST_CHECK;
 void watcher_stop(consumer_channel *channel);
 

@@ -48,8 +48,40 @@ static int consume(consumer_stream *stream, uint64_t unused)
 	return stream_announce(stream, 0);
 }
 
+void consumer_await_declaration(consumer_channel *channel)
+{
+	__atomic_store_n(&channel->is_undeclared, channel->kind == &data_stream_kind,
+			 __ATOMIC_SEQ_CST);
+}
+
+static int note_declaration(consumer_stream *first, uint64_t unused)
+{
+	(void)unused;
+	if (__atomic_load_n(&first->reader.ring.control->declared, __ATOMIC_SEQ_CST))
+		__atomic_store_n(&first->channel->is_undeclared, false, __ATOMIC_SEQ_CST);
+	return 0;
+}
+
+void channel_look_for_declaration(consumer_channel *channel)
+{
+	if (__atomic_load_n(&channel->is_undeclared, __ATOMIC_SEQ_CST))
+		stream_run(channel->streams, note_declaration, 0);
+}
+
+/* Events prove a declaration too, whatever a program has written over the mark. */
+static bool must_stay_empty(consumer_stream *stream)
+{
+	if (!__atomic_load_n(&stream->channel->is_undeclared, __ATOMIC_SEQ_CST))
+		return false;
+	ring_reader_sync(&stream->reader);
+	return !stream->reader.produced_seq &&
+	       stream->reader.open_fill <= stream->reader.ring.header_size;
+}
+
 static int flush(consumer_stream *stream, uint64_t final)
 {
+	if (must_stay_empty(stream))
+		return 0;
 	ring_reader_flush(&stream->reader, stream->channel->settings.clock, final);
 	return stream_announce(stream, 0);
 }
@@ -65,9 +97,10 @@ const struct stream_kind data_stream_kind = {sample, get, get_next, consume, flu
 
 int data_stream_run(consumer_stream *stream, stream_action *action, uint64_t argument)
 {
-	return stream && stream->channel->kind == &data_stream_kind
-		       ? stream_run(stream, action, argument)
-		       : -EINVAL;
+	if (!stream || stream->channel->kind != &data_stream_kind)
+		return -EINVAL;
+	channel_look_for_declaration(stream->channel);
+	return stream_run(stream, action, argument);
 }
 
 static int save_positions(consumer_stream *stream, uint64_t unused)
@@ -118,7 +151,8 @@ static int flush_or_describe_end(consumer_stream *stream, uint64_t unused)
 	save_positions(stream, unused);
 	ring_raise(&reader->ring.control->floor, time);
 	flush(stream, false);
-	if (reader->produced_seq != stream->found.produced_seq || reader->open_fill)
+	if (reader->produced_seq != stream->found.produced_seq || reader->open_fill ||
+	    must_stay_empty(stream))
 		return 0;
 	time = ring_max(
 		time,

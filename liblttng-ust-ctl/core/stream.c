@@ -108,7 +108,10 @@ int consumer_sample_positions(consumer_stream *stream)
 
 int consumer_flush(consumer_stream *stream, int producer_active)
 {
-	return stream ? stream_run(stream, kind_of(stream)->flush, !producer_active) : -EINVAL;
+	if (!stream)
+		return -EINVAL;
+	channel_look_for_declaration(stream->channel);
+	return stream_run(stream, kind_of(stream)->flush, !producer_active);
 }
 
 int consumer_clear(consumer_stream *stream)

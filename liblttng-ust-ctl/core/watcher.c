@@ -98,7 +98,7 @@ static int ring_bell(consumer_stream *first, uint64_t unused)
 }
 
 /* Leaves an empty packet open: closing it would only send a very slow writer back to the start. */
-static int flush_open_packet(consumer_stream *stream, uint64_t unused)
+int flush_open_packet(consumer_stream *stream, uint64_t unused)
 {
 	(void)unused;
 	ring_reader_sync(&stream->reader);

@@ -57,3 +57,30 @@ def test_random_shapes_read_back_in_both_readers(rounds):
             assert not printed.stderr
             assert [[int(number) for number in re.findall(r'= "?(\d+)', line)[1:]]
                     for line in printed.stdout.splitlines()] == expected, (seed, reader)
+
+
+def check_wild_names(seed, path, emitted):
+    """Each event's last field shows that the reader took the right bytes for all the others."""
+    expected = [json.loads(line)[-1] for line in emitted.stdout.splitlines()]
+    printed = build.run("babeltrace2", path)
+    assert len(expected) > 150 and not printed.stderr, seed
+    assert [int(n) for n in re.findall(r" last = (\d+) }$", printed.stdout, re.M)] == expected, seed
+
+
+def wild_names(seed):
+    return sys.executable, build.ROOT / HERE / "random_events.py", seed, 200, "wild"
+
+
+@pytest.mark.campaign
+def test_no_names_spoil_a_recording(rounds):
+    for seed in range(rounds(2, 60)):
+        check_wild_names(seed, *trace.record(*wild_names(seed), output=f"trace{seed}"))
+
+
+@pytest.mark.campaign
+def test_no_names_spoil_a_session(sessiond, rounds):
+    for seed in range(rounds(2, 60)):
+        path = sessiond.start_session("random:*", name=f"seed{seed}")
+        emitted = sessiond.run(*wild_names(seed))
+        sessiond.lttng("destroy")
+        check_wild_names(seed, path, emitted)
