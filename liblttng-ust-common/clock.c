@@ -216,6 +216,12 @@ const struct clock_source *lttng_ust_clock_source(void)
 	return published() ? &override_source : &monotonic_source;
 }
 
+struct clock_source *clock_monotonic(void)
+{
+	lttng_ust_trace_clock_load();
+	return &monotonic_source;
+}
+
 const struct clock_source *lttng_ust_private_clock_of(uint64_t wanted)
 {
 	const struct clock_source *const sources[] = {lttng_ust_clock_source(), &monotonic_source,

@@ -27,6 +27,9 @@ void plugin_announce(void);
 /* Publishes a clock whose callbacks are known to be sound. */
 int clock_publish(const struct lttng_trace_clock *clock, enum clock_kind kind);
 
+/* The source of that kind, for landmark.c to shift. */
+struct clock_source *clock_monotonic(void);
+
 /* Reports why a plugin cannot serve, and returns -EINVAL. */
 int clock_refuse(const char *problem);
 

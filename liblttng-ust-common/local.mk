@@ -9,6 +9,7 @@ liblttng_ust_common_la_SOURCES = \
 	liblttng-ust-common/fork-lock.c \
 	liblttng-ust-common/home.c \
 	liblttng-ust-common/init.c \
+	liblttng-ust-common/landmark.c \
 	liblttng-ust-common/lock.c \
 	liblttng-ust-common/log.c \
 	liblttng-ust-common/plugin.c \
@@ -16,6 +17,8 @@ liblttng_ust_common_la_SOURCES = \
 	liblttng-ust-common/rcu.c \
 	liblttng-ust-common/sandbox.c \
 	liblttng-ust-common/tsc.c
+
+liblttng-ust-common/landmark.lo: override CFLAGS += $(HIT_PATH_CFLAGS)
 
 lib_LTLIBRARIES += liblttng-ust-clock-tsc.la
 liblttng_ust_clock_tsc_la_SOURCES = liblttng-ust-common/tsc-plugin.c

@@ -123,7 +123,7 @@ static int conclude(struct recording *recording, struct totals *totals)
 		cli_message("%s was ended by signal %d (%s)", recording->options->command[0],
 			    WTERMSIG(wait_status), strsignal(WTERMSIG(wait_status)));
 	is_strict = summary_print(service, totals, &recording->outlet);
-	clock_report(&recording->clock, totals->doubtful);
+	clock_report(&recording->clock, totals->doubtful, totals->last_time);
 	return launch_exit_status(&recording->launch)
 		       ?: (sink_last(recording->outlet.sink)->write_error ? RECORD_FAILED
 			   : is_strict                                    ? 0
@@ -139,8 +139,8 @@ static int run(struct recording *recording)
 	struct totals totals;
 
 	if (!prepare_environment(recording) ||
-	    (options->force && options->output &&
-	     !replacement_begin(&recording->replacement, options->output)))
+	    (options->output &&
+	     !replacement_begin(&recording->replacement, options->output, options->force)))
 		return RECORD_FAILED;
 	if (!outlet_open(&recording->outlet, options))
 		return RECORD_FAILED;

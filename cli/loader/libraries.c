@@ -138,6 +138,7 @@ bool libraries_arrange(const char *program, const char *folder, const struct wor
 	if (preloads.count || with_probes) {
 		char *list;
 
+		found &= add_preload(&preloads, folder, EXEC_LIBRARY);
 		if (inherited && *inherited)
 			words_add(&preloads, strdup(inherited));
 		found &= !with_probes || add_preload(&preloads, folder, PROBE_LIBRARY);

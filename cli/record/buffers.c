@@ -261,7 +261,8 @@ struct buffers *buffers_create(const struct options *options, const struct strea
 
 int buffers_send(const struct buffers *buffers, int sock, int session)
 {
-	const int channel = call_create_channel(sock, session, buffers->ring_count);
+	const int channel = call_create_channel(sock, session, buffers->ring_count,
+						buffers->channel->settings.clock);
 	int error = channel < 0 ? channel : 0;
 
 	for (size_t i = 0; !error && i < buffers->ring_count; i++)
@@ -347,6 +348,7 @@ static void add_ring_totals(struct stream_totals *sum, struct feed *feed)
 struct totals buffers_finish(struct buffers *buffers)
 {
 	struct stream_totals rings = {0};
+	uint64_t last_time = 0;
 	struct totals totals;
 
 	stop_workers(buffers);
@@ -356,10 +358,12 @@ struct totals buffers_finish(struct buffers *buffers)
 		(buffers->options->snapshot ? snapshot_ring : drain_ring)(buffers->workers, feed);
 		add_ring_totals(&rings, feed);
 		stream_finish(&feed->stream);
+		last_time = ring_max(last_time, feed->stream.time);
 	}
 	sched_finish(buffers->sched);
 	totals = buffers_totals(buffers);
 	totals.rings = rings;
+	totals.last_time = last_time;
 	totals.damaged_packets += rings.damaged_packets;
 	destroy(buffers);
 	return totals;

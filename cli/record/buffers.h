@@ -21,6 +21,7 @@ struct totals {
 	uint64_t doubtful;            /* see ticks.h */
 	struct sched_totals switches; /* which the counts above include */
 	struct stream_totals rings;   /* only after buffers_finish() */
+	uint64_t last_time;           /* the same */
 };
 
 /* Takes over `sched`, which may be NULL. Prints the cause and returns NULL on failure. */

@@ -11,7 +11,9 @@
 #include "common/base/monotonic.h"
 
 #define PLUGIN_VARIABLE "LTTNG_UST_CLOCK_PLUGIN"
-#define CENTURY_S (UINT64_C(100) * 365 * 24 * 3600)
+#define YEAR_S (UINT64_C(365) * 24 * 3600)
+#define CENTURY_S (100 * YEAR_S)
+#define MAX_START_S (INT64_MAX / 1000000000 - YEAR_S)
 /* Of this many tries at a pair, the one that was least disturbed is kept. */
 #define PAIR_TRIES 4
 
@@ -114,7 +116,15 @@ bool clock_adopt(struct trace_clock *clock, const char *choice, const char *libr
 	if (clock->calls->uuid(clock->uuid))
 		clock->uuid[0] = '\0';
 	clock->uuid[sizeof(clock->uuid) - 1] = '\0';
-	latest = clock->calls->read64() + (unsigned __int128)clock->calls->freq() * CENTURY_S;
+	latest = clock->calls->read64();
+	if (latest / clock->calls->freq() > MAX_START_S) {
+		cli_message(
+			"the clock '%s' reads more than 2^63 ns less a year, which readers cannot "
+			"convert; have its read64 callback subtract a fixed start",
+			clock->calls->name());
+		return false;
+	}
+	latest += (unsigned __int128)clock->calls->freq() * CENTURY_S;
 	clock->latest_time = latest < UINT64_MAX ? latest : UINT64_MAX - 1;
 	return choose_source(clock, choice, wants_fast);
 }
@@ -143,9 +153,16 @@ void clock_describe(const struct trace_clock *clock, struct lttng_ust_ctl_metada
 	}
 }
 
-void clock_report(const struct trace_clock *clock, uint64_t doubtful_count)
+void clock_report(const struct trace_clock *clock, uint64_t doubtful_count, uint64_t last_time)
 {
-	if (clock->ticks && tick_map_has_restarted(clock->ticks))
+	const uint64_t now = clock->calls->read64();
+
+	if (!clock->ticks && last_time > now && last_time - now > clock->calls->freq() / 1000)
+		cli_message(
+			"the clock '%s' went back or wrapped around, so the times of later events "
+			"stand still; its read64 callback must only grow",
+			clock->calls->name());
+	else if (clock->ticks && tick_map_has_restarted(clock->ticks))
 		cli_message(
 			"the processor's counter went back, as it may in a suspend, so the times "
 			"of later events stand still; --clock monotonic is exact");

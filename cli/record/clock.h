@@ -28,7 +28,7 @@ bool clock_adopt(struct trace_clock *clock, const char *choice, const char *libr
 /* Fills in the clock's members, and ties it to the wall clock. */
 void clock_describe(const struct trace_clock *clock, struct lttng_ust_ctl_metadata_info *info);
 
-/* Says so if times are less exact than is promised. */
-void clock_report(const struct trace_clock *clock, uint64_t doubtful_count);
+/* Says so if times are less exact than is promised. `last_time` is the latest in the trace. */
+void clock_report(const struct trace_clock *clock, uint64_t doubtful_count, uint64_t last_time);
 
 #endif

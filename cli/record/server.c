@@ -38,7 +38,8 @@ enum {
 	FD_STOP,
 	FD_ABSTRACT,
 	FD_PATH,
-	FD_DISCOVERY, /* for a process that has lost the addresses */
+	FD_DISCOVERY, /* this and the next are for a process that has lost the addresses */
+	FD_DISCOVERY_PATH,
 	FD_COUNT
 };
 
@@ -50,6 +51,7 @@ struct server {
 	char *path;
 	int path_fd; /* /proc shows the socket through it, also to those with another /tmp */
 	int sign_fd;
+	struct discovery_address discovery_path;
 	pthread_t thread;
 	pthread_mutex_t lock; /* guards what follows */
 	pthread_cond_t closed;
@@ -182,6 +184,9 @@ static int listen_at(const char *name)
 		close(sock);
 		return -1;
 	}
+	/* Root follows descendants that change user. Each connection is checked anyway. */
+	if (sock >= 0 && name[0] == '/' && !geteuid())
+		fchmodat(AT_FDCWD, name, 0666, AT_SYMLINK_NOFOLLOW);
 	return sock;
 }
 
@@ -208,9 +213,6 @@ static void open_path_socket(struct server *server, const char *suffix, struct w
 	}
 	if (server->fds[FD_PATH].fd < 0)
 		return;
-	/* Root follows descendants that change user. Each connection is checked anyway. */
-	if (!geteuid())
-		fchmodat(AT_FDCWD, server->path, 0666, AT_SYMLINK_NOFOLLOW);
 	words_add(addresses, strdup(server->path));
 	server->path_fd = open(server->path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
 	if (server->path_fd >= 0 && ancestry_read(0, &self))
@@ -229,9 +231,13 @@ static bool open_sockets(struct server *server)
 	words_add(&addresses, format("@lttng-ust-record-%s", suffix));
 	open_path_socket(server, suffix, &addresses);
 	server->addresses = words_join(&addresses, ":");
-	if (ancestry_read(0, &self))
-		server->fds[FD_DISCOVERY].fd = listen_at(discovery_address_of(&self).text);
 	server->sign_fd = sign_put_up();
+	if (ancestry_read(0, &self)) {
+		server->discovery_path = discovery_address_of(DISCOVERY_PATH_PREFIX, &self);
+		server->fds[FD_DISCOVERY].fd =
+			listen_at(discovery_address_of(DISCOVERY_ABSTRACT_PREFIX, &self).text);
+		server->fds[FD_DISCOVERY_PATH].fd = listen_at(server->discovery_path.text);
+	}
 	server->fds[FD_STOP].fd = eventfd(0, EFD_CLOEXEC);
 	server->fds[FD_ABSTRACT].fd = listen_at(addresses.items[0]);
 	words_fini(&addresses);
@@ -242,6 +248,8 @@ static void destroy(struct server *server)
 {
 	if (server->fds[FD_PATH].fd >= 0)
 		unlink(server->path);
+	if (server->fds[FD_DISCOVERY_PATH].fd >= 0)
+		unlink(server->discovery_path.text);
 	for (int i = 0; i < FD_COUNT; i++) {
 		if (server->fds[i].fd >= 0)
 			close(server->fds[i].fd);

@@ -2,6 +2,7 @@
 #include "cli/record/sign.h"
 
 #include <fcntl.h>
+#include <glob.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -38,13 +39,31 @@ int sign_put_up(void)
 	return -1;
 }
 
+/* With no recorder running, these are left by ones that were killed. */
+static void remove_stale_sockets(void)
+{
+	glob_t found;
+
+	if (glob(DISCOVERY_PATH_PREFIX "[0-9]*-[0-9]*", GLOB_NOSORT, NULL, &found))
+		return;
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		struct stat status;
+
+		if (!lstat(found.gl_pathv[i], &status) && S_ISSOCK(status.st_mode))
+			unlink(found.gl_pathv[i]);
+	}
+	globfree(&found);
+}
+
 void sign_take_down(int fd)
 {
 	struct stat status;
 
 	if (fd < 0)
 		return;
-	if (!flock(fd, LOCK_EX | LOCK_NB) && !fstat(fd, &status) && status.st_nlink)
+	if (!flock(fd, LOCK_EX | LOCK_NB) && !fstat(fd, &status) && status.st_nlink) {
+		remove_stale_sockets();
 		unlink(DISCOVERY_SIGN);
+	}
 	close(fd);
 }

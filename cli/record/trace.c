@@ -1,6 +1,5 @@
 #include "cli/record/trace.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
@@ -70,20 +69,6 @@ static bool make_folders(struct trace *trace, const char *path)
 			return false;
 	} while (*end);
 	return true;
-}
-
-/* Readers take every file in a trace's folder for a stream, unless it is hidden. */
-static bool holds_files(const char *path)
-{
-	DIR *folder = opendir(path);
-	const struct dirent *entry = NULL;
-	bool found = false;
-
-	while (folder && !found && (entry = readdir(folder)))
-		found = entry->d_name[0] != '.' && strcmp(entry->d_name, "lost+found") != 0;
-	if (folder)
-		closedir(folder);
-	return found;
 }
 
 /* Appends all the parts or nothing, creating the file if need be. Reports the first failure. */
@@ -163,7 +148,12 @@ static bool declare(struct sink *sink, const char *text, size_t size)
 		make_room(trace);
 		pthread_mutex_unlock(&trace->cap_lock);
 	}
-	return !rest.iov_len || append(trace, file, &rest, 1);
+	if (!rest.iov_len)
+		return true;
+	if (!append(trace, file, &rest, 1))
+		return false;
+	trace->has_new_metadata = true;
+	return true;
 }
 
 /* A reader does without what is missing from these, so a failure here loses no event. */
@@ -225,6 +215,9 @@ static bool append_packet(struct trace *trace, const struct packet *packet)
 	struct text entry = {0};
 	bool is_written;
 
+	/* After a crash, events are worthless without their declarations. It does not wait. */
+	if (atomic_exchange(&trace->has_new_metadata, false))
+		sync_file_range(trace->metadata.fd, 0, 0, SYNC_FILE_RANGE_WRITE);
 	memcpy(header.uuid, trace->sink.uuid, sizeof(header.uuid));
 	if (packet->cpu != WINDOWS_CPU)
 		entry = indexer_entry(trace->indexer, packet, &header, stream->file.size);
@@ -401,12 +394,6 @@ bool trace_create(struct trace *trace, const char *path, const char *program, ui
 				.metadata.fd = -1,
 				.cap_lock = PTHREAD_MUTEX_INITIALIZER};
 	uuid_generate_random(trace->sink.uuid);
-	if (path && holds_files(path)) {
-		cli_message("'%s' is not empty, and a trace is never overwritten unasked; give -o "
-			    "another folder, or --force to replace a trace",
-			    path);
-		return false;
-	}
 	if (path ? make_folders(trace, path) : make_dated_folder(trace, program))
 		trace->folder_fd = open(trace->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	cap_init(&trace->cap, trace->folder_fd, max_size);
@@ -421,9 +408,6 @@ bool trace_create(struct trace *trace, const char *path, const char *program, ui
 	trace->sink.name = trace->path;
 	trace->progress_fd = openat(trace->folder_fd, PROGRESS_FILE,
 				    O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
-	/* Emptying a folder with a wildcard leaves that of an earlier trace behind. */
-	trace_state_remove(trace->folder_fd);
-	unlinkat(trace->folder_fd, NAMES_FILE, 0);
 	trace_state_add(trace->folder_fd, TRACE_UNFINISHED);
 	return true;
 }

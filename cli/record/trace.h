@@ -23,7 +23,8 @@ struct trace {
 	pthread_mutex_t cap_lock; /* with a cap, all streams are written under it */
 	bool is_marking;
 	_Atomic int64_t parts_closed_ms;
-	bool is_gone; /* and that has been said */
+	_Atomic bool has_new_metadata; /* that is not yet on its way to the disk */
+	bool is_gone;                  /* and that has been said */
 };
 
 /*

@@ -16,8 +16,9 @@
 #define STATE_FILE ".state"
 #define FINISHED "finished"
 
-const char *const trace_side_files[] = {NAMES_FILE,      STATE_FILE,    ".index",  ".*.cut",
-					".*.cut.[0-9]*", PROGRESS_FILE, ".*.twin", NULL};
+const char *const trace_side_files[] = {NAMES_FILE,         STATE_FILE,         PROGRESS_FILE,
+					".index",           ".metadata.cut*",   ".metadata.twin",
+					".channel0_*.cut*", ".channel0_*.twin", NULL};
 
 /* In the order of the bits. */
 static const struct {
@@ -53,6 +54,21 @@ unsigned int trace_state_read(const char *folder)
 	}
 	fclose(file);
 	return mask;
+}
+
+bool trace_state_is_a_recorders(int folder_fd)
+{
+	const int fd =
+		openat(folder_fd, STATE_FILE, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	char start[32] = "";
+	bool is_read;
+
+	if (fd < 0)
+		return false;
+	is_read = read(fd, start, sizeof(start) - 1) >= 0;
+	close(fd);
+	start[strcspn(start, "\n")] = '\0';
+	return is_read && (!start[0] || !strcmp(start, states[0].word) || !strcmp(start, FINISHED));
 }
 
 const char *trace_state_text(enum trace_state state)

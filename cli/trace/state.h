@@ -20,6 +20,9 @@ extern const char *const trace_side_files[];
 /* A mask of enum trace_state. It is 0 for a trace that is whole, or that does not say. */
 unsigned int trace_state_read(const char *folder);
 
+/* Whether the folder has that file, and not one that shares its name. */
+bool trace_state_is_a_recorders(int folder_fd);
+
 /* What one state means, to follow "the trace is incomplete: ". */
 const char *trace_state_text(enum trace_state state);
 

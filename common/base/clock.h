@@ -18,7 +18,7 @@ enum clock_kind {
 #define CLOCK_FINGERPRINT_MONOTONIC 1
 #define CLOCK_FINGERPRINT_TSC PROCESSOR_COUNTER_FINGERPRINT
 
-/* Immutable, and never freed. */
+/* Never freed. Only `gettime` may change, in a time namespace: see landmark.h. */
 struct clock_source {
 	enum clock_kind kind;
 	/* CLOCK_KIND_MONOTONIC: the vDSO's entry point, which saves libc's wrapper. */

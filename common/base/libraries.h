@@ -10,12 +10,14 @@
 #define COMMON_LIBRARY "liblttng-ust-common.so.1"
 #define TRACER_LIBRARY "liblttng-ust.so.1"
 #define DL_LIBRARY "liblttng-ust-dl.so.1"
+#define EXEC_LIBRARY "liblttng-ust-exec.so.1"
 #define PROBE_LIBRARY "liblttng-ust-userspace-probe.so.0"
 
 /* Each comes after those that it needs. Every traced program has the first TRACER_CORE_COUNT. */
 #define TRACER_CORE_COUNT 3
 static const char tracer_libraries[][sizeof(PROBE_LIBRARY)] = {
-	COMMON_LIBRARY, "liblttng-ust-tracepoint.so.1", TRACER_LIBRARY, DL_LIBRARY, PROBE_LIBRARY,
+	COMMON_LIBRARY, "liblttng-ust-tracepoint.so.1", TRACER_LIBRARY, DL_LIBRARY, EXEC_LIBRARY,
+	PROBE_LIBRARY,
 };
 
 /* Whether a file's name is the library's, with any version or none. */

@@ -18,15 +18,20 @@
 /* Shown in place of the token. The recorder then wants proof of descent from /proc. */
 #define DISCOVERY_NO_TOKEN "--------------------------------"
 
+/* A new network namespace hides the first kind of socket, and a new /dev/shm the second. */
+#define DISCOVERY_ABSTRACT_PREFIX "@lttng-ust-record-"
+#define DISCOVERY_PATH_PREFIX "/dev/shm/lttng-ust-recorder-"
+
 struct discovery_address {
 	char text[64];
 };
 
-static inline struct discovery_address discovery_address_of(const struct ancestry *recorder)
+static inline struct discovery_address discovery_address_of(const char *prefix,
+							    const struct ancestry *recorder)
 {
 	struct discovery_address address;
 
-	snprintf(address.text, sizeof(address.text), "@lttng-ust-record-%d-%" PRIu64, recorder->pid,
+	snprintf(address.text, sizeof(address.text), "%s%d-%" PRIu64, prefix, recorder->pid,
 		 recorder->start_ticks);
 	return address;
 }

@@ -11,6 +11,8 @@
 
 #include <lttng/ust-schema.h>
 
+#include "common/base/landmark.h"
+
 /* Far from LTTng-UST's majors, so that its daemon refuses us at once and logs the reason. */
 #define WIRE_MAJOR 1009
 #define WIRE_VERSION 2
@@ -75,7 +77,7 @@ enum wire_type {
 
 	/* Commands that create the object `value`, below the object `handle`. */
 	WIRE_CREATE_SESSION,
-	WIRE_CREATE_CHANNEL, /* uint32_t, the number of rings */
+	WIRE_CREATE_CHANNEL, /* struct wire_channel */
 	WIRE_CREATE_RULE,    /* struct wire_rule */
 	WIRE_CREATE_GROUP,
 	WIRE_CREATE_NOTIFIER, /* struct wire_rule */
@@ -158,6 +160,11 @@ enum wire_levels {
 enum wire_syntax {
 	WIRE_SYNTAX_STARS,
 	WIRE_SYNTAX_COMMAND,
+};
+
+struct wire_channel {
+	uint64_t ring_count;
+	struct landmark landmark; /* of the daemon's clock, just now */
 };
 
 struct wire_rule {

@@ -13,11 +13,35 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "liblttng-ust-ctl/abi/handles.h"
 #include "liblttng-ust-ctl/abi/object.h"
+#include "liblttng-ust-ctl/core/heirs.h"
 #include "liblttng-ust-ctl/core/pass.h"
+
+/* What a channel's object has in its padding. Processes that share a channel get copies of it. */
+struct channel_note {
+	bool is_original;
+	struct heirs *heirs; /* of the one process that has the original, or NULL */
+};
+
+_Static_assert(sizeof(struct channel_note) <= LTTNG_UST_ABI_OBJECT_DATA_PADDING1, "it fits");
+
+static struct channel_note note_of(const struct lttng_ust_abi_object_data *object)
+{
+	struct channel_note note = {0};
+
+	if (object_is(object, LTTNG_UST_ABI_OBJECT_TYPE_CHANNEL))
+		memcpy(&note, object->padding1, sizeof(note));
+	return note;
+}
+
+static void set_note(struct lttng_ust_abi_object_data *channel, struct channel_note note)
+{
+	memcpy(channel->padding1, &note, sizeof(note));
+}
 
 struct lttng_ust_abi_object_data *object_create(enum lttng_ust_abi_object_type type)
 {
@@ -82,6 +106,18 @@ int lttng_ust_ctl_duplicate_ust_object_data(struct lttng_ust_abi_object_data **c
 	return object_wrap_copy(original->type, original->u.stream.shm_fd, original->size, copy);
 }
 
+static void release_inherited(struct lttng_ust_abi_object_data *channel, bool process_is_gone)
+{
+	if (process_is_gone) {
+		heirs_await(note_of(channel).heirs, channel->u.stream.shm_fd);
+	} else {
+		heirs_destroy(note_of(channel).heirs);
+		close(channel->u.stream.shm_fd);
+	}
+	channel->u.stream.shm_fd = -1;
+	set_note(channel, (struct channel_note){0});
+}
+
 int lttng_ust_ctl_release_object(int sock, struct lttng_ust_abi_object_data *object)
 {
 	int result;
@@ -96,6 +132,8 @@ int lttng_ust_ctl_release_object(int sock, struct lttng_ust_abi_object_data *obj
 	} else if (object_is(object, LTTNG_UST_ABI_OBJECT_TYPE_EVENT_NOTIFIER)) {
 		relay_remove_rule(relay_rule_of(object), sock < 0);
 		object->u.counter.data = NULL;
+	} else if (note_of(object).heirs) {
+		release_inherited(object, sock < 0 || result);
 	} else if (object->u.stream.shm_fd >= 0) {
 		close(object->u.stream.shm_fd);
 		object->u.stream.shm_fd = -1;
@@ -126,6 +164,7 @@ int lttng_ust_ctl_send_channel_to_sessiond(int sock, struct lttng_ust_ctl_consum
 {
 	if (!channel)
 		return -EINVAL;
+	consumer_await_declaration(channel_of(channel));
 	return pass_send(sock, WIRE_PASS_CHANNEL, channel_of(channel)->stream_count,
 			 channel_of(channel)->pipe.wakeup_fd);
 }
@@ -148,7 +187,12 @@ static int receive(int sock, enum wire_type expected, enum lttng_ust_abi_object_
 
 int lttng_ust_ctl_recv_channel_from_consumer(int sock, struct lttng_ust_abi_object_data **channel)
 {
-	return receive(sock, WIRE_PASS_CHANNEL, LTTNG_UST_ABI_OBJECT_TYPE_CHANNEL, channel);
+	const int error =
+		receive(sock, WIRE_PASS_CHANNEL, LTTNG_UST_ABI_OBJECT_TYPE_CHANNEL, channel);
+
+	if (!error)
+		set_note(*channel, (struct channel_note){.is_original = true});
+	return error;
 }
 
 int lttng_ust_ctl_recv_stream_from_consumer(int sock, struct lttng_ust_abi_object_data **stream)
@@ -164,7 +208,7 @@ int lttng_ust_ctl_send_channel_to_ust(int sock, int session,
 
 	if (!object_is(channel, LTTNG_UST_ABI_OBJECT_TYPE_CHANNEL))
 		return -EINVAL;
-	handle = call_create_channel(sock, session, channel->size);
+	handle = call_create_channel(sock, session, channel->size, lttng_ust_clock_source());
 	if (handle < 0)
 		return handle;
 	channel->handle = handle;
@@ -180,10 +224,20 @@ int object_send_descriptor(int sock, enum wire_type type, int handle,
 int lttng_ust_ctl_send_stream_to_ust(int sock, struct lttng_ust_abi_object_data *channel,
 				     struct lttng_ust_abi_object_data *stream)
 {
+	struct channel_note note = note_of(channel);
+	int fd = -1, result;
+
 	if (!object_is(channel, LTTNG_UST_ABI_OBJECT_TYPE_CHANNEL) ||
 	    !object_is(stream, LTTNG_UST_ABI_OBJECT_TYPE_STREAM))
 		return -EINVAL;
-	return object_send_descriptor(sock, WIRE_ADD_RING, channel->handle, stream);
+	if (note.is_original && !note.heirs) {
+		note.heirs = heirs_create(sock, stream->u.stream.shm_fd, &fd);
+		set_note(channel, note);
+	}
+	result = call_with_descriptor(sock, WIRE_ADD_RING, channel->handle, (int)stream->size,
+				      fd < 0 ? stream->u.stream.shm_fd : fd);
+	wire_close(&fd);
+	return result;
 }
 
 int lttng_ust_ctl_sock_flush_buffer(int sock, struct lttng_ust_abi_object_data *channel)

@@ -99,9 +99,12 @@ int call_create_session(int sock)
 	return handle >= 0 && wire_poll(&hangup, 1, 0) > 0 ? -EPIPE : handle;
 }
 
-int call_create_channel(int sock, int session, uint32_t ring_count)
+int call_create_channel(int sock, int session, uint32_t ring_count,
+			const struct clock_source *clock)
 {
-	return create(sock, WIRE_CREATE_CHANNEL, session, &ring_count, sizeof(ring_count));
+	const struct wire_channel body = {ring_count, lttng_ust_private_landmark_of(clock)};
+
+	return create(sock, WIRE_CREATE_CHANNEL, session, &body, sizeof(body));
 }
 
 int call_add_context(int sock, int channel, const struct wire_context *context)

@@ -16,7 +16,8 @@ int call_plain(int sock, enum wire_type type, int handle, int value);
 int call_with_descriptor(int sock, enum wire_type type, int handle, int value, int fd);
 
 int call_create_session(int sock);
-int call_create_channel(int sock, int session, uint32_t ring_count);
+int call_create_channel(int sock, int session, uint32_t ring_count,
+			const struct clock_source *clock);
 int call_add_context(int sock, int channel, const struct wire_context *context);
 int call_create_rule(int sock, int channel, const struct wire_rule *rule);
 

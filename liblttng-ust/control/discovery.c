@@ -25,7 +25,8 @@ static enum outcome walk(bool (*join)(const char *address))
 		if (!ancestry_read(process.parent, &process))
 			return BROKEN_CHAIN;
 		if (!strcmp(process.name, DISCOVERY_PROCESS_NAME) &&
-		    join(discovery_address_of(&process).text))
+		    (join(discovery_address_of(DISCOVERY_ABSTRACT_PREFIX, &process).text) ||
+		     join(discovery_address_of(DISCOVERY_PATH_PREFIX, &process).text)))
 			return JOINED;
 	}
 	return NO_RECORDER;

@@ -49,8 +49,8 @@ static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static struct recorder *recorders;
 static bool must_repeat;
 
-/* The recorder that did not answer when the process started. */
-static struct contact awaited;
+/* The recorder that the process started under, and whether it has yet to answer. */
+static struct contact first_contact;
 static bool is_awaited; /* atomic */
 
 static struct recorder *recorder_of(struct link *link)
@@ -58,13 +58,16 @@ static struct recorder *recorder_of(struct link *link)
 	return CONTAINER_OF(link, struct recorder, link);
 }
 
+/* With no thread to register later, not waiting would mean not recording. */
+static int full_timeout_ms(void)
+{
+	return settings.register_timeout_ms ?: DEFAULT_REGISTER_TIMEOUT_MS;
+}
+
 static int timeout_ms(const struct recorder *recorder)
 {
-	if (__atomic_load_n(&recorder->is_overdue, __ATOMIC_RELAXED))
-		return IMPATIENT_MS;
-	/* With no thread to register later, not waiting would mean not recording. */
-	return settings.register_timeout_ms ? settings.register_timeout_ms
-					    : DEFAULT_REGISTER_TIMEOUT_MS;
+	return __atomic_load_n(&recorder->is_overdue, __ATOMIC_RELAXED) ? IMPATIENT_MS
+									: full_timeout_ms();
 }
 
 /* Under the tracer's lock, so that a child either has the descriptor or does not know of it. */
@@ -471,6 +474,28 @@ int lttng_ust_private_recorder_hold(const struct recorder *recorder)
 	return dial(&recorder->contact, WIRE_ROLE_HOLD, timeout_ms(recorder));
 }
 
+void lttng_ust_private_recorder_tell(const char *line)
+{
+	OWN_WORK;
+	const int patience_ms = full_timeout_ms();
+	const int fd = dial(&first_contact, WIRE_ROLE_DECLARE, patience_ms);
+	struct wire_exchange exchange = wire_exchange_on(fd, patience_ms);
+	struct {
+		uint32_t count;
+		char line[LOG_MAX_LENGTH];
+	} body = {.count = 1};
+	struct wire_header header = {.type = WIRE_DECLARE_PROBLEMS,
+				     .size = stpcpy(body.line, line) + 1 - (char *)&body};
+
+	if (fd < 0)
+		return;
+	/* The answer keeps this process there until the recorder has seen whose it is. */
+	if (wire_send(&exchange, header, &body, -1) ||
+	    wire_recv_bytes(&exchange, &header, sizeof(header)))
+		lttng_ust_log_debug("cannot tell the recorder: %s", line + 1);
+	hang_up(fd);
+}
+
 /* Asks a question that changes nothing. False if the recorder is gone, or we must not wait. */
 static bool await_answer(const struct contact *contact)
 {
@@ -498,11 +523,11 @@ static int open_for_life(const char *addresses, const char *token)
 	struct recorder *recorder;
 	const int error = lttng_ust_private_recorder_open(addresses, token, &recorder);
 
+	if ((!error || error == -EAGAIN) && addresses != first_contact.addresses) {
+		stpcpy(first_contact.addresses, addresses);
+		stpcpy(first_contact.token, token);
+	}
 	if (error == -EAGAIN) {
-		if (addresses != awaited.addresses) {
-			stpcpy(awaited.addresses, addresses);
-			stpcpy(awaited.token, token);
-		}
 		__atomic_store_n(&is_awaited, true, __ATOMIC_SEQ_CST);
 		retry_start(catch_up);
 	}
@@ -526,8 +551,8 @@ static void catch_up(void)
 {
 	struct contact contact;
 
-	if (__atomic_load_n(&is_awaited, __ATOMIC_SEQ_CST) && await_answer(&awaited) &&
-	    open_for_life(awaited.addresses, awaited.token) != -EAGAIN)
+	if (__atomic_load_n(&is_awaited, __ATOMIC_SEQ_CST) && await_answer(&first_contact) &&
+	    open_for_life(first_contact.addresses, first_contact.token) != -EAGAIN)
 		__atomic_store_n(&is_awaited, false, __ATOMIC_SEQ_CST);
 	if (!find_behind(&contact) || !await_answer(&contact))
 		return;
@@ -615,7 +640,7 @@ void recorders_after_fork_in_child(void)
 		must_retry |= is_behind(recorder) || recorder->is_retrying;
 		if (recorder->is_retrying)
 			recorder->error = -EAGAIN;
-		is_awaited &= strcmp(recorder->contact.addresses, awaited.addresses) != 0;
+		is_awaited &= strcmp(recorder->contact.addresses, first_contact.addresses) != 0;
 		recorder->link.command_fd = recorder->link.request_fd = -1;
 		recorder->is_retrying = false;
 		recorder->link.is_broken = false;

@@ -7,6 +7,7 @@
 
 #include "common/base/compiler.h"
 #include "common/base/buffer.h"
+#include "common/base/log.h"
 
 struct recorder;
 
@@ -26,6 +27,12 @@ EXPORT struct recorder *lttng_ust_private_recorder_of_probes(void);
 /* Sends a WIRE_ASK_PROBES, with a descriptor unless that is -1. Returns 0 or a negative errno. */
 EXPORT int lttng_ust_private_recorder_ask(struct recorder *recorder, const struct buffer *question,
 					  int fd, struct buffer *answer) MUST_CHECK;
+
+/*
+ * Gives the recorder that the process started under a line like that of a struct log_entry. It
+ * takes no lock and no memory.
+ */
+EXPORT void lttng_ust_private_recorder_tell(const char *line);
 
 /* A connection that the recorder ends when the link should close; or a negative errno. */
 EXPORT int lttng_ust_private_recorder_hold(const struct recorder *recorder) MUST_CHECK;

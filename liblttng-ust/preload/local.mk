@@ -44,3 +44,9 @@ liblttng_ust_fork_la_LDFLAGS = $(HELPER_LDFLAGS)
 lib_LTLIBRARIES += liblttng-ust-fd.la
 liblttng_ust_fd_la_SOURCES = liblttng-ust/preload/fd.c
 liblttng_ust_fd_la_LDFLAGS = $(HELPER_LDFLAGS)
+
+# Only the recorder preloads this one.
+lib_LTLIBRARIES += liblttng-ust-exec.la
+liblttng_ust_exec_la_SOURCES = liblttng-ust/preload/exec.c
+liblttng_ust_exec_la_LIBADD = liblttng-ust.la
+liblttng_ust_exec_la_LDFLAGS = $(HELPER_LDFLAGS)

@@ -4,6 +4,7 @@
 
 #include <lttng/ust-fork.h>
 
+#include "common/base/landmark.h"
 #include "common/base/sandbox.h"
 #include "liblttng-ust-common/lock.h"
 #include "liblttng-ust/context/naming.h"
@@ -17,6 +18,9 @@
 #include "liblttng-ust/process/fork.h"
 #include "liblttng-ust/process/interpose.h"
 
+/* A child starts in the time namespace that its parent has prepared. */
+static struct landmark before_fork;
+
 /* A program may bracket a fork() that runs our handlers anyway. The outer pair counts. */
 static void before(void)
 {
@@ -26,6 +30,7 @@ static void before(void)
 	if (lttng_ust_private_is_sandboxed())
 		thread_ensure();
 	lttng_ust_private_fork_begin();
+	before_fork = lttng_ust_private_landmark_before_move();
 }
 
 static void in_parent(void)
@@ -40,6 +45,7 @@ static void in_child(void)
 	OWN_WORK;
 	int saved_errno = errno;
 
+	lttng_ust_private_landmark_follow(before_fork);
 	remember_in_child();
 	thread_invalidate_all();
 	if (lttng_ust_private_fork_end_in_child()) {

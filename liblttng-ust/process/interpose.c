@@ -4,6 +4,8 @@
  * tracer does when a program links to it; a preloaded library does, but the tracer that it brings
  * in does not. So each has a copy. For the other ways in, see rebind.c.
  */
+#include <errno.h>
+#include <linux/nsfs.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
 #include <sched.h>
@@ -14,7 +16,9 @@
 
 #include <lttng/ust-fork.h>
 
+#include "common/base/landmark.h"
 #include "common/base/process.h"
+#include "common/base/sandbox.h"
 #include "liblttng-ust/own/next.h"
 #include "liblttng-ust/process/interpose.h"
 
@@ -101,6 +105,7 @@ EXPORT int daemon(int keep_folder, int keep_streams)
 struct watch {
 	bool is_aside;
 	bool changes_identity;
+	struct landmark landmark;
 	const char *new_name;
 	bool starts_sandbox;
 	const struct sock_fprog *filter;
@@ -152,9 +157,26 @@ static void watch_namespaces(struct watch *watch, bool needs_one_thread)
 	watch->is_aside = needs_one_thread && lttng_ust_private_step_aside();
 }
 
+/*
+ * A type of 0 stands for whatever the descriptor refers to. It pays to ask: after entering a PID
+ * namespace a process can start no thread, so ours could not come back.
+ */
+static void watch_setns(struct watch *watch, int fd, int types)
+{
+	const int saved_errno = errno;
+
+	if (!types)
+		types = SANDBOX_PERMITS(SYS_ioctl)
+				? (int)next_syscall()(SYS_ioctl, fd, NS_GET_NSTYPE)
+				: -1;
+	errno = saved_errno;
+	watch_namespaces(watch, types & (CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWTIME));
+	if (types & CLONE_NEWTIME)
+		watch->landmark = lttng_ust_private_landmark_before_move();
+}
+
 static struct watch before_call(long call, const unsigned long *words)
 {
-	const int namespaces = (int)words[call == SYS_setns];
 	struct watch watch = {0};
 
 	if (call == SYS_prctl)
@@ -162,16 +184,16 @@ static struct watch before_call(long call, const unsigned long *words)
 	else if (call == SYS_seccomp)
 		watch_seccomp(&watch, words[0], words[1], words[2]);
 	else if (call == SYS_unshare)
-		watch_namespaces(&watch, namespaces & (CLONE_NEWUSER | CLONE_THREAD |
-						       CLONE_SIGHAND | CLONE_VM));
-	else /* To setns(), 0 stands for whatever the descriptor refers to. */
-		watch_namespaces(&watch, !namespaces || namespaces & (CLONE_NEWUSER | CLONE_NEWNS |
-								      CLONE_NEWTIME));
+		watch_namespaces(&watch, words[0] & (CLONE_NEWUSER | CLONE_THREAD | CLONE_SIGHAND |
+						     CLONE_VM));
+	else
+		watch_setns(&watch, (int)words[0], (int)words[1]);
 	return watch;
 }
 
 static long after_call(const struct watch *watch, long result)
 {
+	lttng_ust_private_landmark_follow(watch->landmark);
 	if (watch->changes_identity)
 		lttng_ust_private_identity_changed();
 	if (watch->is_aside)

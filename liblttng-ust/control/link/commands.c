@@ -35,12 +35,13 @@ static int create_channel(struct command *command)
 {
 	const struct channel_address address = {command->target->number, command->created->number};
 	struct handle *handle = command->created;
-	uint32_t ring_count;
+	struct wire_channel body;
 	int result;
 
-	if (!take_body(command, &ring_count, sizeof(ring_count)))
+	if (!take_body(command, &body, sizeof(body)) || body.ring_count > RING_MAX_COUNT)
 		return -EINVAL;
-	result = ring_writer_create(ring_count, command->link->may_block, &handle->writer);
+	lttng_ust_private_landmark_follow(body.landmark);
+	result = ring_writer_create(body.ring_count, command->link->may_block, &handle->writer);
 	if (result)
 		return result;
 	result =

@@ -83,9 +83,13 @@ static void start_listener(bool is_child)
 		return;
 	handoff_set_ours(false);
 	listener_settle(UINT32_MAX);
-	lttng_ust_log_debug(
-		"cannot start a thread, so session daemons cannot reach this process: %s",
-		strerrordesc_np(-error));
+	/* A process that was listening before still has its buffers. */
+	(present && !listens() ? lttng_ust_log_error : lttng_ust_log_debug)(
+		"session daemons cannot trace this process, nor a child of its fork() for the "
+		"first few milliseconds, since it cannot start a thread: %s",
+		error == -EINVAL ? "its children go to another PID namespace; start it as one of "
+				   "them, as `unshare --fork` does"
+				 : strerrordesc_np(-error));
 }
 
 /* After a timeout, later waits are skipped until the server has caught up. */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include <lttng/ust-clock.h>
 
@@ -12,7 +13,7 @@ static int is(const char *oddity)
 	return chosen && !strcmp(chosen, oddity);
 }
 
-static int steps_back;
+static int steps_back, wraps, is_late;
 
 static uint64_t odd_read(void)
 {
@@ -20,8 +21,10 @@ static uint64_t odd_read(void)
 	struct timespec now;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000 -
-	       (steps_back && calls++ % 2 ? 1000000 : 0);
+	if (wraps)
+		return access("wrapped", F_OK) ? UINT32_MAX : 1;
+	return (is_late ? UINT64_MAX / 2000 : 0) + (uint64_t)now.tv_sec * 1000000 +
+	       (uint64_t)now.tv_nsec / 1000 - (steps_back && calls++ % 2 ? 1000000 : 0);
 }
 
 static uint64_t odd_freq(void)
@@ -52,6 +55,8 @@ static int odd_uuid(char *text)
 static void publish(void)
 {
 	steps_back = is("backwards");
+	wraps = is("wraps");
+	is_late = is("late");
 	lttng_ust_trace_clock_set_read64_cb(is("read64") ? NULL : odd_read);
 	lttng_ust_trace_clock_set_freq_cb(is("freq") ? NULL : odd_freq);
 	lttng_ust_trace_clock_set_name_cb(is("name") ? NULL : odd_name);

@@ -67,11 +67,18 @@ def test_time_never_goes_back_though_the_plugin_does():
     assert len(trace.read(path)) == 100
 
 
+def test_a_plugin_that_wraps_is_reported():
+    path, result = trace.record("sh", "-c", '"$0" 0; touch wrapped; "$0" 0',
+                                program("tests/system/core/clock.c"), options=("--clock", odd()),
+                                env={"ODD_CLOCK": "wraps"})
+    assert len(trace.read(path)) == 4 and "wrapped around" in result.stderr
+
+
 @pytest.mark.parametrize("oddity,cause", [
     ("read64", "no read64"), ("freq", "no freq"), ("name", "no name"),
     ("description", "no description"), ("zero", "frequency is 0"), ("space", "its name"),
     ("keyword", "its name"), ("uuid", "its uuid"), ("silent", "published no clock"),
-    ("missing", "No such file")])
+    ("late", "2^63"), ("missing", "No such file")])
 def test_a_bad_plugin_keeps_the_recorder_from_starting(oddity, cause):
     plugin = "./missing.so" if oddity == "missing" else odd()
     path, result = trace.record("touch", "started", options=("--clock", plugin),

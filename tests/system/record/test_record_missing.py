@@ -1,5 +1,6 @@
 """Each event that is missing from a recording is explained, by its own cause."""
 import os
+import re
 import shutil
 import signal
 import sys
@@ -67,6 +68,31 @@ def test_descendant_with_its_own_environment_is_recorded(change):
     assert numbers(path) == [0, 1, 2] and not result.stderr
 
 
+def starter():
+    return build.program(HERE + "starter.c", libs=[])
+
+
+def test_program_that_is_started_without_the_preloads_is_named():
+    ways = ("execl execlp execle long-execle execv execvp execve execvpe fexecve execveat "
+            "posix_spawn posix_spawnp system popen vfork").split()
+    for way in ways:
+        os.symlink("/bin/echo", f"by-{way}")
+    script = 'for way in $2; do "$0" $way ./by-$way $1; "$0" execv ./absent $1; done'
+    for choice in ("keep", "drop"):
+        _, result = trace.record("sh", "-c", script, starter(), choice, " ".join(ways), check=False,
+                                 options=["--with", "dl", "--strict=loss", "--force"])
+        assert result.stdout == "a b\n" * len(ways)
+        named = re.findall(r"'./([-\w]+)[ ab]*' was started with an environment", result.stderr)
+        assert sorted(named) == sorted(f"by-{way}" for way in ways if choice == "drop")
+        assert result.returncode == (123 if named else 0)
+
+
+@pytest.mark.parametrize("function", ["execl", "execve", "posix_spawn"])
+def test_functions_that_start_programs_can_still_be_probed(function):
+    path, _ = trace.record(starter(), function, "/bin/echo", "keep", options=["--probe", function])
+    assert len(trace.read(path, f"probe:{function}")) == 1
+
+
 def test_empty_address_keeps_a_descendant_out():
     path, _ = trace.record("env", "LTTNG_UST_RECORDER=", subject(), "small=3")
     assert numbers(path) == []
@@ -79,6 +105,12 @@ def test_descendant_in_another_network_namespace_is_recorded(folder):
         os.mkdir(folder)
     path, _ = trace.record("unshare", "-rn", subject(), "small=3",
                            env={"TMPDIR": os.path.abspath(folder)})
+    assert numbers(path) == [0, 1, 2]
+
+
+def test_descendant_with_neither_network_nor_environment_is_recorded():
+    needs("unshare", "-rn", "true")
+    path, _ = trace.record("unshare", "-rn", "env", "-i", subject(), "small=3")
     assert numbers(path) == [0, 1, 2]
 
 
@@ -192,17 +224,48 @@ def contents():
 
 def test_force_replaces_a_trace_and_its_side_files_only():
     record("small=5")
-    for name in ("channel0_99", ".channel0_0.cut", ".mine"):
+    for name in ("channel0_99", ".channel0_0.cut", ".mine", ".film.cut"):
         Path("trace", name).touch()
     path, _ = record("small=2", options=["--force"])
     assert numbers(path) == [0, 1] and Path("trace/.mine").exists()
-    assert not [*path.glob("channel0_99"), *path.glob(".*.cut"), *path.glob(".replaced*")]
+    assert not [*path.glob("channel0_99"), *path.glob(".ch*.cut"), *path.glob(".replaced*")]
+    assert Path("trace/.film.cut").exists()
+
+
+@pytest.mark.parametrize("options", [[], ["--force"]])
+@pytest.mark.parametrize("name", [".state", ".index/mine"])
+def test_hidden_file_of_another_program_is_spared(name, options):
+    Path("trace", name).parent.mkdir(parents=True)
+    Path("trace", name).write_text("mine")
+    before = contents()
+    _, result = record("small=2", options=options, check=False)
+    assert result.returncode == 125 and "another file has" in result.stderr
+    assert contents() == before
+
+
+def test_folder_that_a_wildcard_emptied_is_used_afresh():
+    record("small=5000")
+    build.run("sh", "-c", "rm trace/*")
+    record("small=2")
+    assert state() == ["started", "finished"]
+    assert build.run(build.CLI, "view", "trace").stdout.count("rec:small") == 2
+
+
+def test_force_goes_through_a_link_to_the_folder_but_none_inside_it():
+    record("small=5", output="real")
+    os.symlink("real", "trace")
+    shutil.move("real/.index", "kept")
+    os.symlink("../kept", "real/.index")
+    kept = os.listdir("kept")
+    record("small=2", options=["--force"])
+    assert numbers("real") == [0, 1] and os.listdir("kept") == kept and os.path.islink("trace")
 
 
 @pytest.mark.parametrize("add", [
     lambda: Path("trace/notes.txt").write_text("mine"), lambda: os.mkdir("trace/channel0_77"),
     lambda: Path("trace/metadata").write_text("my own metadata"),
     lambda: Path("trace/channel0_77").write_text("no stream"),
+    lambda: os.mkfifo("trace/channel0_77"),
     lambda: os.symlink(sys.executable, "trace/channel0_77")])
 def test_force_removes_nothing_beside_other_files(add):
     record("small=5")
@@ -225,3 +288,22 @@ def test_force_spares_a_recording_in_progress():
         assert "still being recorded" in record(options=["--force"], check=False)[1].stderr
         finish(recorder)
     assert numbers("trace") == [0]
+
+
+def test_export_writes_nothing_into_a_trace():
+    record("small=5")
+    record("small=1", output="other")
+    os.symlink("trace/metadata", "link")
+    os.symlink("trace/new.json", "dangling")
+    os.symlink("trace/.index", "shortcut")
+    os.link(next(Path("trace").glob("channel*")), "twin")
+    before = contents()
+    for place in ("trace/metadata", "trace/new.json", "trace/.state", "other/../trace/metadata",
+                  "link", "dangling", "shortcut/new", "twin"):
+        for source in ("trace", "other"):
+            result = build.run(build.CLI, "export", source, "--format=json", "-o", place,
+                               check=False)
+            assert result.returncode == 1 and "trace" in result.stderr, place
+    assert contents() == before
+    Path("metadata").write_text("no trace's")
+    build.run(build.CLI, "export", "trace", "-o", "beside.json")
