@@ -56,7 +56,7 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs CMocka]
 AS_IF([test "$enable_tools" = yes], [
 	PKG_CHECK_MODULES([BABELTRACE], [babeltrace2])
 	PKG_CHECK_MODULES([ELF], [libelf])
-	PKG_CHECK_MODULES([DW], [libdw])
+	PKG_CHECK_MODULES([DW], [libdw zlib])
 	AC_CHECK_HEADER([libiberty/demangle.h], [],
 		[AC_MSG_ERROR([probes need libiberty; install it or pass --disable-tools])])
 	AS_IF([test "$host_cpu" = x86_64], [

@@ -3,8 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libiberty/demangle.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -175,12 +173,26 @@ int probe_binary_open(const char *path, struct probe_binary **binary, struct pro
 	return error;
 }
 
+int probe_binary_adopt(struct probe_binary *binary, struct probe_binary *debug)
+{
+	binary->debug = debug;
+	for (size_t i = 0; i < debug->function_count; i++) {
+		if (!ARRAY_GROW(binary->functions, binary->function_count))
+			return -ENOMEM;
+		binary->functions[binary->function_count++] = debug->functions[i];
+	}
+	sort_functions(binary);
+	return 0;
+}
+
 void probe_binary_close(struct probe_binary *binary)
 {
 	if (!binary)
 		return;
 	elf_file_unmap(&binary->file);
+	probe_binary_close(binary->debug);
 	free(binary->functions);
+	free(binary->keys);
 	free(binary->sites);
 	free(binary);
 }
@@ -238,23 +250,4 @@ int probe_binary_find_symbol(const struct probe_binary *binary, const char *name
 	if (best->count == 1)
 		return 0;
 	return best->count ? -ENOTUNIQ : -ENOENT;
-}
-
-char *probe_demangle(const char *symbol)
-{
-	char *name = strncmp(symbol, "_Z", 2) ? NULL : cplus_demangle_v3(symbol, DMGL_NO_OPTS);
-	const char *clone = strchr(symbol, '.');
-	char *tag, *end, *whole;
-
-	if (!name)
-		return NULL;
-	while ((tag = strstr(name, "[abi:")) && (end = strchr(tag, ']')))
-		memmove(tag, end + 1, strlen(end + 1) + 1);
-	if (!clone)
-		return name;
-	/* A clone takes other arguments than its original, so it must not share its name. */
-	if (asprintf(&whole, "%s%s", name, clone) < 0)
-		whole = NULL;
-	free(name);
-	return whole;
 }

@@ -15,6 +15,11 @@ struct probe_function {
 	bool indirect; /* an IFUNC: the address is its resolver's */
 };
 
+struct probe_key {
+	uint64_t hash;
+	const struct probe_function *function;
+};
+
 struct probe_sdt_site {
 	const char *provider;
 	const char *name;
@@ -27,11 +32,13 @@ struct probe_binary {
 	struct elf_file file;
 	struct probe_function *functions; /* sorted by name, then by address */
 	size_t function_count;
+	struct probe_key *keys; /* see probe_binary_index(); or NULL */
 	struct probe_sdt_site *sites;
 	size_t site_count;
 	const char *soname; /* or NULL */
 	uint64_t entry;
 	bool is_go;
+	struct probe_binary *debug; /* or NULL */
 };
 
 /* Keeps no descriptor. Returns 0, -ENOEXEC for a damaged or foreign file, or another -errno. */
@@ -50,7 +57,7 @@ int probe_binary_read(int fd, const char *path, struct probe_binary **binary,
 int probe_binary_find_symbol(const struct probe_binary *binary, const char *name, uint64_t site,
 			     uint64_t *address) MUST_CHECK;
 
-/* A C++ symbol's qualified name without parameters, to be freed. NULL for any other symbol. */
-char *probe_demangle(const char *symbol);
+/* Adds the functions of a separate debug file, and takes it over. Returns 0 or -ENOMEM. */
+int probe_binary_adopt(struct probe_binary *binary, struct probe_binary *debug) MUST_CHECK;
 
 #endif

@@ -2,63 +2,11 @@
 #include "binary/spec.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/schema/bookkeeping.h"
-
-#define BLANKS " \t"
-#define DIGITS "0123456789"
-#define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
-
-static const struct {
-	const char *name;
-	struct probe_type type;
-} types[] = {
-	{"int", {PROBE_SIGNED, 4}},   {"long", {PROBE_SIGNED, 8}},  {"s8", {PROBE_SIGNED, 1}},
-	{"s16", {PROBE_SIGNED, 2}},   {"s32", {PROBE_SIGNED, 4}},   {"s64", {PROBE_SIGNED, 8}},
-	{"u8", {PROBE_UNSIGNED, 1}},  {"u16", {PROBE_UNSIGNED, 2}}, {"u32", {PROBE_UNSIGNED, 4}},
-	{"u64", {PROBE_UNSIGNED, 8}}, {"ptr", {PROBE_POINTER, 8}},  {"double", {PROBE_REAL, 8}},
-	{"str", {PROBE_STRING, 8}},
-};
-
-struct parser {
-	struct probe_spec *spec;
-	const char *at;
-	struct probe_problem *problem;
-};
-
-static int reject(const struct parser *parser, const char *why)
-{
-	return probe_fail(parser->problem, -EINVAL, "probe '%.200s', column %td: %s",
-			  parser->spec->text, parser->at - parser->spec->text + 1, why);
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-	return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static void skip_blanks(struct parser *parser)
-{
-	parser->at += strspn(parser->at, BLANKS);
-}
-
-static bool take(struct parser *parser, const char *token)
-{
-	skip_blanks(parser);
-	if (!starts_with(parser->at, token))
-		return false;
-	parser->at += strlen(token);
-	return true;
-}
-
-static bool take_word(struct parser *parser, const char *word)
-{
-	skip_blanks(parser);
-	return strspn(parser->at, WORD) == strlen(word) && take(parser, word);
-}
+#include "binary/arguments.h"
+#include "common/base/array.h"
 
 /* The length of a piece of a C++ name whose punctuation is not ours, or 0. */
 static size_t cxx_token(const char *at)
@@ -90,6 +38,8 @@ static const char *part_end(const char *at)
 
 		if (!token && !depth && (strchr(":(@", *at) || starts_with(at, "->")))
 			break;
+		if (!token && starts_with(at, "->"))
+			token = 2;
 		if (*at == '<')
 			depth++;
 		else if (*at == '>' && depth)
@@ -138,57 +88,18 @@ static int parse_names(struct parser *parser)
 	return error;
 }
 
-static int parse_type(struct parser *parser, struct probe_type *type)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
-		if (take_word(parser, types[i].name)) {
-			*type = types[i].type;
-			return 0;
-		}
-	}
-	return reject(parser, "expected a type: int, long, s8, s16, s32, s64, u8, u16, u32, u64, "
-			      "ptr, double or str");
-}
-
-static int parse_field(struct parser *parser)
+static int parse_address(struct parser *parser)
 {
 	struct probe_spec *spec = parser->spec;
-	struct probe_field *field = &spec->fields[spec->field_count];
-	size_t length;
+	char *end;
 
-	if (spec->field_count == PROBE_MAX_FIELDS)
-		return reject(parser, "a probe has at most 16 arguments");
-	if (parse_type(parser, &field->type))
-		return -EINVAL;
-	skip_blanks(parser);
-	length = strspn(parser->at, WORD);
-	if (length > PROBE_MAX_FIELD_NAME || strspn(parser->at, DIGITS))
-		return reject(parser, "expected an identifier of at most 63 characters");
-	if (length)
-		memcpy(field->name, parser->at, length);
-	else
-		snprintf(field->name, sizeof(field->name), "arg%u", spec->field_count + 1);
-	if (strcmp(field->name, PROBE_FRAME_FIELD) == 0)
-		return reject(parser, "this name is the tracer's own");
-	for (unsigned i = 0; i < spec->field_count; i++) {
-		if (strcmp(spec->fields[i].name, field->name) == 0)
-			return reject(parser, "two arguments have this name");
-	}
-	parser->at += length;
-	spec->field_count++;
-	return 0;
-}
-
-static int parse_fields(struct parser *parser)
-{
-	parser->spec->has_fields = take(parser, "(");
-	if (!parser->spec->has_fields || take(parser, ")"))
+	if (spec->kind != PROBE_FUNCTION || strncasecmp(spec->name, "0x", 2) != 0)
 		return 0;
-	do {
-		if (parse_field(parser))
-			return -EINVAL;
-	} while (take(parser, ","));
-	return take(parser, ")") ? 0 : reject(parser, "expected ',' or ')'");
+	errno = 0;
+	spec->address = strtoull(spec->name, &end, 16);
+	if (*end || errno || !spec->address)
+		return reject(parser, "expected an address in the file, such as 0x1139");
+	return spec->binary ? 0 : reject(parser, "an address needs its file, as in ./app:0x1139");
 }
 
 static int parse_function_suffixes(struct parser *parser)
@@ -196,7 +107,7 @@ static int parse_function_suffixes(struct parser *parser)
 	struct probe_spec *spec = parser->spec;
 
 	spec->has_result = take(parser, "->");
-	if (spec->has_result && parse_type(parser, &spec->result.type))
+	if (spec->has_result && arguments_parse_type(parser, &spec->result.type))
 		return -EINVAL;
 	if (!take(parser, "@"))
 		spec->when = PROBE_AT_ENTRY | (spec->has_result ? PROBE_AT_RETURN : 0);
@@ -224,7 +135,7 @@ static int parse(struct parser *parser)
 	parser->at = parser->spec->text;
 	error = parse_names(parser);
 	if (!error)
-		error = parse_fields(parser);
+		error = parse_address(parser) ?: arguments_parse(parser);
 	if (!error && parser->spec->kind == PROBE_FUNCTION)
 		error = parse_function_suffixes(parser);
 	if (error)
@@ -258,7 +169,18 @@ void probe_spec_fini(struct probe_spec *spec)
 	free(spec->binary);
 	free(spec->provider);
 	free(spec->name);
+	free(spec->signature);
+	arguments_clear(spec);
 	*spec = (struct probe_spec){0};
+}
+
+int probe_spec_field(const struct probe_spec *spec, const char *name)
+{
+	for (unsigned i = 0; i < spec->field_count; i++) {
+		if (!strcmp(spec->fields[i].name, name))
+			return (int)i;
+	}
+	return -1;
 }
 
 static int parse_item(struct probe_item *item, const char *text, struct probe_problem *problem)

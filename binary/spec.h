@@ -13,6 +13,10 @@
 #define PROBE_MAX_FIELD_NAME 63
 #define PROBE_MAX_SPEC_LENGTH 8191
 
+#define PROBE_DIGITS "0123456789"
+#define PROBE_WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" PROBE_DIGITS
+#define PROBE_ALL_ARGUMENTS "..."
+
 enum probe_kind {
 	PROBE_FUNCTION,
 	PROBE_SDT,
@@ -43,17 +47,33 @@ struct probe_field {
 
 #define PROBE_DEFAULT_RESULT ((struct probe_field){"retval", {PROBE_SIGNED, 8}})
 
+/* More about a field. Its type has no size if debug information is to give it. */
+struct probe_wish {
+	char *path;   /* "order->id" or PROBE_ALL_ARGUMENTS, with no blanks */
+	char *length; /* of text: a number, another field's name, or a path. Or NULL. */
+};
+
+enum probe_list {
+	PROBE_LIST_NONE,
+	PROBE_LIST_TYPED, /* arguments by position; it may be empty */
+	PROBE_LIST_PATHS, /* arguments by name, from debug information */
+};
+
 struct probe_spec {
 	enum probe_kind kind;
 	char *text;     /* as the user wrote it */
 	char *binary;   /* NULL for every object */
 	char *provider; /* SDT only */
 	char *name;
-	unsigned when;   /* enum probe_when */
-	bool has_fields; /* even an empty list */
+	uint64_t address; /* if the name is one, else 0 */
+	char *signature;  /* "(int, char *) const", if a list may be one. Else NULL. */
+	bool is_signature_sure;
+	unsigned when; /* enum probe_when */
+	enum probe_list list;
 	bool has_result;
 	unsigned field_count;
 	struct probe_field fields[PROBE_MAX_FIELDS];
+	struct probe_wish wishes[PROBE_MAX_FIELDS];
 	struct probe_field result;
 };
 
@@ -61,6 +81,9 @@ struct probe_spec {
 int probe_spec_parse(struct probe_spec *spec, enum probe_kind kind, const char *text,
 		     struct probe_problem *problem) MUST_CHECK;
 void probe_spec_fini(struct probe_spec *spec);
+
+/* The index of the field of this name, or -1. */
+int probe_spec_field(const struct probe_spec *spec, const char *name);
 
 /* One item of LTTNG_UST_PROBES. Without a prefix it may have a reading of each kind. */
 struct probe_item {

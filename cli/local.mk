@@ -14,6 +14,7 @@ completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = cli/completion/lttng-ust
 
 include cli/base/local.mk
+include cli/debug/local.mk
 include cli/trace/local.mk
 include cli/analysis/local.mk
 include cli/report/local.mk

@@ -22,6 +22,7 @@ liblttng_ust_userspace_probe_la_SOURCES = \
 	liblttng-ust-userspace-probe/attach/rebuild.c \
 	liblttng-ust-userspace-probe/attach/report.c \
 	liblttng-ust-userspace-probe/attach/sdt.c \
+	liblttng-ust-userspace-probe/attach/signature.c \
 	liblttng-ust-userspace-probe/attach/targets.c \
 	liblttng-ust-userspace-probe/hit/callers.c \
 	liblttng-ust-userspace-probe/hit/hit.c \

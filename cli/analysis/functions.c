@@ -2,8 +2,9 @@
 
 #include <inttypes.h>
 
-#include "binary/binary.h"
+#include "binary/name.h"
 #include "cli/base/message.h"
+#include "cli/debug/file.h"
 
 #define CACHE_BITS 12
 #define MAX_BUILD_ID_SIZE 64
@@ -172,7 +173,6 @@ static const struct mapping *find_mapping(const struct functions *functions,
 	return mapping;
 }
 
-/* Of a function's aliases, the one with the fewest leading underscores, then the shortest. */
 static int compare_functions(const void *left, const void *right)
 {
 	const struct probe_function *a = *(const struct probe_function *const *)left;
@@ -180,8 +180,7 @@ static int compare_functions(const void *left, const void *right)
 
 	if (a->address != b->address)
 		return a->address < b->address ? -1 : 1;
-	return (int)strspn(a->name, "_") - (int)strspn(b->name, "_")
-		       ?: (int)strlen(a->name) - (int)strlen(b->name) ?: strcmp(a->name, b->name);
+	return probe_compare_plainness(a->name, b->name);
 }
 
 static bool is_same_build(const struct mapping *mapping)
@@ -204,6 +203,7 @@ static void read_file(struct file *file)
 		cli_message_once("the functions of %s have no names: %s", file->path, problem.text);
 		return;
 	}
+	debug_file_close(debug_file_open(file->binary, file->path, -1));
 	count = file->binary->function_count;
 	file->by_address = must(calloc(count + 1, sizeof(*file->by_address)));
 	for (size_t i = 0; i < count; i++)

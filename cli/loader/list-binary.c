@@ -12,6 +12,7 @@
 
 #include "cli/base/message.h"
 #include "cli/base/status.h"
+#include "cli/debug/functions.h"
 #include "cli/loader/libraries.h"
 #include "cli/loader/linkage.h"
 #include "cli/loader/loader.h"
@@ -30,6 +31,7 @@ enum section {
 	MARKERS,
 	SITES,
 	FUNCTIONS,
+	INLINED,
 	SECTION_COUNT,
 };
 
@@ -41,6 +43,7 @@ static const struct {
 	[MARKERS] = {"Markers (record -e)", "marker"},
 	[SITES] = {"SDT sites (record --sdt)", "sdt"},
 	[FUNCTIONS] = {"Functions (record --probe)", "function"},
+	[INLINED] = {"Only inlined, so not to be probed", "inlined"},
 };
 
 struct listing {
@@ -63,16 +66,21 @@ static bool any_matches(struct listing *listing, const struct words *patterns, c
 	return any;
 }
 
+static bool is_wanted(struct listing *listing, const char *name)
+{
+	const struct list_wishes *wishes = listing->wishes;
+
+	return (!wishes->included->count || any_matches(listing, wishes->included, name)) &&
+	       !any_matches(listing, wishes->excluded, name);
+}
+
 /* In JSON, `detail` is the object's other members, each after a comma. */
-static void add_line(struct listing *listing, enum section section, const char *name,
-		     const char *detail)
+static void add_any_line(struct listing *listing, enum section section, const char *name,
+			 const char *detail)
 {
 	const struct list_wishes *wishes = listing->wishes;
 	struct text line = {0};
 
-	if ((wishes->included->count && !any_matches(listing, wishes->included, name)) ||
-	    any_matches(listing, wishes->excluded, name))
-		return;
 	if (wishes->as_json) {
 		text_printf(&line, "{\"kind\":\"%s\",\"name\":", sections[section].kind);
 		text_add_escaped(&line, name, ESCAPE_JSON);
@@ -82,6 +90,13 @@ static void add_line(struct listing *listing, enum section section, const char *
 	}
 	words_add(&listing->lines[section], strdup(text_string(&line)));
 	text_fini(&line);
+}
+
+static void add_line(struct listing *listing, enum section section, const char *name,
+		     const char *detail)
+{
+	if (is_wanted(listing, name))
+		add_any_line(listing, section, name, detail);
 }
 
 static void add_json_member(struct text *out, const char *key, const char *value)
@@ -287,7 +302,7 @@ static bool add_events(struct listing *listing, const struct probe_binary *binar
 	return run_reporter(listing, &binary->file, path, &request);
 }
 
-static void add_probe_targets(struct listing *listing, const struct probe_binary *binary)
+static void add_sites(struct listing *listing, const struct probe_binary *binary)
 {
 	for (size_t i = 0; i < binary->site_count; i++) {
 		char *name = format("%s:%s", binary->sites[i].provider, binary->sites[i].name);
@@ -301,13 +316,51 @@ static void add_probe_targets(struct listing *listing, const struct probe_binary
 		text_fini(&detail);
 		free(name);
 	}
-	for (size_t i = 0; i < binary->function_count; i++) {
-		const char *symbol = binary->functions[i].name;
-		char *demangled = probe_demangle(symbol);
+}
 
-		add_line(listing, FUNCTIONS, demangled ? demangled : symbol, "");
-		free(demangled);
+static void add_function(struct listing *listing, enum section section,
+			 const struct function_row *row)
+{
+	char *probe = format("%s%s", row->name, row->overload);
+	struct text detail = {0};
+
+	if (listing->wishes->as_json) {
+		add_json_member(&detail, "probe", probe);
+		add_json_member(&detail, "symbol", *row->symbol ? row->symbol : row->name);
+		add_json_member(&detail, "signature", row->signature);
+		text_printf(&detail, ",\"inlined\":%s", row->inlining ? "true" : "false");
+	} else {
+		text_add(&detail, strncmp(row->signature, row->overload, strlen(row->signature))
+					  ? row->signature
+					  : "");
+		text_add(&detail, row->inlining == INLINED_ALSO ? "  [also inlined]" : "");
 	}
+	if (is_wanted(listing, row->name))
+		add_any_line(listing, section, listing->wishes->as_json ? row->name : probe,
+			     text_string(&detail));
+	text_fini(&detail);
+	free(probe);
+}
+
+static void add_functions(struct listing *listing, const char *path)
+{
+	struct probe_problem problem;
+	struct function_row *rows;
+	struct search *search;
+	size_t count;
+
+	if (search_open(&search, path, -1, &problem)) {
+		cli_message("%s", problem.text);
+		return;
+	}
+	rows = functions_describe(search, &count);
+	for (size_t i = 0; i < count; i++) {
+		add_function(listing, rows[i].inlining == INLINED_ONLY ? INLINED : FUNCTIONS,
+			     &rows[i]);
+		function_row_fini(&rows[i]);
+	}
+	free(rows);
+	search_close(search);
 }
 
 int list_binary(const char *name, const struct list_wishes *wishes)
@@ -320,10 +373,12 @@ int list_binary(const char *name, const struct list_wishes *wishes)
 	if (!binary)
 		return CLI_FAILED;
 	has_events = add_events(&listing, binary, path.text);
-	add_probe_targets(&listing, binary);
+	add_sites(&listing, binary);
+	add_functions(&listing, path.text);
 	probe_binary_close(binary);
 	for (enum section section = 0; section < SECTION_COUNT; section++) {
-		if (has_events || section >= SITES)
+		if (section == INLINED ? listing.lines[section].count
+				       : has_events || section >= SITES)
 			print_lines(&listing, section);
 		words_fini(&listing.lines[section]);
 	}

@@ -346,7 +346,8 @@ static const struct option_row source_rows[] = {
 	 .adds_up = true, .take = take_helpers},
 	{"probe", "SPEC",
 	 "also calls of a function, with no change to the program:\n"
-	 "[BINARY:]FUNCTION[(TYPE NAME, ...)][->TYPE][@entry|@return|@both]",
+	 "[BINARY:]FUNCTION[(ARGUMENTS)][->TYPE][@entry|@return|@both]\n"
+	 "with (int fd, str name), or from DWARF, (...) or (order->id)",
 	 .adds_up = true, .take = take_probe},
 	{"sdt", "SPEC", "also an SDT site: [BINARY:]PROVIDER:NAME[(TYPE NAME, ...)]",
 	 .adds_up = true, .take = take_sdt},

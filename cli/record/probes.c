@@ -9,9 +9,10 @@
 
 #include "cli/base/map.h"
 #include "cli/base/message.h"
-#include "cli/base/allocate.h"
+#include "cli/debug/search.h"
 
 #define MAX_PROBLEMS 100000
+#define FEW_PROBES 16
 
 /* An object that a process has loaded. Its key is its path, then its file's identity. */
 struct object {
@@ -24,7 +25,7 @@ struct probes {
 	bool was_asked;
 	bool *was_found; /* for each specification */
 	struct map objects;
-	struct map problems; /* the keys are the texts */
+	struct map problems, notes; /* the keys are the texts */
 };
 
 /* The command may change its folder, so a relative path is fixed now. */
@@ -97,23 +98,42 @@ static void answer_specs(const struct probe_request *request, struct buffer *ans
 	}
 }
 
+static void remember(struct map *texts, const char *text)
+{
+	if (texts->count < MAX_PROBLEMS && !map_find(texts, text, strlen(text)))
+		map_add(texts, text, strlen(text));
+}
+
+static void remember_all(struct map *texts, struct words *words)
+{
+	for (size_t i = 0; i < words->count; i++)
+		remember(texts, words->items[i]);
+	words_fini(words);
+}
+
 static int look_up(struct probes *probes, const char *path, int fd, struct buffer *answer)
 {
+	struct search_report report = {0};
 	struct probe_problem problem;
-	struct probe_binary *binary;
-	const int error = probe_binary_read(fd, path, &binary, &problem);
+	struct search *search;
+	const int error = search_open(&search, path, fd, &problem);
 
-	for (size_t i = 0; !error && i < probes->request->count; i++) {
+	if (error)
+		return error;
+	if (probes->request->count > FEW_PROBES)
+		probe_binary_index(search_binary(search));
+	for (size_t i = 0; i < probes->request->count; i++) {
 		struct probe_matches matches = {0};
 
-		answer->failed |=
-			!probe_matches_find(&matches, &probes->request->specs[i], path, binary);
+		search_find(search, &probes->request->specs[i], &matches, &report);
 		probes->was_found[i] |= matches.count > 0;
 		probe_put_matches(answer, &matches);
 		probe_matches_fini(&matches);
 	}
-	probe_binary_close(binary);
-	return error;
+	remember_all(&probes->problems, &report.problems);
+	remember_all(&probes->notes, &report.notes);
+	search_close(search);
+	return 0;
 }
 
 /* A build starts thousands of programs that load the same libraries, so answers are kept. */
@@ -159,18 +179,20 @@ int probes_answer(struct probes *probes, const struct buffer *question, int pass
 		answer_specs(probes->request, answer);
 	else if (which == PROBE_ASK_MATCHES)
 		error = answer_matches(probes, text, passed_fd, answer);
-	else if (probes->problems.count < MAX_PROBLEMS &&
-		 !map_find(&probes->problems, text, strlen(text)))
-		map_add(&probes->problems, text, strlen(text));
+	else
+		remember(&probes->problems, text);
 	pthread_mutex_unlock(&probes->lock);
 	return answer->failed ? -ENOMEM : error;
 }
 
-static void explain_absence(const struct probes *probes, const struct probe_spec *spec)
+/* Near matches are slow to find, so `is_brief` leaves them out. */
+static void explain_absence(const struct probes *probes, const struct probe_spec *spec,
+			    bool is_brief)
 {
 	struct probe_problem problem;
-	struct probe_near near = {0};
-	struct probe_binary *binary;
+	struct probe_near near = {.saw_binary = is_brief};
+	struct search *search;
+	bool is_inlined = false;
 
 	if (!probes->was_asked) {
 		cli_message("probe '%.200s': not found, because no process loaded the probe "
@@ -178,16 +200,24 @@ static void explain_absence(const struct probes *probes, const struct probe_spec
 			    spec->text);
 		return;
 	}
-	for (size_t i = 0; i < probes->objects.count; i++) {
+	for (size_t i = 0; i < probes->objects.count && !is_brief; i++) {
 		const char *path = map_key(&probes->objects, probes->objects.records[i]);
 
-		if (probe_binary_open(path, &binary, &problem))
+		if (search_open(&search, path, -1, &problem))
 			continue;
-		probe_near_search(&near, spec, path, binary);
-		probe_binary_close(binary);
+		probe_near_search(&near, spec, path, search_binary(search));
+		/* The debug information of every library would take seconds to read. */
+		if (spec->binary || !search_binary(search)->soname)
+			is_inlined = is_inlined || search_finds_inlined(search, spec);
+		search_close(search);
 	}
 	probe_near_explain(&near, spec, &problem);
-	cli_message("%s", problem.text);
+	if (is_inlined && !near.saw_name)
+		cli_message("probe '%.200s': every call of this function was inlined; probe its "
+			    "caller, or build with -fno-inline",
+			    spec->text);
+	else
+		cli_message("%s", problem.text);
 }
 
 bool probes_all_served(const struct probes *probes)
@@ -197,10 +227,14 @@ bool probes_all_served(const struct probes *probes)
 
 void probes_report(const struct probes *probes)
 {
+	size_t absent = 0;
+
+	for (size_t i = 0; i < probes->notes.count; i++)
+		cli_message("%s", map_key(&probes->notes, probes->notes.records[i]));
 	for (size_t i = 0; i < probes->problems.count; i++)
 		cli_message("%s", map_key(&probes->problems, probes->problems.records[i]));
 	for (size_t i = 0; i < probes->request->count; i++) {
 		if (!probes->was_found[i])
-			explain_absence(probes, &probes->request->specs[i]);
+			explain_absence(probes, &probes->request->specs[i], ++absent > FEW_PROBES);
 	}
 }

@@ -8,7 +8,7 @@
 
 /* `*answer` is for buffer_fini(), and the cursor over it has failed unless all went well. */
 static struct wire_cursor ask(struct recorder *recorder, enum probe_question which,
-			      const char *text, int fd, struct buffer *answer)
+			      const char *text, int fd, bool is_slow, struct buffer *answer)
 {
 	struct buffer question = {0};
 	int error;
@@ -16,7 +16,7 @@ static struct wire_cursor ask(struct recorder *recorder, enum probe_question whi
 	*answer = (struct buffer){0};
 	wire_put_u32(&question, which);
 	wire_put_text(&question, text);
-	error = lttng_ust_private_recorder_ask(recorder, &question, fd, answer);
+	error = lttng_ust_private_recorder_ask(recorder, &question, fd, is_slow, answer);
 	buffer_fini(&question);
 	return error ? (struct wire_cursor){.failed = true} : wire_cursor_over(answer);
 }
@@ -25,7 +25,7 @@ struct attachment *ask_for_attachments(struct recorder *recorder)
 {
 	struct attachment *first = NULL, **last = &first;
 	struct buffer answer;
-	struct wire_cursor cursor = ask(recorder, PROBE_ASK_SPECS, "", -1, &answer);
+	struct wire_cursor cursor = ask(recorder, PROBE_ASK_SPECS, "", -1, false, &answer);
 	const bool allow_trap = wire_get_u32(&cursor);
 
 	while (cursor.left && !cursor.failed) {
@@ -63,6 +63,14 @@ void ask_free_attachments(struct attachment *first)
 	}
 }
 
+static bool needs_debug_information(const struct attachment *attachment)
+{
+	while (attachment && attachment->spec->list != PROBE_LIST_PATHS &&
+	       !attachment->spec->signature)
+		attachment = attachment->next;
+	return attachment;
+}
+
 /* Returns the first attachment that is not this recorder's. */
 static struct attachment *ask_one(struct object *object, struct attachment *attachment)
 {
@@ -72,7 +80,8 @@ static struct attachment *ask_one(struct object *object, struct attachment *atta
 	struct buffer answer = {0};
 
 	if (fd >= 0) {
-		cursor = ask(recorder, PROBE_ASK_MATCHES, object->path, fd, &answer);
+		cursor = ask(recorder, PROBE_ASK_MATCHES, object->path, fd,
+			     needs_debug_information(attachment), &answer);
 		close(fd);
 	}
 	for (; attachment && attachment->recorder == recorder; attachment = attachment->next) {
@@ -93,7 +102,8 @@ void ask_for_matches(struct object *object, struct attachment *first)
 bool ask_to_tell(struct recorder *recorder, const char *problem)
 {
 	struct buffer answer;
-	const struct wire_cursor cursor = ask(recorder, PROBE_TELL_PROBLEM, problem, -1, &answer);
+	const struct wire_cursor cursor =
+		ask(recorder, PROBE_TELL_PROBLEM, problem, -1, false, &answer);
 
 	buffer_fini(&answer);
 	return !cursor.failed;

@@ -73,11 +73,14 @@ int hooks_open_point(struct visit *visit, uint64_t address, enum probe_kind kind
 static bool is_same(const struct hook *hook, const struct hook *model,
 		    const struct argument *arguments)
 {
-	if (hook->event != model->event || hook->action != model->action)
+	if (hook->event != model->event || hook->action != model->action ||
+	    hook->argument_count != model->argument_count)
 		return false;
 	for (unsigned i = 0; i < model->argument_count; i++) {
 		if (memcmp(&hook->arguments[i].operand, &arguments[i].operand,
-			   sizeof(struct operand)) != 0)
+			   sizeof(struct operand)) != 0 ||
+		    memcmp(&hook->arguments[i].path, &arguments[i].path,
+			   sizeof(struct probe_path)) != 0)
 			return false;
 	}
 	return true;
@@ -104,7 +107,8 @@ static struct hook *create(const struct hook *model, const struct argument *argu
 	for (unsigned i = 0; i < model->argument_count; i++) {
 		hook->arguments[i] = arguments[i];
 		hook->is_plain &= arguments[i].operand.kind != OPERAND_MEMORY &&
-				  arguments[i].recorded.class != PROBE_STRING;
+				  arguments[i].recorded.class != PROBE_STRING &&
+				  !arguments[i].path.bit_count;
 		hook->is_direct &= is_direct(&arguments[i]);
 	}
 	hook->is_direct &= hook->is_plain;

@@ -5,15 +5,14 @@
 
 #include "liblttng-ust-userspace-probe/attach/events.h"
 #include "liblttng-ust-userspace-probe/attach/report.h"
+#include "liblttng-ust-userspace-probe/attach/signature.h"
 #include "liblttng-ust-userspace-probe/attach/targets.h"
 
 struct site_reader {
 	struct symbol_resolver resolver;
 	const struct visit *visit;
 	const struct target *target;
-	struct probe_field fields[PROBE_MAX_FIELDS];
-	struct argument arguments[PROBE_MAX_FIELDS];
-	unsigned count;
+	struct signature *signature;
 };
 
 static int resolve(const struct symbol_resolver *self, const char *name, enum symbol_use use,
@@ -41,17 +40,16 @@ static int resolve(const struct symbol_resolver *self, const char *name, enum sy
 static void add_argument(struct site_reader *reader, unsigned position, struct operand operand)
 {
 	const struct probe_spec *spec = reader->target->attachment->spec;
-	struct probe_field *field = &reader->fields[reader->count];
+	struct probe_field field = {.type = {operand.type.class, sizeof(uint64_t)}};
 
-	if (spec->has_fields) {
-		*field = spec->fields[position];
-	} else {
-		snprintf(field->name, sizeof(field->name), "arg%u", position + 1);
-		field->type = (struct probe_type){operand.type.class, sizeof(uint64_t)};
-	}
-	if (field->type.class == PROBE_REAL && operand.type.size == sizeof(float))
-		field->type.size = sizeof(float);
-	reader->arguments[reader->count++] = (struct argument){operand, field->type};
+	if (spec->list == PROBE_LIST_TYPED)
+		field = spec->fields[position];
+	else
+		snprintf(field.name, sizeof(field.name), "arg%u", position + 1);
+	if (field.type.class == PROBE_REAL)
+		field.type.size =
+			operand.type.size == sizeof(float) ? sizeof(float) : sizeof(double);
+	signature_add(reader->signature, &field, operand);
 }
 
 /* An argument that cannot be located is left out, and the event is still counted. */
@@ -60,7 +58,8 @@ static int read_arguments(struct site_reader *reader, struct probe_problem *prob
 	const struct target *target = reader->target;
 	const struct probe_spec *spec = target->attachment->spec;
 	const char *text = target->site->operands + strspn(target->site->operands, " ");
-	unsigned wanted = spec->has_fields ? spec->field_count : PROBE_MAX_FIELDS, position;
+	unsigned wanted = spec->list == PROBE_LIST_TYPED ? spec->field_count : PROBE_MAX_FIELDS,
+		 position;
 	struct operand operand;
 
 	for (position = 0; *text && position < wanted; position++) {
@@ -77,6 +76,7 @@ static int read_arguments(struct site_reader *reader, struct probe_problem *prob
 	if (position < spec->field_count)
 		return probe_fail(problem, -EINVAL, "%u arguments were named, but it has %u",
 				  spec->field_count, position);
+	signature_add_lengths(reader->signature, spec);
 	return 0;
 }
 
@@ -128,14 +128,16 @@ int sdt_attach(struct visit *visit, const struct target *target, struct probe_pr
 				 &point, problem);
 	if (error)
 		return error;
+	reader.signature = signature_begin();
 	error = read_arguments(&reader, problem);
 	if (error)
 		return error;
-	model.event = events_declare(site->provider, site->name, "", reader.fields, reader.count);
-	model.argument_count = reader.count;
+	model.event = events_declare(site->provider, site->name, "", reader.signature->fields,
+				     reader.signature->field_count);
+	model.argument_count = reader.signature->argument_count;
 	if (site->semaphore)
 		model.semaphore = (uint16_t *)(visit->object->bias + site->semaphore);
-	if (!model.event || hooks_add(point, HOOK_ON_ARRIVAL, &model, reader.arguments))
+	if (!model.event || hooks_add(point, HOOK_ON_ARRIVAL, &model, reader.signature->arguments))
 		return probe_out_of_memory(problem);
 	return 0;
 }

@@ -8,7 +8,7 @@
 #include "liblttng-ust-userspace-probe/attach/report.h"
 #include "common/base/array.h"
 #include "common/base/pattern.h"
-#include "binary/match.h"
+#include "binary/name.h"
 
 struct search {
 	struct visit *visit;
@@ -72,8 +72,10 @@ static void add_match(struct search *search, struct attachment *attachment,
 		      struct probe_match *match)
 {
 	const struct probe_binary *binary = search->visit->binary;
-	struct target target = {
-		.attachment = attachment, .name = match->name, .address = match->address};
+	struct target target = {.attachment = attachment,
+				.match = match,
+				.name = match->name,
+				.address = match->address};
 	const bool needs_relocation = match->indirect || search->is_rewritten;
 
 	if (search->only_deferred && !needs_relocation)
@@ -106,7 +108,11 @@ static void find_targets(struct search *search, struct attachment *attachment)
 	}
 	for (size_t i = 0; i < matches->count; i++)
 		add_match(search, attachment, &matches->items[i]);
-	probe_matches_fini(matches);
+	if (matches->count && !attachment->is_answered &&
+	    attachment->spec->list == PROBE_LIST_PATHS)
+		report_problem("probe '%.200s' is recorded without its arguments: only `lttng-ust "
+			       "record` reads debug information, and none answered for %s",
+			       attachment->spec->text, basename(visit->object->path));
 }
 
 static bool has_text_relocations(const struct probe_binary *binary)
@@ -126,18 +132,6 @@ static const char *find_obstacle(const struct probe_binary *binary)
 	return NULL;
 }
 
-/* Of a function's aliases, `open` is plainer than `open64`, and that than `__open`. */
-static int compare_plainness(const char *a, const char *b)
-{
-	size_t a_rank = strspn(a, "_"), b_rank = strspn(b, "_");
-
-	if (a_rank == b_rank) {
-		a_rank = strlen(a);
-		b_rank = strlen(b);
-	}
-	return a_rank == b_rank ? strcmp(a, b) : a_rank < b_rank ? -1 : 1;
-}
-
 /* In order of address, so that a patch can take in the sites right behind it. */
 static int compare_targets(const void *left, const void *right)
 {
@@ -147,7 +141,7 @@ static int compare_targets(const void *left, const void *right)
 		return a->address < b->address ? -1 : 1;
 	if (!a->site != !b->site)
 		return a->site ? 1 : -1;
-	return compare_plainness(a->name, b->name);
+	return probe_compare_plainness(a->name, b->name);
 }
 
 static bool is_glob(const struct target *target)
@@ -234,6 +228,8 @@ bool targets_attach(struct visit *visit, struct attachment *first, bool only_def
 	for (struct attachment *attachment = first; attachment; attachment = attachment->next)
 		find_targets(&search, attachment);
 	attach_all(&search);
+	for (struct attachment *attachment = first; attachment; attachment = attachment->next)
+		probe_matches_fini(&attachment->matches);
 	free(search.targets);
 	return search.has_deferred;
 }

@@ -6,6 +6,7 @@
 
 struct target {
 	struct attachment *attachment;
+	const struct probe_match *match;
 	const struct probe_sdt_site *site; /* NULL for a function */
 	char *name;
 	uint64_t address; /* in the file */

@@ -15,8 +15,6 @@
 
 #define MAX_NESTING 8
 
-_Static_assert(HOOK_MAX_ARGUMENTS * sizeof(uint64_t) <= LTTNG_UST_STAGE_BYTES, "scalars must fit");
-
 struct nesting {
 	uintptr_t frame;
 	unsigned depth;
@@ -64,29 +62,69 @@ static ALWAYS_INLINE unsigned char *put(unsigned char *cursor, uint64_t value,
 	return cursor + argument->recorded.size;
 }
 
-static unsigned char *put_any(struct lttng_ust_stage *stage, unsigned char *cursor,
-			      const struct argument *argument,
-			      const struct arch_registers *registers)
+/* False if a pointer on the way is null or bad. */
+static bool follow(const struct probe_path *path, bool is_signed, uint64_t *value)
+{
+	const unsigned unused = 64 - path->bit_count;
+
+	for (unsigned i = 0; i < path->hop_count; i++) {
+		const unsigned size = i + 1 < path->hop_count ? sizeof(uint64_t) : path->size;
+
+		if (!*value)
+			return false;
+		*value += path->offsets[i];
+		if (size && !peek_integer(*value, size, value))
+			return false;
+	}
+	*value = *value >> path->bit_off << unused;
+	*value = is_signed ? (uint64_t)((int64_t)*value >> unused) : *value >> unused;
+	return true;
+}
+
+/* Gives 0 for what cannot be read. */
+static bool fetch(const struct argument *argument, const struct arch_registers *registers,
+		  uint64_t *value)
 {
 	const struct operand *operand = &argument->operand;
-	uint64_t value = evaluate(operand, registers);
 
+	*value = evaluate(operand, registers);
 	if (operand->is_thread_local)
-		value += (uintptr_t)__builtin_thread_pointer();
+		*value += (uintptr_t)__builtin_thread_pointer();
 	if (operand->kind == OPERAND_MEMORY)
-		value = peek_integer(value, operand->type.size);
-	if (argument->recorded.class == PROBE_STRING)
-		return peek_string(stage, cursor, value);
-	return put(lttng_ust_stage_reserve(stage, cursor, sizeof(value)), value, argument);
+		return peek_integer(*value, operand->type.size, value);
+	return !argument->path.bit_count ||
+	       follow(&argument->path, operand->type.class == PROBE_SIGNED, value);
+}
+
+static size_t text_limit(const struct argument *length, uint64_t value)
+{
+	value = widen(widen(value, length->operand.type), length->recorded);
+	return (int64_t)value < 0 ? 0 : value;
 }
 
 static void record(const struct job *job)
 {
 	const struct hook *hook = job->hook;
 	unsigned char *cursor = lttng_ust_stage_begin(job->stage, job->stage->flags);
+	size_t limit = SIZE_MAX;
 
-	for (unsigned i = 0; job->registers && i < hook->argument_count; i++)
-		cursor = put_any(job->stage, cursor, &hook->arguments[i], job->registers);
+	for (unsigned i = 0; job->registers && i < hook->argument_count; i++) {
+		const struct argument *argument = &hook->arguments[i];
+		uint64_t value;
+		const bool is_read = fetch(argument, job->registers, &value);
+
+		if (argument->is_length) {
+			limit = text_limit(argument, value);
+		} else if (argument->recorded.class == PROBE_STRING) {
+			cursor = is_read ? peek_string(job->stage, cursor, value, limit)
+					 : lttng_ust_stage_string(job->stage, cursor,
+								  PEEK_UNREADABLE);
+			limit = SIZE_MAX;
+		} else {
+			cursor = put(lttng_ust_stage_reserve(job->stage, cursor, sizeof(value)),
+				     value, argument);
+		}
+	}
 	lttng_ust_stage_commit(job->stage, cursor, hook->event, (const void *)job->point->address);
 }
 

@@ -4,11 +4,9 @@
 
 #include <lttng/ust-event.h>
 
+#include "binary/value.h"
 #include "liblttng-ust-userspace-probe/hit/returns.h"
 #include "liblttng-ust/own/work.h"
-
-/* A call's frame follows the arguments that the user named. */
-#define HOOK_MAX_ARGUMENTS (PROBE_MAX_FIELDS + 1)
 
 enum hook_side {
 	HOOK_ON_ARRIVAL,
@@ -18,6 +16,8 @@ enum hook_side {
 struct argument {
 	struct operand operand;
 	struct probe_type recorded;
+	bool is_length;         /* of the next one's text, and not recorded itself */
+	struct probe_path path; /* from the operand to the value, unless its bit_count is 0 */
 };
 
 struct attachment;

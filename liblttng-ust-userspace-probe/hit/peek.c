@@ -11,7 +11,6 @@
 
 #define MAX_STRING_LENGTH 4095
 #define CHUNK 256 /* divides every page size */
-#define UNREADABLE "(unreadable)"
 
 /* The kernel reads the new mask before it finds that -1 is no operation. */
 static bool is_readable(uintptr_t address)
@@ -36,26 +35,29 @@ static bool copy(void *buffer, uintptr_t address, size_t size)
 	return true;
 }
 
-uint64_t peek_integer(uintptr_t address, size_t size)
+bool peek_integer(uintptr_t address, size_t size, uint64_t *value)
 {
-	uint64_t value = 0;
-
-	return copy(&value, address, size) ? value : 0;
+	*value = 0;
+	if (copy(value, address, size))
+		return true;
+	*value = 0;
+	return false;
 }
 
-unsigned char *peek_string(struct lttng_ust_stage *stage, unsigned char *cursor, uintptr_t address)
+unsigned char *peek_string(struct lttng_ust_stage *stage, unsigned char *cursor, uintptr_t address,
+			   size_t limit)
 {
 	char chunk[CHUNK];
 	size_t done = 0;
 
 	if (!address)
 		return lttng_ust_stage_string(stage, cursor, NULL);
-	while (done < MAX_STRING_LENGTH) {
-		size_t size = MIN(CHUNK - (address + done) % CHUNK, MAX_STRING_LENGTH - done),
-		       length;
+	limit = MIN(limit, MAX_STRING_LENGTH);
+	while (done < limit) {
+		size_t size = MIN(CHUNK - (address + done) % CHUNK, limit - done), length;
 
 		if (!copy(chunk, address + done, size))
-			return lttng_ust_stage_string(stage, cursor, done ? "" : UNREADABLE);
+			return lttng_ust_stage_string(stage, cursor, done ? "" : PEEK_UNREADABLE);
 		length = strnlen(chunk, size);
 		cursor = lttng_ust_stage_elements(stage, cursor, chunk, length, 1);
 		if (length < size)

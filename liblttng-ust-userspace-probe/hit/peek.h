@@ -3,11 +3,16 @@
 #define PROBE_HIT_PEEK_H
 
 #include <lttng/ust-stage.h>
+#include <stdbool.h>
 
-/* Gives 0 for a bad address. */
-uint64_t peek_integer(uintptr_t address, size_t size);
+#define PEEK_UNREADABLE "(unreadable)"
 
-/* Appends the string, cut at 4095 bytes or where its memory ends, or else a placeholder. */
-unsigned char *peek_string(struct lttng_ust_stage *stage, unsigned char *cursor, uintptr_t address);
+/* For a bad address it gives 0, and is false. */
+bool peek_integer(uintptr_t address, size_t size, uint64_t *value);
+
+/* Appends the string, cut at `limit`, at 4095 bytes or where its memory ends, or else a
+ * placeholder. */
+unsigned char *peek_string(struct lttng_ust_stage *stage, unsigned char *cursor, uintptr_t address,
+			   size_t limit);
 
 #endif

@@ -57,9 +57,15 @@ void arch_argument_operands(const struct probe_field *fields, unsigned count,
 			    struct operand *operands);
 struct operand arch_result_operand(struct probe_type type);
 
+/* A register by its number in DWARF, without a type. Any other number gives the constant 0. */
+struct operand arch_dwarf_operand(unsigned number);
+
 /* What is known about one file's code. It borrows the binary. NULL when memory ran out. */
 struct arch_code *arch_code_create(const struct probe_binary *binary);
 void arch_code_destroy(struct arch_code *code);
+
+/* By its symbol or its unwind table; without either, by something that leads there. */
+bool arch_code_starts_function(struct arch_code *code, uint64_t address);
 
 /* False when the stack holds no return address as the code at this file address starts. */
 bool arch_code_is_called(const struct arch_code *code, uint64_t address);

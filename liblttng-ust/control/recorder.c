@@ -24,6 +24,7 @@
 
 /* How long to wait for a recorder that has let one wait run out, until it answers again. */
 #define IMPATIENT_MS 20
+#define SLOW_ANSWER_MS 60000 /* for reading the debug information of a large program */
 
 struct contact {
 	char addresses[3 * SETTINGS_ADDRESS_BYTES];
@@ -451,7 +452,7 @@ struct recorder *lttng_ust_private_recorder_of_probes(void)
 
 /* On a connection of its own and under no lock, since the caller may hold the loader's. */
 int lttng_ust_private_recorder_ask(struct recorder *recorder, const struct buffer *question,
-				   int passed_fd, struct buffer *answer)
+				   int passed_fd, bool is_slow, struct buffer *answer)
 {
 	const int fd = question->failed
 			       ? -ENOMEM
@@ -462,6 +463,8 @@ int lttng_ust_private_recorder_ask(struct recorder *recorder, const struct buffe
 
 	if (fd < 0)
 		return note_outcome(recorder, fd);
+	if (is_slow && exchange.timeout_ms > IMPATIENT_MS && exchange.timeout_ms < SLOW_ANSWER_MS)
+		exchange.timeout_ms = SLOW_ANSWER_MS;
 	result = wire_send(&exchange, header, question->data, passed_fd);
 	if (!result)
 		result = wire_recv(&exchange, &header, answer, WIRE_MAX_REQUEST_BYTES, NULL);

@@ -24,9 +24,12 @@ EXPORT void lttng_ust_private_recorder_close(struct recorder *recorder);
 /* The open link that was opened first, among those whose recorder asks for probes; or NULL. */
 EXPORT struct recorder *lttng_ust_private_recorder_of_probes(void);
 
-/* Sends a WIRE_ASK_PROBES, with a descriptor unless that is -1. Returns 0 or a negative errno. */
+/*
+ * Sends a WIRE_ASK_PROBES, with a descriptor unless that is -1. An answer that `is_slow` gets
+ * longer than the register timeout. Returns 0 or a negative errno.
+ */
 EXPORT int lttng_ust_private_recorder_ask(struct recorder *recorder, const struct buffer *question,
-					  int fd, struct buffer *answer) MUST_CHECK;
+					  int fd, bool is_slow, struct buffer *answer) MUST_CHECK;
 
 /*
  * Gives the recorder that the process started under a line like that of a struct log_entry. It

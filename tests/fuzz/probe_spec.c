@@ -1,7 +1,7 @@
 /*
  * Lists of probe specifications, and matching what they name.
  *
- * Sources: binary/binary.c binary/file.c binary/match.c binary/problem.c binary/spec.c
+ * Sources: binary/[a-p]*.c binary/spec.c
  * Libraries: -liberty
  */
 #include <assert.h>

@@ -45,7 +45,7 @@ LAYERS = {
     "liblttng-ust-userspace-probe/processor": "",
     "liblttng-ust-userspace-probe/patch": "common/base binary ~/processor",
     "liblttng-ust-userspace-probe/hit":
-        "common/base common/ring common/schema ~/* liblttng-ust/own liblttng-ust/emit",
+        "binary common/base common/ring common/schema ~/* liblttng-ust/own liblttng-ust/emit",
     "liblttng-ust-userspace-probe/arch/x86_64": "common/base binary ~/*",
     "liblttng-ust-userspace-probe/arch/unsupported": "~/patch",
     "liblttng-ust-userspace-probe/attach":
@@ -63,11 +63,13 @@ LAYERS = {
     "liblttng-ust-ctl/abi-2.16": "common/* ~/core ~/abi",
 
     "cli/base": "common/base",
+    "cli/debug": "common/* binary ~/base",
     "cli/trace": "common/* ~/base",
-    "cli/analysis": "common/* binary ~/base ~/trace",
+    "cli/analysis": "common/* binary ~/base ~/debug ~/trace",
     "cli/report": "common/* ~/base ~/trace ~/analysis",
-    "cli/loader": "common/* binary ~/base ~/trace",
-    "cli/record": "common/* binary liblttng-ust-ctl/core ~/base ~/trace ~/analysis ~/report",
+    "cli/loader": "common/* binary ~/base ~/debug ~/trace",
+    "cli/record":
+        "common/* binary liblttng-ust-ctl/core ~/base ~/debug ~/trace ~/analysis ~/report",
     "cli/attach": "common/* binary ~/base ~/loader ~/record",
     "cli/repair": "common/* ~/base ~/trace",
     "cli/commands": "common/* binary ~/*",

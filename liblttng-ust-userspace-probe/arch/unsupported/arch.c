@@ -35,6 +35,16 @@ struct operand arch_result_operand(struct probe_type type)
 	return (struct operand){.type = type};
 }
 
+struct operand arch_dwarf_operand(unsigned number)
+{
+	return (struct operand){0};
+}
+
+bool arch_code_starts_function(struct arch_code *code, uint64_t address)
+{
+	return true;
+}
+
 struct arch_code *arch_code_create(const struct probe_binary *binary)
 {
 	return (struct arch_code *)binary;

@@ -214,6 +214,14 @@ void arch_code_destroy(struct arch_code *code)
 	free(code);
 }
 
+bool arch_code_starts_function(struct arch_code *code, uint64_t address)
+{
+	const struct code_range *range = flow_range_of(code, address);
+
+	return range ? range->start == address
+		     : flow_scan(code) && (flow_marks(code, address) & MARK_FOREIGN);
+}
+
 bool arch_code_is_called(const struct arch_code *code, uint64_t address)
 {
 	const struct code_range *range = flow_range_of(code, address);

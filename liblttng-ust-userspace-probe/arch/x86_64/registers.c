@@ -11,6 +11,7 @@
 #define SAVED_COMPONENTS 0x800e7
 #define LEGACY_STATE_SIZE 576
 #define VECTOR_ARGUMENTS 8
+#define DWARF_FIRST_VECTOR 17
 
 _Static_assert(offsetof(struct arch_registers, general) == REGISTERS_GENERAL, "see gates.h");
 _Static_assert(sizeof(struct arch_registers) == REGISTERS_SIZE, "see gates.h");
@@ -84,4 +85,16 @@ void arch_argument_operands(const struct probe_field *fields, unsigned count,
 struct operand arch_result_operand(struct probe_type type)
 {
 	return in_register(type, 0);
+}
+
+struct operand arch_dwarf_operand(unsigned number)
+{
+	static const uint8_t general[] = {X86_RAX, X86_RDX, X86_RCX, X86_RBX, X86_RSI,
+					  X86_RDI, X86_RBP, X86_RSP, X86_R8,  X86_R9};
+
+	if (number - DWARF_FIRST_VECTOR < VECTOR_ARGUMENTS)
+		return in_register((struct probe_type){.class = PROBE_REAL},
+				   number - DWARF_FIRST_VECTOR);
+	return in_register((struct probe_type){0},
+			   number < ARRAY_SIZE(general) ? general[number] : ARCH_NO_REGISTER);
 }

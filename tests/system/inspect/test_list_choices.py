@@ -10,7 +10,7 @@ def objects(*arguments):
 
 def test_json_has_all_that_the_text_has():
     rows = objects(shop())
-    assert {row["kind"] for row in rows} == {"tracepoint", "sdt", "function"}
+    assert {row["kind"] for row in rows} == {"tracepoint", "sdt", "function", "inlined"}
     lines = [line for line in cli("list", shop()).stdout.splitlines() if line.startswith("  ")]
     assert sorted(row["name"] for row in rows) == sorted(line.split()[0] for line in lines)
 
@@ -22,7 +22,8 @@ def test_patterns_choose_among_copied_markers():
         {"kind": "marker", "name": "shop:depth", "loglevel": 13, "fields": {"value": "s64"}},
         {"kind": "marker", "name": "shop:empty", "loglevel": 4, "fields": {"shelf": "u32"},
          "format": "shelf=%u"},
-        {"kind": "function", "name": "main"}]
+        {"kind": "function", "name": "main", "probe": "main", "symbol": "main",
+         "signature": "() -> int", "inlined": False}]
     result = cli("list", "-e", "shop:sale,nothing", binary)
     assert result.stdout.count("shop:") == 1 and "matches 'nothing'" in result.stderr
 

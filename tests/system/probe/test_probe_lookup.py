@@ -74,7 +74,7 @@ def test_a_bad_file_stops_the_recording_before_it_starts(calls, fault):
 
 
 def test_a_syntax_error_names_its_column():
-    _, result = trace.record("true", options=["--probe", "f(float x)"], check=False)
+    _, result = trace.record("true", options=["--probe", "f(real x)"], check=False)
     assert result.returncode != 0 and "column 3: expected a type" in result.stderr
 
 
