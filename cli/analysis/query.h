@@ -65,6 +65,7 @@ struct query {
 	enum export_format export_format;
 	const char *output_path;
 	bool as_json;
+	bool is_bare;
 	bool no_pager;
 	bool follows; /* the events are still coming */
 };

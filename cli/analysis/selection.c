@@ -73,7 +73,8 @@ bool selection_names(const struct selection *selection, const struct event_type 
 					   : !next->is_reserved;
 
 		APPEND(verdicts->named, verdicts->count,
-		       is_in && !any_matches(&selection->excluded, next->name));
+		       is_in && !any_matches(&selection->excluded, next->name) &&
+			       (!selection->has_loglevel || next->loglevel <= selection->loglevel));
 	}
 	return verdicts->named[type->idx];
 }
@@ -129,7 +130,7 @@ bool selection_bind(struct selection *selection, const struct reader *reader)
 	}
 	selection->takes_all = !selection->included.count && !selection->excluded.count &&
 			       !selection->filter && !selection->from && !selection->to &&
-			       !selection->pid_count;
+			       !selection->pid_count && !selection->has_loglevel;
 	selection->catalog = catalog;
 	free_verdicts(selection->verdicts);
 	selection->verdicts = must(calloc(1, sizeof(*selection->verdicts)));

@@ -9,6 +9,8 @@
 struct selection {
 	struct words included;
 	struct words excluded;
+	bool has_loglevel;
+	int loglevel; /* the least severe that is wanted */
 	struct lttng_ust_ctl_filter *filter;
 	const char *from;
 	const char *to;
@@ -26,7 +28,7 @@ struct selection {
 bool selection_add_pids(struct selection *selection, const char *text);
 bool selection_bind(struct selection *selection, const struct reader *reader);
 
-/* Whether -e and -x leave the type in. */
+/* Whether -e, -x and --loglevel leave the type in. */
 bool selection_names(const struct selection *selection, const struct event_type *type);
 
 bool selection_test(const struct selection *selection, const struct record *record);

@@ -2,6 +2,7 @@ libcli_a_SOURCES += \
 	cli/base/allocate.c \
 	cli/base/escape.c \
 	cli/base/figure.c \
+	cli/base/level.c \
 	cli/base/map.c \
 	cli/base/message.c \
 	cli/base/moment.c \

@@ -1,5 +1,6 @@
 #include "cli/commands/reading.h"
 
+#include "cli/base/level.h"
 #include "cli/base/message.h"
 
 struct query query;
@@ -12,6 +13,12 @@ static bool take_event(const char *text)
 static bool take_exclusion(const char *text)
 {
 	return words_add_patterns(&query.selection.excluded, text);
+}
+
+static bool take_loglevel(const char *text)
+{
+	query.selection.has_loglevel = true;
+	return level_parse(text, &query.selection.loglevel);
 }
 
 static bool take_filter(const char *text)
@@ -70,6 +77,8 @@ const struct option_row naming_options[] = {
 };
 
 const struct option_row selecting_options[] = {
+	{"loglevel", "LEVEL", "only events at least this severe: err, info, 0-14...",
+	 .take = take_loglevel},
 	{"filter", "EXPR", "only events for which EXPR holds; join several with &&",
 	 .take = take_filter},
 	{"from", "TIME", "start at 1.5, 200ms or 14:03:07.25", .text = &query.selection.from},

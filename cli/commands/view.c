@@ -49,6 +49,7 @@ static bool take_time(const char *text)
 
 static const struct option_row own_options[] = {
 	{"time", "STYLE", "relative (the default), delta, wall or epoch", .take = take_time},
+	{"bare", NULL, "only names and fields: no times, IDs or contexts", .flag = &query.is_bare},
 	{"wall-clock", NULL, "the same as --time wall", .take = take_time},
 	{"follow", NULL, "go on printing while the trace is being recorded", 'f',
 	 .flag = &query.follows},

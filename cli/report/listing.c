@@ -104,11 +104,13 @@ static void print_event(struct listing *listing, const struct record *record)
 	size_t depth = pairing_depth(&listing->pairing, record->thread), start_off;
 
 	depth -= depth && listing->begins;
-	output_style(output, STYLE_DIM);
-	add_time(listing, record->time_ns);
-	text_add(out, "  ");
-	add_thread(listing, record->thread);
-	output_style(output, STYLE_PLAIN);
+	if (!listing->options->is_bare) {
+		output_style(output, STYLE_DIM);
+		add_time(listing, record->time_ns);
+		text_add(out, "  ");
+		add_thread(listing, record->thread);
+		output_style(output, STYLE_PLAIN);
+	}
 	text_add_spaces(out, 2 * (depth < MAX_INDENT_LEVELS ? depth : MAX_INDENT_LEVELS));
 	output_style(output, STYLE_NAME);
 	text_add_escaped(out, record->type->name, ESCAPE_BARE);
@@ -118,6 +120,8 @@ static void print_event(struct listing *listing, const struct record *record)
 	render_payload(out, record);
 	if (out->length == start_off)
 		out->length -= strlen(": ");
+	if (listing->options->is_bare)
+		return;
 	if (listing->duration_ns >= 0) {
 		output_style(output, STYLE_DIM);
 		text_add(out, "  (");
@@ -181,6 +185,18 @@ static void print_json(struct text *out, const struct record *record)
 	text_add(out, "}");
 }
 
+/* A loss has only its name, since its size and its times differ from run to run. */
+static void print_bare_json(struct text *out, const struct record *record)
+{
+	text_add(out, "{\"event\":");
+	text_add_escaped(out, record->type ? record->type->name : LOSS_NAME, ESCAPE_JSON);
+	if (record->type) {
+		text_add(out, ",");
+		render_json_payload(out, record);
+	}
+	text_add(out, "}");
+}
+
 bool listing_init(struct listing *listing, const struct query *options, const struct reader *reader)
 {
 	static const struct span_handlers handlers = {.met = on_met, .closed = on_closed};
@@ -200,9 +216,11 @@ static void take(struct listing *listing, const struct record *record)
 	if (!selection_accepts(&options->selection, record))
 		return;
 	if (options->as_json)
-		print_json(&listing->output.text, record);
+		(options->is_bare ? print_bare_json : print_json)(&listing->output.text, record);
 	else if (record->type)
 		print_event(listing, record);
+	else if (options->is_bare)
+		text_add(&listing->output.text, record->loss.is_chosen ? "-- not kept" : "!! lost");
 	else if (record->loss.is_chosen)
 		print_omission(listing, record);
 	else

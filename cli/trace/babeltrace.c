@@ -634,7 +634,12 @@ static void add_type(struct graph *graph, const struct channel_type *channel,
 	struct event_type type = {.channel = channel,
 				  .id = bt_event_class_get_id(class),
 				  .name = bt_event_class_get_name(class) ?: "(unnamed)"};
+	bt_event_class_log_level level;
 
+	type.loglevel =
+		bt_event_class_get_log_level(class, &level) == BT_PROPERTY_AVAILABILITY_AVAILABLE
+			? (int)level
+			: LTTNG_UST_DEFAULT_LOGLEVEL;
 	init_shape(&type.payload, bt_event_class_borrow_payload_field_class_const(class));
 	if (context)
 		init_own_context(&type.own_context, common_context, context);

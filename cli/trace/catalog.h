@@ -51,6 +51,7 @@ struct event_type {
 	const struct channel_type *channel;
 	uint64_t id;
 	const char *name;
+	int loglevel;
 	struct shape payload;
 	struct shape
 		own_context; /* the channel's members and then the event's own, if it has any */

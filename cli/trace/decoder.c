@@ -44,7 +44,9 @@ static bool add_type(struct decoder *decoder, uint32_t id,
 		     const struct lttng_ust_schema_event *schema)
 {
 	const struct lttng_ust_schema_struct *contexts = &decoder->tsdl.contexts;
-	struct decoded_type type = {.model = {.id = id, .name = schema->name}, .schema = *schema};
+	struct decoded_type type = {
+		.model = {.id = id, .name = schema->name, .loglevel = schema->loglevel},
+		.schema = *schema};
 	const enum packed_verdict verdict = packed_shape_init(
 		&type.model.payload, &decoder->packing, schema->fields, schema->field_count);
 

@@ -7,7 +7,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from tests.bench import chart, events, footprint, shipped, tools
+from tests.bench import attaching, chart, events, footprint, shipped, tools
 from tests.bench.results import HEADER
 from tests.bench.tracers import Tracers
 from tests.support.build import BUILD, tracing_variables
@@ -17,7 +17,7 @@ SECTIONS = {
     "daemon": events.under_the_daemon, "idle": events.unrecorded, "latency": events.latency,
     "threads": events.threads, "rate": events.sustained_rate, "store": events.store,
     "start": footprint.start, "many": footprint.many_tracepoints, "size": footprint.size,
-    "copied": shipped.costs, "probes": tools.probes,
+    "copied": shipped.costs, "attach": attaching.pause, "probes": tools.probes,
     "readers": tools.readers}
 
 

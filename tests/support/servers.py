@@ -36,9 +36,10 @@ def ask_redis(folder, command):
 def redis(folder, **user):
     # One program has several names. The package that adds this one would also start a service.
     shutil.copy("/usr/bin/redis-check-rdb", folder / "redis-server")
-    with running(folder.absolute() / "redis-server", "--port", 0, "--unixsocket", folder / "redis.sock",
-                 "--save", "", "--enable-debug-command", "yes", **user) as server:
+    with running(folder.absolute() / "redis-server", "--port", 0, "--save", "", "--unixsocket",
+                 folder / "redis.sock", "--enable-debug-command", "yes", **user) as server:
         build.until((folder / "redis.sock").exists)
+        assert ask_redis(folder, "PING") == b"+PONG\r\n"
         yield server
 
 

@@ -1,4 +1,5 @@
-/* Indexes some documents. It knows nothing of the tracer, and one document takes most of its time. */
+/* Indexes some documents. It knows nothing of the tracer, and one document takes most of its time.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 

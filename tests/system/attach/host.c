@@ -21,6 +21,8 @@
 
 #ifdef WITH_MARKER
 #include <lttng/marker.h>
+#elif defined(WITH_COPY)
+#include "lttng-marker.h"
 #else
 #define lttng_ust_marker(...)
 #endif

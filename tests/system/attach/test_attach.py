@@ -214,3 +214,16 @@ def test_a_program_whose_file_was_replaced():
         with attached(host.pid, "--probe", "server:work"):
             host("work 3")
     assert counts().total() == 3
+
+
+def test_markers_of_the_copied_header_are_recorded_and_go_idle():
+    program = build.program("tests/system/attach/host.c", libs=(),
+                            flags=["-DWITH_COPY", f"-I{build.BUILD}"])
+    with Host(program) as host:
+        before = footprint(host.pid)
+        for output in ("first", "second"):
+            with attached(host.pid, output=output):
+                host("work 3")
+            host("work 5")
+            assert counts(output) == {"host:work": 3}
+        await_footprint(host.pid, before)

@@ -42,11 +42,17 @@ def place():
         yield Path(folder), *attach.unprivileged(Path(folder))
 
 
+def threads(pid):
+    """But for jemalloc's, which starts one of its own when any new thread allocates."""
+    names = build.run("ps", "-L", "-o", "comm=", "-p", pid).stdout.split()
+    return [name for name in names if name != "jemalloc_bg_thd"]
+
+
 def campaign(place, count, pids, options, span, work):
     """`work()` makes CALLS calls, and checks the server's answers."""
     folder, command, user = place
     chance = random.Random(count)
-    before = {pid: attach.footprint(pid) for pid in pids}
+    before = {pid: threads(pid) for pid in pids}
     for i in range(count):
         if i % 4 == 1:
             with attach.start_recorder(pids[0], *options, cli=[command], **user) as recorder:
@@ -62,7 +68,7 @@ def campaign(place, count, pids, options, span, work):
         shutil.rmtree(folder / "trace", ignore_errors=True)
     for pid in pids:
         build.until(lambda: not attach.changed_code(pid), "the probes to go")
-        build.until(lambda: attach.footprint(pid)["threads"] == before[pid]["threads"])
+        build.until(lambda: threads(pid) == before[pid], "our threads to end")
 
 
 @pytest.mark.campaign
@@ -105,5 +111,5 @@ def test_threaded_python(place, rounds):
 
     with attach.Host("/usr/bin/python3", "-c", PYTHON, **place[2]) as python:
         campaign(place, rounds(4, 200), [python.pid],
-                 ["--probe", "libc.so.6:getppid@both", "--probe", "PyThread_acquire_lock_timed@both",
-                  "--sdt", "python:function__entry"], "probe:getppid", work)
+                 ["--probe", "libc.so.6:getppid@both", "--sdt", "python:function__entry",
+                  "--probe", "PyThread_acquire_lock_timed@both"], "probe:getppid", work)

@@ -1,12 +1,13 @@
 """Levels, queries, C++ strings, bytes and spans."""
+import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.support import trace
-from tests.support.build import run
+from tests.support.build import BUILD, ROOT, program, run
 from tests.system.marker.support import COMPILERS, COPIED, LINKED, compile_main, every, named
-from tests.support.reading import view_json
+from tests.support.reading import cli, stats, strict_json, view_json
 
 STRINGS = """#include <string>
 #include <string_view>
@@ -164,3 +165,21 @@ def test_other_languages_can_ask_whether_an_event_is_enabled():
         if (!lttng_ust_event_create(&schema, &event)) printf("%d", enabled(event));""", *LINKED,
                  before="#include <dlfcn.h>\n#include <stdio.h>\n#include <lttng/ust-event.h>")
     assert (run("./a.out").stdout, recorded()[1]) == ("0", "1")
+
+
+@pytest.mark.parametrize("has_index", [True, False])
+def test_the_readers_select_by_level_and_print_golden_files(has_index):
+    source = ROOT / "doc/examples/shipping"
+    cli("record", "-o", "trace", program(source / "check.c", source / "stock.c",
+                                         flags=[f"-I{BUILD}"], libs=()))
+    if not has_index:
+        for file in Path("trace").glob(".*"):
+            shutil.rmtree(file) if file.is_dir() else file.unlink()
+    assert cli("view", "--bare", "trace").stdout.splitlines() == [
+        "stock:take_begin: item=tea count=2", "  stock:left: value=1", "stock:take_end",
+        "stock:take_begin: item=tea count=5", "  stock:refused: left=1", "stock:take_end"]
+    assert strict_json(cli("view", "--bare", "--json", "--loglevel=warn", "trace").stdout) == {
+        "event": "stock:refused", "fields": {"left": 1}, "message": "left=1"}
+    assert cli("view", "--bare", "--loglevel", "err", "trace").stdout == ""
+    assert [name for name, row in stats("trace", "--loglevel", "4")["events"].items()
+            if row["count"]] == ["stock:refused"]
