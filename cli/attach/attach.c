@@ -247,16 +247,26 @@ static bool start_members(struct attach *attach, size_t first, const char *addre
 	return !has_failed;
 }
 
+/* Its agent may instead be that of an earlier recorder, on the way out. */
+static bool was_forked_attached(struct attach *attach, pid_t pid, int64_t deadline_ms)
+{
+	while (!holds_have(&attach->holds, pid) && target_has_agent(pid) &&
+	       monotonic_ms() < deadline_ms)
+		holds_poll(&attach->holds, -1, POLL_MS);
+	return holds_have(&attach->holds, pid);
+}
+
 /* Those that are forked from now on get their agents by themselves. */
 static void start_descendants(struct attach *attach, const char *addresses)
 {
 	for (size_t known = 0; known < attach->pids.count && attach->end_ms;) {
+		const int64_t deadline_ms = monotonic_ms() + SILENCE_MS;
 		const size_t first = attach->count;
 
 		known = attach->pids.count;
 		proc_add_descendants(&attach->pids);
 		for (size_t i = known; i < attach->pids.count; i++) {
-			if (!target_has_agent(attach->pids.items[i]))
+			if (!was_forked_attached(attach, attach->pids.items[i], deadline_ms))
 				add_member(attach, attach->pids.items[i], false);
 		}
 		start_members(attach, first, addresses);

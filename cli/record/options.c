@@ -100,26 +100,34 @@ static bool take_contexts(const char *text)
 	return for_each_name(text, take_context);
 }
 
+static const struct helper {
+	const char *name, *library, *events;
+	bool records_addresses;
+	/* A library cannot be preloaded into a process that runs, so -p uses these instead. */
+	const char *probes;
+} helpers[] = {
+	{"libc", "liblttng-ust-libc-wrapper.so.1", "lttng_ust_libc:*", false,
+	 "malloc(u64 size)->ptr;calloc(u64 nmemb, u64 size)->ptr;realloc(ptr in_ptr, u64 "
+	 "size)->ptr;"
+	 "memalign(u64 alignment, u64 size)->ptr;"
+	 "posix_memalign(ptr out_ptr, u64 alignment, u64 size)->int;free(ptr ptr)"},
+	{"pthread", "liblttng-ust-pthread-wrapper.so.1", "lttng_ust_pthread:*", false,
+	 "pthread_mutex_lock(ptr mutex)->int;pthread_mutex_trylock(ptr mutex)->int;"
+	 "pthread_mutex_unlock(ptr mutex)"},
+	{"dl", DL_LIBRARY, "lttng_ust_dl:*", true,
+	 "dlopen(str path, int flags);dlclose(ptr handle)"},
+	{"functions", "liblttng-ust-cyg-profile.so.1", "lttng_ust_cyg_profile:*", true, NULL},
+};
+
+static bool is_helper_wanted[ARRAY_SIZE(helpers)];
+
 static bool take_helper(const char *name)
 {
-	static const struct helper {
-		const char *name, *library, *events;
-		bool records_addresses;
-	} helpers[] = {
-		{"libc", "liblttng-ust-libc-wrapper.so.1", "lttng_ust_libc:*", false},
-		{"pthread", "liblttng-ust-pthread-wrapper.so.1", "lttng_ust_pthread:*", false},
-		{"dl", DL_LIBRARY, "lttng_ust_dl:*", true},
-		{"functions", "liblttng-ust-cyg-profile.so.1", "lttng_ust_cyg_profile:*", true},
-	};
-
-	for (const struct helper *helper = helpers; helper < helpers + ARRAY_SIZE(helpers);
-	     helper++) {
-		if (strcasecmp(name, helper->name) != 0)
-			continue;
-		words_add(&options.preloads, strdup(helper->library));
-		words_add(&options.implied_events, strdup(helper->events));
-		options.wants_addresses |= helper->records_addresses;
-		return true;
+	for (size_t i = 0; i < ARRAY_SIZE(helpers); i++) {
+		if (!strcasecmp(name, helpers[i].name)) {
+			is_helper_wanted[i] = true;
+			return true;
+		}
 	}
 	cli_message("--with takes libc, pthread, dl or functions, not '%s'", name);
 	return false;
@@ -418,20 +426,39 @@ static bool complete_attach(void)
 			    options.command[0]);
 		return false;
 	}
-	if (options.preloads.count) {
-		cli_message("--with takes effect only when a program starts; with -p, probe the "
-			    "functions instead, as in --probe 'libc.so.6:malloc(size_t "
-			    "size)->ptr@both'");
-		return false;
-	}
 	if (!ancestry_read(options.pids[0], &first) || !first.name[0])
 		strcpy(first.name, "process");
 	options.command = name;
 	return true;
 }
 
+static bool add_helper(const struct helper *helper)
+{
+	struct words specs = {0};
+	bool is_added = true;
+
+	if (!options.pid_count) {
+		words_add(&options.preloads, strdup(helper->library));
+		words_add(&options.implied_events, strdup(helper->events));
+		options.wants_addresses |= helper->records_addresses;
+		return true;
+	}
+	if (helper->probes)
+		words_add_split(&specs, helper->probes, ";");
+	else
+		words_add(&specs, format("/proc/%d/exe:*@both", options.pids[0]));
+	for (size_t i = 0; i < specs.count; i++)
+		is_added = is_added && take_probe(specs.items[i]);
+	words_fini(&specs);
+	return is_added;
+}
+
 static bool complete(void)
 {
+	for (size_t i = 0; i < ARRAY_SIZE(helpers); i++) {
+		if (is_helper_wanted[i] && !add_helper(&helpers[i]))
+			return false;
+	}
 	if (options.pid_count && !complete_attach())
 		return false;
 	if (!options.pid_count && (options.duration_ns || options.with_children)) {

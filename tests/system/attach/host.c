@@ -193,6 +193,8 @@ int main(void)
 			call_work(strtol(line + 5, NULL, 10));
 		else if (!strncmp(line, "wait ", 5))
 			wait_in(line + 5);
+		else if (!strncmp(line, "copy ", 5))
+			free(*(char *volatile *)&(char *){strdup(line + 5)});
 		else if (!strcmp(line, "spin"))
 			spin();
 		else if (!strcmp(line, "pauses"))

@@ -199,7 +199,7 @@ def test_users_attach_to_their_own_processes_alone():
 
 @pytest.mark.parametrize("words,cause", [
     (["-p", "12x"], "not a list of process IDs"), (["-p", ""], "not a list of process IDs"),
-    (["-p", "1", "true"], "takes no command"), (["-p", "1", "--with", "libc"], "--probe"),
+    (["-p", "1", "true"], "takes no command"),
     (["-p", "1", "--duration", "soon"], "length of time"), (["--duration", "1s", "true"], "-p")])
 def test_bad_usage(words, cause):
     result = cli("record", *words, check=False)
@@ -227,3 +227,12 @@ def test_markers_of_the_copied_header_are_recorded_and_go_idle():
             host("work 5")
             assert counts(output) == {"host:work": 3}
         await_footprint(host.pid, before)
+
+
+def test_helpers_become_probes():
+    with Host() as host:
+        with attached(host.pid, "--with", "libc,pthread,dl,functions", "--strict=loss"):
+            host("work 3")
+            host("copy " + "x" * 99)
+    assert counts()["probe:work_return"] == 3
+    assert 100 in [event["size"] for event in trace.read("trace", "probe:malloc_entry")]

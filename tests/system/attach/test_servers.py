@@ -95,11 +95,16 @@ def test_nginx_workers(place, rounds):
         answer = servers.ask(folder / "nginx.sock", b"GET /%d HTTP/1.0\r\n\r\n" % n)
         assert answer.startswith(b"HTTP/1.1 200") and answer.endswith(b"\n/%d" % n)
 
+    def work():
+        list(pool.map(fetch, range(CALLS)))
+        # The answer leaves before the probed function returns.
+        build.until(lambda: all(attach.status(pid, "State") == "S" for pid in workers))
+
     with servers.nginx(folder, **user) as server, ThreadPoolExecutor(4) as pool:
         workers = servers.children(server.pid)
         campaign(place, rounds(4, 200), [server.pid, *workers],
                  ["--children", "--probe", "ngx_http_core_rewrite_phase@both"],
-                 "probe:ngx_http_core_rewrite_phase", lambda: list(pool.map(fetch, range(CALLS))))
+                 "probe:ngx_http_core_rewrite_phase", work)
         assert servers.children(server.pid) == workers
     assert not (folder / "errors").read_text()
 
