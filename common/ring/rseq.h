@@ -59,6 +59,7 @@ struct ring_fast {
 	uint64_t prefix_size;
 	uint64_t word_step; /* `step`, and the size of a body that is one word */
 	uint64_t step;      /* what the header and the prefix add to the tail, and the parity */
+	uint64_t last_word_off;
 	uint64_t time_scale;
 	uint64_t header_size;
 	uint64_t prefix_off;
@@ -83,6 +84,7 @@ typedef unsigned char ring_chunk __attribute__((vector_size(16), aligned(1), may
  * by less than the gap limit. Its `manner` is that of `fast`, or an earlier one that is not usual.
  *
  * ring_sequence_word() does the same for a body that is the first bytes of a word.
+ * ring_sequence_pair() takes two: the body starts with one, and its last 8 bytes are the other.
  *
  * ring_sequence_planned() applies a struct ring_append, if the thread is on `cpu` and the word is
  * as expected. Its commit is always atomic.

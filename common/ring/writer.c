@@ -134,6 +134,7 @@ bool ring_fast_init(struct ring_fast *fast, const struct ring_writer *writer, ui
 		.prefix_size = shape.prefix_size,
 		.word_step = RING_PARITY + sizes[form] + shape.prefix_size + shape.word_size,
 		.step = RING_PARITY + sizes[form] + shape.prefix_size,
+		.last_word_off = ring_max(shape.word_size, sizeof(uint64_t)) - sizeof(uint64_t),
 		.time_scale = UINT64_C(1) << (8 * sizes[form] - time_bits),
 		.header_size = sizes[form],
 		.prefix_off = shape.prefix_off,

@@ -112,7 +112,30 @@ static struct hook *create(const struct hook *model, const struct argument *argu
 		hook->is_direct &= is_direct(&arguments[i]);
 	}
 	hook->is_direct &= hook->is_plain;
+	if (hook->is_direct && model->argument_count) {
+		const struct argument *last = &arguments[model->argument_count - 1];
+
+		hook->is_pair = model->argument_count == 1 ||
+				(model->argument_count == 2 && last->recorded.size == sizeof(uint64_t));
+		hook->first = arguments[0].operand.base;
+		hook->last = last->operand.base;
+	}
 	return hook;
+}
+
+/* Lets hits take their short path, or stops them. */
+static void find_only_hook(struct point *point, enum hook_side side)
+{
+	static const struct lttng_ust_event never;
+	static const struct hook unusual = {.event = &never};
+	const struct hook *only = NULL;
+
+	for (const struct hook *hook = point->hooks[side]; hook; hook = hook->next) {
+		if (hook->is_active)
+			only = hook->is_pair && !only ? hook : &unusual;
+	}
+	/* ORDER(hook), release half. */
+	__atomic_store_n(&point->only[side], only, __ATOMIC_RELEASE);
 }
 
 /* Two patterns that match one function record it once, unless either can be detached alone. */
@@ -144,6 +167,7 @@ int hooks_add(struct point *point, enum hook_side side, const struct hook *model
 	hook->owner = model->owner;
 	point->patch->users++;
 	__atomic_store_n(&hook->is_active, true, __ATOMIC_RELAXED);
+	find_only_hook(point, side);
 	if (hook->semaphore)
 		__atomic_add_fetch(hook->semaphore, 1, __ATOMIC_RELAXED);
 	return 0;
@@ -166,6 +190,7 @@ static void remove_from(struct point *point, enum hook_side side, bool own_too)
 		hook->owner = NULL;
 		point->patch->users--;
 	}
+	find_only_hook(point, side);
 }
 
 /* Returns whether any went. */

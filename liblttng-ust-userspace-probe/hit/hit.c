@@ -10,7 +10,6 @@
 #include <lttng/ust-stage.h>
 
 #include "liblttng-ust-userspace-probe/hit/peek.h"
-#include "liblttng-ust/emit/calls.h"
 #include "liblttng-ust/emit/failure.h"
 
 #define MAX_NESTING 8
@@ -334,14 +333,12 @@ static NOINLINE bool enter_filtered(const struct point *point,
 		      arch_return_address(registers), stage);
 }
 
-bool hit_entry(const struct point *point, struct arch_registers *registers)
+static NOINLINE bool enter_any(const struct point *point, struct arch_registers *registers)
 {
 	uintptr_t *return_address = arch_return_address(registers);
 	struct lttng_ust_stage stage;
 	const struct hook *on_return;
 
-	if (is_ours(registers))
-		return false;
 	registers->general[ARCH_FRAME] = returns_frame(return_address, *return_address);
 	on_return = next_due(&point->hooks[HOOK_ON_RETURN]);
 	if (on_return && unlikely(has_state(on_return, CALL_IS_FILTERED) ||
@@ -351,15 +348,7 @@ bool hit_entry(const struct point *point, struct arch_registers *registers)
 	return on_return && divert((uintptr_t)point, return_address, &stage);
 }
 
-void hit_sdt(const struct point *point, const struct arch_registers *registers)
-{
-	struct lttng_ust_stage stage;
-
-	if (!is_ours(registers))
-		fire(point, HOOK_ON_ARRIVAL, registers, &stage);
-}
-
-uintptr_t hit_return(const struct return_slot *slot, struct arch_registers *registers)
+static NOINLINE uintptr_t return_any(const struct return_slot *slot, struct arch_registers *registers)
 {
 	struct lttng_ust_stage stage;
 
@@ -369,4 +358,76 @@ uintptr_t hit_return(const struct return_slot *slot, struct arch_registers *regi
 	else
 		fire((const struct point *)slot->key, HOOK_ON_RETURN, registers, &stage);
 	return slot->next;
+}
+
+/*
+ * What follows serves the commonest hits with few registers and no stage, and leaves the others to
+ * the two functions above.
+ */
+static ALWAYS_INLINE const struct hook *only_hook(const struct point *point, enum hook_side side)
+{
+	/* ORDER(hook), acquire half. */
+	return __atomic_load_n(&point->only[side], __ATOMIC_ACQUIRE);
+}
+
+/* Enabled, and with no filter on its call. */
+static ALWAYS_INLINE bool is_simply_enabled(const struct lttng_ust_event *event)
+{
+	return likely(__atomic_load_n(&event->state, __ATOMIC_ACQUIRE) == LTTNG_UST_EVENT_ENABLED);
+}
+
+static ALWAYS_INLINE bool try_pair(const struct hook *hook, const struct arch_registers *registers)
+{
+	const struct lttng_ust_event *event = hook->event;
+
+	return is_simply_enabled(event) &&
+	       likely(lttng_ust_private_try_pair(event, registers->general[hook->first],
+						 registers->general[hook->last]));
+}
+
+/* The frame of any other call is just the place of its return address. */
+static ALWAYS_INLINE bool is_tail_call(uintptr_t return_address)
+{
+	return unlikely(arch_return_index(return_address) < RETURN_COUNT);
+}
+
+bool hit_entry(const struct point *point, struct arch_registers *registers)
+{
+	const struct hook *on_arrival = only_hook(point, HOOK_ON_ARRIVAL);
+	const struct hook *on_return = only_hook(point, HOOK_ON_RETURN);
+	uintptr_t *return_address = arch_return_address(registers);
+	size_t slot;
+
+	if (is_ours(registers))
+		return false;
+	if (unlikely(!on_arrival) || is_tail_call(*return_address))
+		return enter_any(point, registers);
+	registers->general[ARCH_FRAME] = (uintptr_t)return_address;
+	if (unlikely(!on_return))
+		return !try_pair(on_arrival, registers) && enter_any(point, registers);
+	slot = returns_find((uintptr_t)point, *return_address);
+	if (unlikely(!slot || !is_simply_enabled(on_return->event) || !try_pair(on_arrival, registers)))
+		return enter_any(point, registers);
+	*arch_return_address(registers) = arch_return_stub(slot);
+	return true;
+}
+
+uintptr_t hit_return(const struct return_slot *slot, struct arch_registers *registers)
+{
+	const struct hook *hook;
+
+	if (unlikely(slot->key & RETURN_DROPPED) || is_tail_call(slot->next))
+		return return_any(slot, registers);
+	hook = only_hook((const struct point *)slot->key, HOOK_ON_RETURN);
+	registers->general[ARCH_FRAME] = (uintptr_t)arch_return_address(registers);
+	return likely(hook && try_pair(hook, registers)) ? slot->next : return_any(slot, registers);
+}
+
+void hit_sdt(const struct point *point, const struct arch_registers *registers)
+{
+	const struct hook *hook = only_hook(point, HOOK_ON_ARRIVAL);
+	struct lttng_ust_stage stage;
+
+	if (!is_ours(registers) && !(hook && try_pair(hook, registers)))
+		fire(point, HOOK_ON_ARRIVAL, registers, &stage);
 }

@@ -6,6 +6,7 @@
 
 #include "binary/value.h"
 #include "liblttng-ust-userspace-probe/hit/returns.h"
+#include "liblttng-ust/emit/calls.h"
 #include "liblttng-ust/own/work.h"
 
 enum hook_side {
@@ -29,6 +30,8 @@ struct hook {
 	bool is_active;
 	bool is_plain;  /* its arguments are all in registers */
 	bool is_direct; /* and each is just the low bytes of a general one */
+	bool is_pair;   /* and lttng_ust_private_try_pair() can take them, from these registers: */
+	uint8_t first, last;
 	unsigned argument_count;
 	void (*action)(const struct point *point);
 	const struct attachment *owner;

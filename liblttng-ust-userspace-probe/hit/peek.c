@@ -1,4 +1,4 @@
-/* Reads memory through the kernel, so that a bad pointer is an error and not a signal. */
+/* Reads memory in a transaction or through the kernel, so that a bad pointer raises no signal. */
 #include "liblttng-ust-userspace-probe/hit/peek.h"
 
 #include <errno.h>
@@ -9,6 +9,10 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "common/base/sandbox.h"
+#include "liblttng-ust-userspace-probe/patch/arch.h"
+#include "liblttng-ust/emit/calls.h"
+
 #define MAX_STRING_LENGTH 4095
 #define CHUNK 256 /* divides every page size */
 
@@ -17,17 +21,22 @@ static bool is_readable(uintptr_t address)
 {
 	uintptr_t word = address & -sizeof(uint64_t);
 
-	return word && syscall(SYS_rt_sigprocmask, -1, word, NULL, sizeof(uint64_t)) &&
+	return word && SANDBOX_PERMITS(SYS_rt_sigprocmask) && syscall(SYS_rt_sigprocmask, -1, word, NULL, sizeof(uint64_t)) &&
 	       errno == EINVAL;
 }
 
 static bool copy(void *buffer, uintptr_t address, size_t size)
 {
 	struct iovec to = {buffer, size}, from = {(void *)address, size};
-	ssize_t copied = process_vm_readv(gettid(), &to, 1, &from, 1, 0);
 
-	if (copied >= 0 || errno == EFAULT)
-		return (size_t)copied == size;
+	if (arch_try_copy(buffer, address, size))
+		return true;
+	if (SANDBOX_PERMITS(SYS_process_vm_readv)) {
+		const ssize_t copied = process_vm_readv(lttng_ust_private_thread_id(), &to, 1, &from, 1, 0);
+
+		if (copied >= 0 || errno == EFAULT)
+			return (size_t)copied == size;
+	}
 	/* A sandbox or an emulator lacks that call. */
 	if (!is_readable(address) || !is_readable(address + size - 1))
 		return false;

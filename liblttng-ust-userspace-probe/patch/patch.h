@@ -13,8 +13,10 @@ struct hook;
 
 /* A function's entry or an SDT site. A trampoline stops at each one in the code that it covers. */
 struct point {
-	struct hook *hooks[2]; /* on arrival, and on return */
+	struct hook *hooks[2];      /* on arrival, and on return */
 	uintptr_t address;
+	/* Each side's one active hook, or NULL. For any but a lone pair, one that is always off. */
+	const struct hook *only[2];
 	uintptr_t body; /* of a function: runs it without stopping here again */
 	enum probe_kind kind;
 	struct patch *patch;

@@ -37,11 +37,13 @@ enum x86_register {
 void x86_entry_gate(void);
 void x86_sdt_gate(void);
 
-extern const uint8_t x86_return_stubs[];
+extern __attribute__((visibility("hidden"))) const uint8_t x86_return_stubs[];
 
 /* What arch_call_sheltered() saves. A mask of 0 means that the processor has only FXSAVE. */
 extern uint32_t x86_state_mask;
 extern uint64_t x86_state_size;
+
+extern bool x86_has_transactions;
 
 /* When false, the gates save the whole state around every handler. */
 extern bool x86_gates_suffice;

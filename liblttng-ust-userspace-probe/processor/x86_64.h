@@ -37,4 +37,21 @@ static inline uintptr_t *arch_return_address(const struct arch_registers *regist
 	return (uintptr_t *)registers->general[X86_RSP];
 }
 
+/*
+ * Copies inside a hardware transaction, where a bad address ends the transaction and raises no
+ * signal. False proves nothing: any interrupt ends it too, and many processors have none.
+ */
+static inline bool arch_try_copy(void *to, uintptr_t from, size_t size)
+{
+	unsigned status = ~0U; /* only an abort changes it */
+
+	if (!x86_has_transactions)
+		return false;
+	__asm__ volatile("xbegin 1f; rep movsb; xend; 1:"
+			 : "+a"(status), "+D"(to), "+S"(from), "+c"(size)
+			 :
+			 : "memory");
+	return status == ~0U;
+}
+
 #endif

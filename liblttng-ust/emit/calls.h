@@ -5,6 +5,13 @@
 #ifndef LIBLTTNG_UST_EMIT_CALLS_H
 #define LIBLTTNG_UST_EMIT_CALLS_H
 
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include <lttng/ust-event.h>
+
+#include "common/base/compiler.h"
+
 /* In an event's `state`, beside enum lttng_ust_event_state. */
 enum call_state {
 	CALL_IS_FILTERED = 4,      /* by some target of this entry or return */
@@ -17,5 +24,16 @@ enum stage_try {
 	STAGE_TRY_RECORDED,
 	STAGE_TRY_REJECTED,
 };
+
+/*
+ * A shorter lttng_ust_stage_try_commit(), for the commonest channels, and an enabled event of one
+ * or two scalars. `last` is its last 8 bytes or, if it has fewer, the same as `first`. On false
+ * nothing happened.
+ */
+EXPORT bool lttng_ust_private_try_pair(const struct lttng_ust_event *event, uint64_t first,
+				       uint64_t last);
+
+/* gettid(), without the system call. */
+EXPORT pid_t lttng_ust_private_thread_id(void);
 
 #endif

@@ -6,6 +6,7 @@
 #include "common/trigger/queue.h"
 #include "liblttng-ust-common/rcu.h"
 #include "liblttng-ust/context/thread.h"
+#include "liblttng-ust/emit/calls.h"
 #include "liblttng-ust/emit/reshape.h"
 #include "liblttng-ust/emit/route.h"
 #include "liblttng-ust/emit/stage.h"
@@ -171,4 +172,10 @@ void deliver(struct lttng_ust_stage *stage, unsigned char *end, const struct ltt
 			notify(&delivery, target);
 	}
 	stage_end(stage);
+}
+
+pid_t lttng_ust_private_thread_id(void)
+{
+	thread_ensure();
+	return this_thread.identity.vtid;
 }

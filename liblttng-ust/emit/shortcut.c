@@ -62,6 +62,8 @@ static bool prepare_target(struct target *target, const struct lttng_ust_route *
 	choose_runs(shortcut);
 	if (target->filter_count)
 		add_filter(shortcut, target->filters[0]);
+	else if (target->clock->kind == CLOCK_KIND_TSC)
+		shortcut->counter_manner = shortcut->fast.manner;
 	return true;
 }
 

@@ -27,6 +27,8 @@ struct shortcut {
 
 	/* It calls no plugin and no function of a filter, so lttng_ust_stage_try_commit() may. */
 	bool is_self_contained;
+	/* That of `fast` if the clock is the counter and there is no filter, or else LOCKED. */
+	enum ring_manner counter_manner;
 	const struct filter *filter;
 	struct gate gate;
 	stage_function *run_past_gate;

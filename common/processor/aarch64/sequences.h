@@ -114,10 +114,16 @@ _Static_assert(RING_MAX_PREFIX_SIZE == 33, "the copy above has this size");
 	"str x9, [x14]\n\t" \
 	"stur x15, [x14, %[body_off] - 8]\n\t"
 
-/* These two write the body, and leave what the event adds to the tail in x13. */
+/* These write the body, and leave what the event adds to the tail in x13. */
 #define RING_SEQUENCE_WORD \
 	"ldr x13, [%[fast], %[word_step]]\n\t" \
 	"stur %[word], [x14, %[body_off]]\n\t"
+
+#define RING_SEQUENCE_PAIR \
+	"ldr x13, [%[fast], %[last_word_off]]\n\t" \
+	"stur %[first], [x14, %[body_off]]\n\t" \
+	"add x14, x14, x13\n\t" \
+	RING_SEQUENCE_WORD
 
 #define RING_SEQUENCE_BYTES \
 	"add x14, x14, %[body_off]\n\t" \
@@ -208,6 +214,17 @@ static ALWAYS_INLINE bool ring_sequence_word(enum ring_manner manner, const stru
 					     uint64_t word)
 {
 	RING_IN_MANNER("", RING_SEQUENCE_WORD, [word] "r"(word), RING_FAST_OFFSET(word_step));
+	return true;
+aborted:
+	return false;
+}
+
+static ALWAYS_INLINE bool ring_sequence_pair(enum ring_manner manner, const struct ring_fast *fast,
+					     struct rseq *rseq, uint64_t time, const void *base,
+					     uint64_t first, uint64_t word)
+{
+	RING_IN_MANNER("", RING_SEQUENCE_PAIR, [first] "r"(first), [word] "r"(word),
+		       RING_FAST_OFFSET(last_word_off), RING_FAST_OFFSET(word_step));
 	return true;
 aborted:
 	return false;

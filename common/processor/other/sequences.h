@@ -9,6 +9,7 @@ bool ring_no_sequence(int unused, ...);
 
 #define ring_sequence_bytes(...) (false && ring_no_sequence(0, __VA_ARGS__))
 #define ring_sequence_word(...) (false && ring_no_sequence(0, __VA_ARGS__))
+#define ring_sequence_pair(...) (false && ring_no_sequence(0, __VA_ARGS__))
 #define ring_sequence_planned(...) RING_STEP_ABORTED
 
 #endif

@@ -105,11 +105,16 @@ _Static_assert(RING_MAX_PREFIX_SIZE == 33, "the copy above has this size");
 	"mov %[prefix], %%rdx\n\t" \
 	"mov %%rdx, %c[body_off] - 8(%%r11, %%r10)\n\t"
 
-/* These two write the body, and leave the new tail in r10. */
+/* These write the body, and leave the new tail in r10. */
 #define RING_SEQUENCE_WORD \
 	"mov %[word], %c[body_off](%%r11, %%r10)\n\t" \
 	"mov %c[word_step](%[fast]), %%r10\n\t" \
 	"add %%rax, %%r10\n\t"
+
+#define RING_SEQUENCE_PAIR \
+	"mov %[first], %c[body_off](%%r11, %%r10)\n\t" \
+	"add %c[last_word_off](%[fast]), %%r10\n\t" \
+	RING_SEQUENCE_WORD
 
 #define RING_SEQUENCE_BYTES \
 	"add %%r11, %%r10\n\t" \
@@ -188,6 +193,17 @@ static ALWAYS_INLINE bool ring_sequence_word(enum ring_manner manner, const stru
 					     uint64_t word)
 {
 	RING_IN_MANNER("", RING_SEQUENCE_WORD, [word] "r"(word), RING_FAST_OFFSET(word_step));
+	return true;
+aborted:
+	return false;
+}
+
+static ALWAYS_INLINE bool ring_sequence_pair(enum ring_manner manner, const struct ring_fast *fast,
+					     struct rseq *rseq, uint64_t time, const void *base,
+					     uint64_t first, uint64_t word)
+{
+	RING_IN_MANNER("", RING_SEQUENCE_PAIR, [first] "r"(first), [word] "r"(word),
+		       RING_FAST_OFFSET(last_word_off), RING_FAST_OFFSET(word_step));
 	return true;
 aborted:
 	return false;

@@ -23,10 +23,11 @@ _Static_assert(RETURN_COUNT == STUB_COUNT, "see gates.h");
 uint32_t x86_state_mask;
 uint64_t x86_state_size;
 bool x86_gates_suffice;
+bool x86_has_transactions;
 
 static void audit_hits(void)
 {
-	const void *const path[] = {hit_entry, hit_sdt, hit_return, lttng_ust_stage_try_commit};
+	const void *const path[] = {hit_entry, hit_sdt, hit_return, lttng_ust_stage_try_commit, lttng_ust_private_try_pair};
 
 	x86_gates_suffice = x86_audit(path, ARRAY_SIZE(path));
 	if (!x86_gates_suffice)
@@ -41,6 +42,8 @@ void x86_gates_init(void)
 		return;
 	audit_hits();
 	x86_state_size = LEGACY_STATE_SIZE;
+	x86_has_transactions = __get_cpuid_count(7, 0, &unused, &features, &unused, &unused) &&
+			       (features & bit_RTM);
 	__get_cpuid(1, &unused, &unused, &features, &unused);
 	if (!(features & bit_OSXSAVE))
 		return;

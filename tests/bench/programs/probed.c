@@ -1,13 +1,12 @@
 /*
- * `probed N` calls work() N times and prints the thread's CPU nanoseconds for each call.
+ * usage: probed COUNT BATCHES
  *
- *   lttng-ust record --probe work@both -- probed N
- *   uftrace record --no-libcall -P work probed N
+ * Calls work() BATCHES times COUNT times, and prints each batch's CPU nanoseconds for one call.
  */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+#include "timing.h"
 
 static volatile long total;
 
@@ -22,29 +21,19 @@ __attribute__((noinline)) long work(long value, const char *text)
 	return local * 3 + 1;
 }
 
-static double cpu_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-	return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
 int main(int argc, char **argv)
 {
-	long count = argc == 2 ? strtol(argv[1], NULL, 10) : 0;
 	/* On the heap, which is the hardest place to read safely. */
-	char *text = strdup("/api/v1/users");
-	double start = cpu_ns();
+	char *text = strdup(BENCH_TEXT);
 
-	if (count <= 0 || !text) {
-		free(text);
-		fprintf(stderr, "usage: probed N\n");
-		return 2;
+	for (int batch = text && argc == 3 ? number(argv[2]) : 0; batch > 0; batch--) {
+		const int count = number(argv[1]);
+		const int64_t start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+
+		for (long i = 0; i < count; i++)
+			work(i, text);
+		printf("%.3f\n", (double)(clock_ns(CLOCK_THREAD_CPUTIME_ID) - start) / count);
 	}
-	for (long i = 0; i < count; i++)
-		work(i, text);
-	printf("%.2f\n", (cpu_ns() - start) / (double)count);
 	free(text);
 	return 0;
 }
