@@ -115,8 +115,9 @@ static struct hook *create(const struct hook *model, const struct argument *argu
 	if (hook->is_direct && model->argument_count) {
 		const struct argument *last = &arguments[model->argument_count - 1];
 
-		hook->is_pair = model->argument_count == 1 ||
-				(model->argument_count == 2 && last->recorded.size == sizeof(uint64_t));
+		hook->is_pair =
+			model->argument_count == 1 ||
+			(model->argument_count == 2 && last->recorded.size == sizeof(uint64_t));
 		hook->first = arguments[0].operand.base;
 		hook->last = last->operand.base;
 	}

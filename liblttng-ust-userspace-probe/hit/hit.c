@@ -348,7 +348,8 @@ static NOINLINE bool enter_any(const struct point *point, struct arch_registers 
 	return on_return && divert((uintptr_t)point, return_address, &stage);
 }
 
-static NOINLINE uintptr_t return_any(const struct return_slot *slot, struct arch_registers *registers)
+static NOINLINE uintptr_t return_any(const struct return_slot *slot,
+				     struct arch_registers *registers)
 {
 	struct lttng_ust_stage stage;
 
@@ -406,7 +407,8 @@ bool hit_entry(const struct point *point, struct arch_registers *registers)
 	if (unlikely(!on_return))
 		return !try_pair(on_arrival, registers) && enter_any(point, registers);
 	slot = returns_find((uintptr_t)point, *return_address);
-	if (unlikely(!slot || !is_simply_enabled(on_return->event) || !try_pair(on_arrival, registers)))
+	if (unlikely(!slot || !is_simply_enabled(on_return->event) ||
+		     !try_pair(on_arrival, registers)))
 		return enter_any(point, registers);
 	*arch_return_address(registers) = arch_return_stub(slot);
 	return true;

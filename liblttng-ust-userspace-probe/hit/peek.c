@@ -21,8 +21,8 @@ static bool is_readable(uintptr_t address)
 {
 	uintptr_t word = address & -sizeof(uint64_t);
 
-	return word && SANDBOX_PERMITS(SYS_rt_sigprocmask) && syscall(SYS_rt_sigprocmask, -1, word, NULL, sizeof(uint64_t)) &&
-	       errno == EINVAL;
+	return word && SANDBOX_PERMITS(SYS_rt_sigprocmask) &&
+	       syscall(SYS_rt_sigprocmask, -1, word, NULL, sizeof(uint64_t)) && errno == EINVAL;
 }
 
 static bool copy(void *buffer, uintptr_t address, size_t size)
@@ -32,7 +32,8 @@ static bool copy(void *buffer, uintptr_t address, size_t size)
 	if (arch_try_copy(buffer, address, size))
 		return true;
 	if (SANDBOX_PERMITS(SYS_process_vm_readv)) {
-		const ssize_t copied = process_vm_readv(lttng_ust_private_thread_id(), &to, 1, &from, 1, 0);
+		const ssize_t copied =
+			process_vm_readv(lttng_ust_private_thread_id(), &to, 1, &from, 1, 0);
 
 		if (copied >= 0 || errno == EFAULT)
 			return (size_t)copied == size;

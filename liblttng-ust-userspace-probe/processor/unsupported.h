@@ -34,7 +34,8 @@ static inline uintptr_t *arch_return_address(const struct arch_registers *regist
 	return (uintptr_t *)registers->general;
 }
 
-static inline bool arch_try_copy(void *to __attribute__((unused)), uintptr_t from __attribute__((unused)),
+static inline bool arch_try_copy(void *to __attribute__((unused)),
+				 uintptr_t from __attribute__((unused)),
 				 size_t size __attribute__((unused)))
 {
 	return false;

@@ -59,9 +59,9 @@ int lttng_ust_stage_try_commit(struct lttng_ust_stage *stage, unsigned char *cur
 	if (unlikely(route->shortcut.counter_manner != RING_MANNER_USUAL_COMPACT))
 		return try_any(&route->shortcut, payload, cursor);
 	return leave(thread,
-		     ring_sequence_bytes(RING_MANNER_USUAL_COMPACT, &route->shortcut.fast, thread->rseq,
-					 clock_now_as(CLOCK_KIND_TSC, NULL), thread->strip, payload,
-					 (size_t)(cursor - payload)));
+		     ring_sequence_bytes(RING_MANNER_USUAL_COMPACT, &route->shortcut.fast,
+					 thread->rseq, clock_now_as(CLOCK_KIND_TSC, NULL),
+					 thread->strip, payload, (size_t)(cursor - payload)));
 }
 
 bool lttng_ust_private_try_pair(const struct lttng_ust_event *event, uint64_t first, uint64_t last)

@@ -2,55 +2,93 @@
 import argparse
 import contextlib
 import os
-import platform
-import re
+import sys
 import tempfile
+import time
+import traceback
 from pathlib import Path
 
-from tests.bench import attaching, chart, events, footprint, shipped, tools
-from tests.bench.results import HEADER
+from tests.bench import attaching, events, footprint, manual, shipped, tools
+from tests.bench.results import HEADER_WITH_TARGET
 from tests.bench.tracers import Tracers
 from tests.support.build import BUILD, tracing_variables
 
+# Each has a place for its table in doc/performance.md. See manual.py.
 SECTIONS = {
-    "events": events.costs, "formats": events.formats, "choices": events.choices,
-    "daemon": events.under_the_daemon, "idle": events.unrecorded, "latency": events.latency,
-    "threads": events.threads, "rate": events.sustained_rate, "store": events.store,
-    "start": footprint.start, "many": footprint.many_tracepoints, "size": footprint.size,
-    "copied": shipped.costs, "attach": attaching.pause, "probes": tools.probes,
-    "readers": tools.readers}
+    "events": events.costs,
+    "choices": events.choices,
+    "idle": events.unrecorded,
+    "daemon": events.under_the_daemon,
+    "latency": events.latency,
+    "threads": events.threads,
+    "rate": events.sustained_rate,
+    "store": events.store,
+    "probes": tools.probes,
+    "attach": attaching.pause,
+    "copied": shipped.costs,
+    "start": footprint.start,
+    "many": footprint.many_tracepoints,
+    "size": footprint.size,
+    "readers": tools.readers,
+}
 
 
-def machine():
-    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return (f"{model[1] if model else platform.machine()}, {os.cpu_count()} CPUs, "
-            f"load {os.getloadavg()[0]:.1f}")
-
-
-def main():
+def parse_arguments():
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
-    parser.add_argument("--rounds", type=int, default=5,
-                        help="turns that each side takes; short ones are taken thrice as often")
+    parser.add_argument("sections", nargs="*", metavar="SECTION",
+                        help=f"{', '.join(SECTIONS)} (default: all)")
+    parser.add_argument("--rounds", type=int, default=3, metavar="N",
+                        help="turns that each side takes; short ones take more (default: 3)")
+    parser.add_argument("--update-docs", action="store_true",
+                        help="put the figures into doc/performance.md, its chart and the README")
     arguments = parser.parse_args()
     for name in set(arguments.sections) - set(SECTIONS):
         parser.error(f"no section '{name}'; there are: {', '.join(SECTIONS)}")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    arguments.sections = arguments.sections or list(SECTIONS)
+    if arguments.update_docs and (problem := manual.obstacle(arguments.sections, SECTIONS)):
+        parser.error(problem)
+    return arguments
+
+
+def measure(name, tracers):
+    """Prints a section's rows and returns them, or None if it failed."""
+    started, rows = time.monotonic(), []
+    print(f"\n{name}\n\n{HEADER_WITH_TARGET}", flush=True)
+    try:
+        for row in SECTIONS[name](tracers):
+            print(row.with_target(), flush=True)
+            rows.append(row)
+    except Exception:  # The other sections' minutes are still worth having.
+        traceback.print_exc()
+        return None
+    print(f"\n{name} took {time.monotonic() - started:.0f} s", flush=True)
+    return rows
+
+
+def main():
+    arguments = parse_arguments()
     for name in tracing_variables():
         del os.environ[name]
-
-    print(f"{machine()}. Medians, with the quartiles.\n\n{HEADER}", flush=True)
-    rows = []
+    print(f"{manual.machine()} The load is {os.getloadavg()[0]:.1f}.\n"
+          "Each cell is a median, with the quartiles.")
+    measured = {}
     with tempfile.TemporaryDirectory(dir=BUILD) as folder, contextlib.ExitStack() as stack:
         os.chdir(folder)
         tracers = Tracers(Path(folder), stack, arguments.rounds)
-        for name in arguments.sections or SECTIONS:
-            for row in SECTIONS[name](tracers):
-                print(row, flush=True)
-                rows.append(row)
+        for name in arguments.sections:
+            if rows := measure(name, tracers):
+                measured[name] = rows
+                if arguments.update_docs:
+                    manual.update(measured)
+    failed = [name for name in arguments.sections if name not in measured]
+    missed = [row.title for rows in measured.values() for row in rows if row.is_missed]
+    if missed:
+        print("\nThese missed their targets:", *missed, sep="\n  ")
+    if failed:
+        sys.exit(f"\nThese sections failed: {', '.join(failed)}")
     print("\nEvery timed event was found in its trace.")
-    if any(row.charted for row in rows):
-        (BUILD / "benchmark.svg").write_text(chart.draw([row for row in rows if row.charted]))
-        print("The chart is build/benchmark.svg.")
 
 
 main()

@@ -24,7 +24,7 @@ def draw(rows):
         parts += [bar(LEFT + 130 * idx, 13, BAR, colour), text(LEFT + 130 * idx + 18, 24, name)]
     for line, row in enumerate(rows):
         top = 50 + ROW * line
-        parts.append(text(LEFT - 10, top + 18, row.title, "end"))
+        parts.append(text(LEFT - 10, top + 18, row.title.replace("`", ""), "end"))
         for idx, samples in enumerate((row.ours, row.other)):
             y, length = top + idx * (BAR + 1), samples.median * scale
             parts += [bar(LEFT, y, length, SERIES[idx][1]),

@@ -94,7 +94,7 @@ def many_tracepoints(tracers):
                    peer=enabled(tracers.peer, 10_000), daemon=enabled(tracers.daemon, 10_000),
                    most=enabled(tracers.recorder, 60_000))
     yield Row("Start-up, 10,000 tracepoints", "ms", s["ours"], s["peer"], target=10)
-    yield Row("The same, lttng-sessiond", "ms", s["daemon"], s["peer"], target=1)
+    yield Row("Start-up, 10,000 under `lttng-sessiond`", "ms", s["daemon"], s["peer"], target=1)
     yield Row("Start-up, 60,000 tracepoints", "ms", s["most"],
               Samples([6 * value for value in s["ours"].values]), "ours, 6 × 10,000")
 
@@ -114,4 +114,4 @@ def size(tracers):
     yield Row("Compiling a provider of 1,000 events", "s", ours[0], peer[0], target=2)
     yield Row("Code and data of a tracepoint", "bytes", ours[1], peer[1], target=2)
     ours, peer = (compiled(tracer) for tracer in (tracers.recorder, tracers.peer))
-    yield Row("The same, with one call site", "bytes", ours[1], peer[1], target=2)
+    yield Row("Code and data, with one call site", "bytes", ours[1], peer[1], target=2)

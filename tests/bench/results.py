@@ -1,5 +1,6 @@
 """Samples, the rows that compare them, and how they are printed."""
 from dataclasses import dataclass, field
+from math import inf
 from statistics import median, quantiles
 
 
@@ -34,7 +35,10 @@ def take_turns(rounds, **measures):
 
 @dataclass
 class Row:
-    """`gain` is how many times better ours is. `target` is the least gain that will do."""
+    """`gain` is how many times better ours is. `target` is the least gain that will do.
+
+    No two rows have one title.
+    """
     title: str
     unit: str
     ours: Samples
@@ -43,18 +47,30 @@ class Row:
     target: float = 0
     more_is_better: bool = False
     charted: bool = False
+    most: float = 0  # a target for ours alone
 
     @property
     def gain(self):
-        ratio = self.other.median / self.ours.median
-        return 1 / ratio if self.more_is_better else ratio
+        less, more = self.ours.median, self.other.median
+        if self.more_is_better:
+            less, more = more, less
+        return more / less if less else inf
+
+    @property
+    def is_missed(self):
+        return self.gain < self.target or 0 < self.most < self.ours.median
 
     def __str__(self):
-        verdict = "" if not self.target else (
-            f"{self.target:.2f}, {'met' if self.gain >= self.target else 'missed'}")
         return (f"| {self.title} | {self.unit} | {self.ours} | {self.other} | {self.against} "
-                f"| {self.gain:.2f} | {verdict} |")
+                f"| {self.gain:.2f} |")
+
+    def with_target(self):
+        """Targets are for those who work on the tracer, so the manual leaves them out."""
+        if not self.target and not self.most:
+            return f"{self} |"
+        aim = f"{self.most} {self.unit}" if self.most else f"{self.target:.2f}"
+        return f"{self} {aim}, {'missed' if self.is_missed else 'met'} |"
 
 
-HEADER = ("| Measure | Unit | Ours | Other | The other is | Gain | Target |\n"
-          "|---|---|--:|--:|---|--:|---|")
+HEADER = "| Measure | Unit | Ours | Other | The other is | Gain |\n|---|---|--:|--:|---|--:|"
+HEADER_WITH_TARGET = HEADER.replace("\n", " Target |\n") + "---|"

@@ -2,36 +2,40 @@
 import re
 import shutil
 
-from tests.bench.results import Row, Samples, take_turns
+from tests.bench.events import BATCH, TIMED_BATCHES, WARM_BATCHES, numbers
+from tests.bench.results import Row, take_turns
 from tests.bench.tracers import Channel
 from tests.support.build import CLI, program, run
 from tests.support.trace import record
 
 
 def probes(tracers):
-    calls = 2_000_000
     binary = program("tests/bench/programs/probed.c", libs=())
+    batches = WARM_BATCHES + TIMED_BATCHES
 
-    def ours(probe, events=2 * calls, **settings):
+    def ours(probe, calls=BATCH, **settings):
         channel = Channel(events="probe:*", options=("--probe", probe), **settings)
-        return lambda: [float(tracers.recorder.trace([binary, calls], channel, events))]
+        events = calls * batches * (2 if probe.endswith("@both") else 1)
+        return lambda: numbers(
+            tracers.recorder.trace([binary, calls, batches], channel, events))[WARM_BATCHES:]
 
     def uftrace():
-        cost = float(run("uftrace", "record", "--no-libcall", "-P", "work", binary, calls).stdout)
-        assert re.search(rf"\b{calls}\s+work\b", run("uftrace", "report").stdout)
+        costs = run("uftrace", "record", "--no-libcall", "-P", "work", binary, BATCH, batches)
+        assert re.search(rf"\b{BATCH * batches}\s+work\b", run("uftrace", "report").stdout)
         shutil.rmtree("uftrace.data")
-        return [cost]
+        return numbers(costs.stdout)[WARM_BATCHES:]
 
-    s = take_turns(2 * tracers.rounds, uftrace=uftrace, ours=ours("work@both"))
+    s = take_turns(3 * tracers.rounds, uftrace=uftrace, ours=ours("work@both"))
     s |= take_turns(
-        tracers.rounds, exact=ours("work@both", clock="monotonic"),
-        plain=ours("work(long n)", calls), string=ours("work(long n, str text)", calls),
-        filtered=ours("work(long n)", calls, filter="n >= 0 && n != 5000000000"))
+        tracers.rounds, exact=ours("work@both", clock="monotonic"), plain=ours("work(long n)"),
+        string=ours("work(long n, str text)", BATCH // 2),
+        filtered=ours("work(long n)", filter="n >= 0 && n != 5000000000"))
     yield Row("Probe on entry and return", "ns", s["ours"], s["uftrace"], "uftrace", 3)
-    yield Row("The same, `--clock monotonic`", "ns", s["exact"], s["uftrace"], "uftrace")
-    yield Row("Added by a string argument", "ns", s["string"].minus(s["plain"]), Samples([700]),
-              "the most allowed", 1)
-    yield Row("Probe that passes a filter", "ns", s["filtered"], s["plain"], "ours, no filter")
+    yield Row("Probe on both, with `--clock monotonic`", "ns", s["exact"], s["uftrace"], "uftrace")
+    yield Row("Probe on entry that passes a filter", "ns", s["filtered"], s["plain"],
+              "ours, no filter")
+    yield Row("Probe on entry with a string", "ns", s["string"], s["plain"], "ours, without",
+              most=round(s["plain"].median) + 700)
 
 
 def readers(tracers):

@@ -27,7 +27,8 @@ bool x86_has_transactions;
 
 static void audit_hits(void)
 {
-	const void *const path[] = {hit_entry, hit_sdt, hit_return, lttng_ust_stage_try_commit, lttng_ust_private_try_pair};
+	const void *const path[] = {hit_entry, hit_sdt, hit_return, lttng_ust_stage_try_commit,
+				    lttng_ust_private_try_pair};
 
 	x86_gates_suffice = x86_audit(path, ARRAY_SIZE(path));
 	if (!x86_gates_suffice)
