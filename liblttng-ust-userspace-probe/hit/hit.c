@@ -227,6 +227,18 @@ static ALWAYS_INLINE bool try_direct(const struct hook *hook, const struct point
 	return lttng_ust_stage_try_commit(stage, cursor, hook->event, (const void *)point->address);
 }
 
+/* For a hook that is a pair. */
+static ALWAYS_INLINE enum stage_try try_pair(const struct hook *hook,
+					     const struct arch_registers *registers)
+{
+	const struct lttng_ust_event *event = hook->event;
+
+	if (unlikely(!__atomic_load_n(&event->state, __ATOMIC_ACQUIRE)))
+		return STAGE_TRY_FAILED;
+	return lttng_ust_private_try_pair(event, registers->general[hook->first],
+					  registers->general[hook->last]);
+}
+
 /* The usual point has one hook, whose arguments need no work. */
 static ALWAYS_INLINE void fire(const struct point *point, enum hook_side side,
 			       const struct arch_registers *registers,
@@ -262,8 +274,9 @@ static bool fire_filtered(const struct point *point, const struct arch_registers
 	arch_complete_registers(registers);
 	for (const struct hook *hook = next_due(&point->hooks[HOOK_ON_ARRIVAL]); hook;
 	     hook = next_due(&hook->next)) {
-		enum stage_try result = hook->is_plain ? try_plain(hook, point, registers, stage)
-						       : STAGE_TRY_FAILED;
+		enum stage_try result = hook->is_pair    ? try_pair(hook, registers)
+					: hook->is_plain ? try_plain(hook, point, registers, stage)
+							 : STAGE_TRY_FAILED;
 
 		if (result == STAGE_TRY_FAILED) {
 			shelter(hook, point, registers, stage, STAGE_CALL_DROPPED);
@@ -375,15 +388,6 @@ static ALWAYS_INLINE const struct hook *only_hook(const struct point *point, enu
 static ALWAYS_INLINE bool is_simply_enabled(const struct lttng_ust_event *event)
 {
 	return likely(__atomic_load_n(&event->state, __ATOMIC_ACQUIRE) == LTTNG_UST_EVENT_ENABLED);
-}
-
-static ALWAYS_INLINE bool try_pair(const struct hook *hook, const struct arch_registers *registers)
-{
-	const struct lttng_ust_event *event = hook->event;
-
-	return is_simply_enabled(event) &&
-	       likely(lttng_ust_private_try_pair(event, registers->general[hook->first],
-						 registers->general[hook->last]));
 }
 
 /* The frame of any other call is just the place of its return address. */

@@ -5,7 +5,6 @@
 #ifndef LIBLTTNG_UST_EMIT_CALLS_H
 #define LIBLTTNG_UST_EMIT_CALLS_H
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 #include <lttng/ust-event.h>
@@ -26,12 +25,11 @@ enum stage_try {
 };
 
 /*
- * A shorter lttng_ust_stage_try_commit(), for the commonest channels, and an enabled event of one
- * or two scalars. `last` is its last 8 bytes or, if it has fewer, the same as `first`. On false
- * nothing happened.
+ * A shorter lttng_ust_stage_try_commit(), for an enabled event of one or two scalars. `last` is its
+ * last 8 bytes or, if it has fewer, the same as `first`.
  */
-EXPORT bool lttng_ust_private_try_pair(const struct lttng_ust_event *event, uint64_t first,
-				       uint64_t last);
+EXPORT enum stage_try lttng_ust_private_try_pair(const struct lttng_ust_event *event,
+						 uint64_t first, uint64_t last);
 
 /* gettid(), without the system call. */
 EXPORT pid_t lttng_ust_private_thread_id(void);

@@ -33,6 +33,15 @@ static NOINLINE int try_any(const struct shortcut *shortcut, unsigned char *payl
 					       payload, (size_t)(end - payload)));
 }
 
+static NOINLINE int try_pair_staged(const struct shortcut *shortcut, uint64_t first, uint64_t last)
+{
+	unsigned char payload[2 * sizeof(uint64_t) + RING_TAILROOM];
+
+	__builtin_memcpy(payload, &first, sizeof(first));
+	__builtin_memcpy(payload + shortcut->fast.last_word_off, &last, sizeof(last));
+	return try_any(shortcut, payload, payload + shortcut->word_size);
+}
+
 static ALWAYS_INLINE int try_pair_as(enum ring_manner manner, const struct shortcut *shortcut,
 				     struct thread *thread, uint64_t first, uint64_t last)
 {
@@ -64,18 +73,19 @@ int lttng_ust_stage_try_commit(struct lttng_ust_stage *stage, unsigned char *cur
 					 thread->strip, payload, (size_t)(cursor - payload)));
 }
 
-bool lttng_ust_private_try_pair(const struct lttng_ust_event *event, uint64_t first, uint64_t last)
+enum stage_try lttng_ust_private_try_pair(const struct lttng_ust_event *event, uint64_t first,
+					  uint64_t last)
 {
 	struct thread *thread = &this_thread;
 	const struct shortcut *shortcut;
 
 	if (unlikely(!thread_is_fast()))
-		return false;
+		return STAGE_TRY_FAILED;
 	rcu_enter(reader_of(thread));
 	shortcut = &__atomic_load_n(&event->route, __ATOMIC_ACQUIRE)->shortcut;
 	if (likely(shortcut->counter_manner == RING_MANNER_USUAL_COMPACT))
 		return try_pair_as(RING_MANNER_USUAL_COMPACT, shortcut, thread, first, last);
 	if (shortcut->counter_manner != RING_MANNER_LOCKED)
 		return try_pair_as(RING_MANNER_UNLOCKED, shortcut, thread, first, last);
-	return leave(thread, STAGE_TRY_FAILED);
+	return try_pair_staged(shortcut, first, last);
 }

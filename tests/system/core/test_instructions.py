@@ -35,7 +35,8 @@ def skip_unless_unlocked():
     ("one", "--filter id<0", 43), ("five", "--filter id<0", 94), ("one", "--filter id>0", 86),
     ("late", "--filter id>0", 152), ("one", "-x bench:one", 4),
     ("call", "--probe work@both", 350), ("call", "--probe work(long_n)", 180),
-    ("call", "--probe work(long_n) --filter n>0&&n!=5", 310)])
+    ("call", "--probe work(long_n) --filter n>0&&n!=5", 288),
+    ("call", "--probe work(long_n)@both --filter n>0", 600)])
 def test_an_event_under_the_recorder(kind, options, most):
     skip_unless_unlocked()
     _, result = trace.record(program(*SOURCES, flags=FLAGS), kind, most, check=False,
