@@ -6,6 +6,7 @@
  */
 #include "common/ring/rseq.h"
 
+#include <errno.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
 #include <sched.h>
@@ -83,7 +84,18 @@ static bool visit_cpu(uint32_t cpu)
 	return visit.has_arrived;
 }
 
+/* A store stays buffered for microseconds at most. This is only for when the kernel will not help.
+ */
+static bool outsleep_stores(void)
+{
+	struct timespec left = {.tv_nsec = VISIT_PATIENCE_NS};
+
+	while (nanosleep(&left, &left) && errno == EINTR)
+		;
+	return true;
+}
+
 bool ring_fence(uint32_t cpu)
 {
-	return visit_cpu(cpu) || ring_fence_slowly(cpu);
+	return visit_cpu(cpu) || ring_fence_slowly(cpu) || outsleep_stores();
 }

@@ -129,7 +129,8 @@ struct ring_control {
 	uint32_t bell;               /* futex, ring 0 only: a packet of the channel closed */
 	uint32_t reader;             /* robust futex, ring 0 only: dies with the reader */
 	uint32_t declared;           /* ring 0 only: the daemon has described the channel */
-	uint32_t unused_cold[8];
+	uint32_t lost_tail; /* a closer found the tail written over; the reader clears it */
+	uint32_t unused_cold[7];
 };
 
 /* Twice as many as slots, so that preparing a packet spares the one that it will overwrite. */

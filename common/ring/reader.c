@@ -65,6 +65,10 @@ static uint64_t sync_head(struct ring_reader *reader)
 	uint64_t opened = seq + !(head & RING_CLOSED);
 	bool lapped = opened > reader->consumed_seq + ring->slot_count;
 
+	if (unlikely(__atomic_load_n(&ring->control->lost_tail, __ATOMIC_RELAXED))) {
+		__atomic_store_n(&ring->control->lost_tail, 0, __ATOMIC_RELAXED);
+		reader->damaged_count++;
+	}
 	if (seq < reader->produced_seq || (lapped && !overwrites(reader))) {
 		head = RING_CLOSED | position(reader, reader->produced_seq);
 		__atomic_store_n(&ring->control->head, head, __ATOMIC_SEQ_CST);

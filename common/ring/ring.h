@@ -129,7 +129,16 @@ typedef bool ring_fencer(uint32_t cpu);
  */
 enum ring_step ring_seal(const struct ring *ring, uint64_t head, ring_fencer *fence);
 
-/* Disturbs no one, but takes some 10 ms. */
+/* The two halves of that, for a caller whose one fence in between serves many rings. */
+struct ring_seal {
+	uint64_t head;
+	uint64_t tail;
+};
+
+bool ring_seal_begin(const struct ring *ring, uint64_t head, struct ring_seal *seal) MUST_CHECK;
+void ring_seal_end(const struct ring *ring, struct ring_seal seal);
+
+/* Disturbs no one, but takes some 10 ms. It fences every CPU. */
 ring_fencer ring_fence_slowly;
 
 /* The CPU, or -1. It does not ask the rseq area, which in a child of vfork() is the parent's. */

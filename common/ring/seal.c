@@ -52,31 +52,50 @@ static enum ring_step outwait_commits(const struct ring *ring, uint64_t head, ri
 	return fence && fence(ring->idx) ? RING_STEP_DONE : RING_STEP_ELSEWHERE;
 }
 
-enum ring_step ring_seal(const struct ring *ring, uint64_t head, ring_fencer *fence)
+static bool take_back(const struct ring *ring, uint64_t head, uint64_t last_commit)
 {
-	enum ring_step step;
+	return ring_swap(&ring->control->head, head,
+			 RING_FROZEN | ring_route(RING_FAST_LANE) |
+				 (last_commit & (RING_PARITY | RING_POS_MASK)));
+}
+
+bool ring_seal_begin(const struct ring *ring, uint64_t head, struct ring_seal *seal)
+{
 	uint64_t *word = &ring->control->tail;
 	/* ORDER(commit), acquire half. */
-	uint64_t tail = ring_load(word), last = head;
+	const uint64_t tail = ring_load(word);
 
 	RING_HOOK(SEAL_BEGUN);
-	/* Otherwise the head has moved and the swap below fails, or the tail was written over. */
-	if (ring_seq(ring, tail) == ring_seq(ring, head)) {
-		/* Whoever else set the bit may have stopped right there, so go on regardless. */
-		if (!ring_swap(word, tail, tail | RING_TAIL_FROZEN))
-			return RING_STEP_RETRY;
-		RING_HOOK(SEAL_FROZEN);
-		step = outwait_commits(ring, head, fence);
-		if (step != RING_STEP_DONE)
-			return step;
-		RING_HOOK(SEAL_FENCED);
-		if (ring_load(word) != (tail | RING_TAIL_FROZEN))
-			return RING_STEP_RETRY;
-		last = tail;
-	}
+	*seal = (struct ring_seal){head, tail | RING_TAIL_FROZEN};
+	/* Whoever else set the bit may have stopped right there, so go on regardless. */
+	if (ring_seq(ring, tail) == ring_seq(ring, head))
+		return ring_swap(word, tail, seal->tail);
+	/* The head has moved, and this fails. Or else the tail was written over. */
+	if (take_back(ring, head, head))
+		__atomic_store_n(&ring->control->lost_tail, 1, __ATOMIC_SEQ_CST);
+	return false;
+}
+
+void ring_seal_end(const struct ring *ring, struct ring_seal seal)
+{
+	RING_HOOK(SEAL_FENCED);
+	if (ring_load(&ring->control->tail) != seal.tail)
+		return;
 	RING_HOOK(SEAL_CHECKED);
-	ring_swap(&ring->control->head, head,
-		  RING_FROZEN | ring_route(RING_FAST_LANE) |
-			  (last & (RING_PARITY | RING_POS_MASK)));
+	take_back(ring, seal.head, seal.tail);
+}
+
+enum ring_step ring_seal(const struct ring *ring, uint64_t head, ring_fencer *fence)
+{
+	struct ring_seal seal;
+	enum ring_step step;
+
+	if (!ring_seal_begin(ring, head, &seal))
+		return RING_STEP_RETRY;
+	RING_HOOK(SEAL_FROZEN);
+	step = outwait_commits(ring, head, fence);
+	if (step != RING_STEP_DONE)
+		return step;
+	ring_seal_end(ring, seal);
 	return RING_STEP_RETRY;
 }

@@ -14,6 +14,7 @@
 #define SHARED_PATIENCE_NS 200000000
 #define FIRST_NAP_NS 20000
 #define MAX_FLUSH_STEPS 16
+#define RINGS_FOR_EACH_FENCE 64
 #define ROOM_POLL_NS 50000000
 #define PIN_POLL_NS 1000000
 #define PIN_PATIENCE_NS 1000000000
@@ -423,12 +424,44 @@ static void flush_ring(const struct write *write)
 	}
 }
 
+/* Seals the lent packets of some rings with one fence, where each would otherwise take its own. */
+static void seal_together(const struct ring *rings, uint32_t count)
+{
+	struct ring_seal seals[RINGS_FOR_EACH_FENCE];
+	uint64_t begun = 0;
+
+	for (uint32_t i = 0; i < count; i++) {
+		uint64_t head;
+
+		ring_freeze(&rings[i]);
+		head = ring_head(&rings[i]);
+		if ((rings[i].config.flags & RING_UNLOCKED) &&
+		    (int)rings[i].idx != ring_true_cpu() && ring_is_lent(head) &&
+		    (head & RING_FROZEN) && ring_seal_begin(&rings[i], head, &seals[i]))
+			begun |= UINT64_C(1) << i;
+	}
+	if (!begun)
+		return;
+	RING_HOOK(SEAL_FROZEN);
+	if (!ring_fence_slowly(0))
+		return;
+	for (uint32_t i = 0; i < count; i++) {
+		if (begun >> i & 1)
+			ring_seal_end(&rings[i], seals[i]);
+	}
+}
+
 void ring_writer_flush(const struct ring_writer *writer, const struct clock_source *clock)
 {
 	struct write write = {.writer = writer, .clock = clock};
 
 	for (uint32_t idx = 0; idx < writer->ring_count; idx++) {
+		const uint32_t left = writer->ring_count - idx;
+
 		write.ring = &writer->rings[idx];
+		if (idx % RINGS_FOR_EACH_FENCE == 0)
+			seal_together(write.ring,
+				      left < RINGS_FOR_EACH_FENCE ? left : RINGS_FOR_EACH_FENCE);
 		flush_ring(&write);
 	}
 }

@@ -180,6 +180,8 @@ inline outwait_commits(may_fence) {
 inline seal(may_fence) {
 	seen = tail;
 	d_step {
+		/* So what the code does about a tail of another packet is only for damage. */
+		assert(seq(seen) == seq(h) || head != h);
 		total = (!has(OWN_FENCE) && seen & FROZEN -> 1 : 0);
 		new_lane = seq(seen) == seq(h) && tail == seen;
 		seen = (has(FREEZE_TAIL) -> seen | FROZEN : seen);

@@ -66,3 +66,10 @@ def test_units_on_aarch64():
         "UUID_CFLAGS= ", "UUID_LIBS=-luuid", "CMOCKA_CFLAGS= ", "CMOCKA_LIBS=-lcmocka"])
     for name in programs(folder):
         check(folder, name, "qemu-aarch64", "-L", SYSROOT)
+
+
+@pytest.mark.campaign
+def test_closers_race_with_writers(rounds):
+    """Each of a flush, a rotation and a snapshot, so many times. test_unit has the short form."""
+    make(BUILD, "tests/unit/ring/seal")
+    print(run(BUILD / "tests/unit/ring/seal", rounds(16, 30000), timeout=3000).stdout)

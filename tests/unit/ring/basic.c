@@ -344,6 +344,18 @@ TEST(recording_resumes_after_the_control_words_are_overwritten)
 	}
 }
 
+TEST(a_tail_that_is_written_over_counts_as_damage)
+{
+	if (!rig_has_rseq())
+		skip();
+	rig_start((struct rig_options){.slot_shift = 1});
+	rig_write_many(PATH_RSEQ, 0, 5);
+	rig.own->reader.ring.control->tail += 2 * RIG_SUBBUF_SIZE;
+	rig_flush(false);
+	assert_int_equal(rig.own->reader.damaged_count, 1);
+	rig_stop();
+}
+
 TEST(a_corrupt_descriptor_gives_an_empty_packet)
 {
 	rig_start((struct rig_options){0});
@@ -379,6 +391,7 @@ int main(void)
 		cmocka_unit_test(a_writer_maps_a_lane_only_once_it_needs_it),
 		cmocka_unit_test(a_writer_refuses_a_file_that_is_not_a_ring_of_its_channel),
 		cmocka_unit_test(recording_resumes_after_the_control_words_are_overwritten),
+		cmocka_unit_test(a_tail_that_is_written_over_counts_as_damage),
 		cmocka_unit_test(a_corrupt_descriptor_gives_an_empty_packet),
 	};
 

@@ -7,6 +7,7 @@
 #include "common/base/sandbox.h"
 #include "tests/unit/ring/rig.h"
 
+#include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
@@ -190,6 +191,35 @@ TEST(a_closer_killed_at_any_step_holds_up_no_one)
 	}
 }
 
+static void *flush_without_membarrier(void *unused)
+{
+	struct sock_filter rules[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+				      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_membarrier, 0, 1),
+				      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+				      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+
+	rig_leave_cpu();
+	/* Without a filter, as under an emulator, this is one more ordinary flush. */
+	if (!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+		prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+		      &(struct sock_fprog){ARRAY_SIZE(rules), rules});
+	rig_flush(true);
+	return unused;
+}
+
+TEST(a_reader_that_is_refused_every_fence_still_gets_the_last_packet)
+{
+	pthread_t thread;
+
+	rig_start((struct rig_options){.slot_shift = 2});
+	rig_write_many(PATH_RSEQ, 0, 5);
+	assert_int_equal(pthread_create(&thread, NULL, flush_without_membarrier, NULL), 0);
+	pthread_join(thread, NULL);
+	rig_drain();
+	assert_int_equal(rig.read[0], 5);
+	rig_stop();
+}
+
 /* Any other call kills the process, membarrier() among them. */
 static void sandbox(void)
 {
@@ -266,6 +296,7 @@ int main(int argc, char **argv)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(closers_on_another_cpu_lose_and_tear_nothing),
 		cmocka_unit_test(a_closer_killed_at_any_step_holds_up_no_one),
+		cmocka_unit_test(a_reader_that_is_refused_every_fence_still_gets_the_last_packet),
 		cmocka_unit_test(a_sandboxed_writer_fills_and_joins_packets_without_a_call),
 		cmocka_unit_test(a_writer_that_cannot_seal_records_on_its_own_cpu),
 	};
