@@ -26,6 +26,7 @@
 #include "cli/loader/print.h"
 #include "common/base/libraries.h"
 #include "common/base/processor.h"
+#include "common/ring/ring.h"
 
 enum grade {
 	GRADE_OK,
@@ -392,6 +393,25 @@ static void check_processes(struct doctor *doctor)
 		    geteuid() ? " of yours" : "");
 }
 
+/* The kernel has rseq. Programs that inherit this environment may still go without. */
+static void check_use_of_rseq(struct doctor *doctor)
+{
+	const char *tunables = getenv("GLIBC_TUNABLES");
+
+	if (getenv("LTTNG_UST_WITHOUT_RSEQ"))
+		say(doctor, GRADE_NOTE,
+		    "LTTNG_UST_WITHOUT_RSEQ turns rseq off: events take the slower, portable path");
+	else if (tunables && strstr(tunables, "glibc.pthread.rseq=0"))
+		say(doctor, GRADE_NOTE,
+		    "GLIBC_TUNABLES turns rseq off: events take the slower, portable path");
+	else if (PROCESSOR_HAS_UNLOCKED_COMMIT && !ring_can_fence())
+		say(doctor, GRADE_NOTE,
+		    "rseq is usable, but membarrier(2) lacks its global form, as with nohz_full: "
+		    "events keep the bus lock");
+	else
+		say(doctor, GRADE_OK, "rseq is usable: events take the fast path");
+}
+
 static void check_rseq(struct doctor *doctor)
 {
 	if (!PROCESSOR_HAS_RSEQ) {
@@ -401,7 +421,7 @@ static void check_rseq(struct doctor *doctor)
 	}
 	/* A kernel that has the call objects to these arguments. */
 	if (syscall(SYS_rseq, NULL, 0, 0, 0) < 0 && errno == EINVAL) {
-		say(doctor, GRADE_OK, "rseq is usable: events take the fast path");
+		check_use_of_rseq(doctor);
 		return;
 	}
 	say(doctor, GRADE_NOTE, "rseq is not usable (%m): events take the slower, portable path");

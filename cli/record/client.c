@@ -101,6 +101,8 @@ static int answer_problems(const struct client *client, const struct request *re
 
 		if (line[0] == LOG_HOLDS)
 			problems_add(client->service->problems, line + 1);
+		else if (line[0] == LOG_ADVICE)
+			problems_advise(client->service->problems, line + 1);
 		else if (line[0] == LOG_WITHDRAWN)
 			problems_withdraw(client->service->problems, line + 1);
 	}

@@ -23,6 +23,7 @@ struct cause {
 struct problems {
 	pthread_mutex_t lock;
 	struct map texts;  /* only the keys matter */
+	struct map advice; /* the same */
 	struct map pids;   /* the same */
 	struct map causes; /* by text */
 };
@@ -48,6 +49,13 @@ void problems_add(struct problems *problems, const char *text)
 {
 	pthread_mutex_lock(&problems->lock);
 	add_if_new(&problems->texts, text, strlen(text));
+	pthread_mutex_unlock(&problems->lock);
+}
+
+void problems_advise(struct problems *problems, const char *text)
+{
+	pthread_mutex_lock(&problems->lock);
+	add_if_new(&problems->advice, text, strlen(text));
 	pthread_mutex_unlock(&problems->lock);
 }
 
@@ -109,15 +117,21 @@ static void report_cause(const struct cause *cause, const char *text)
 	free(named);
 }
 
-void problems_report(const struct problems *problems)
+static void report_texts(const struct map *texts)
 {
-	const struct map *causes = &problems->causes, *texts = &problems->texts;
-
-	for (size_t i = 0; i < causes->count; i++)
-		report_cause(causes->records[i], map_key(causes, causes->records[i]));
 	for (size_t i = 0; i < texts->count && i < MAX_PRINTED; i++)
 		cli_message("%s", map_key(texts, texts->records[i]));
 	if (texts->count > MAX_PRINTED)
 		cli_message("%s more problems are not shown",
 			    grouped(texts->count - MAX_PRINTED).text);
+}
+
+void problems_report(const struct problems *problems)
+{
+	const struct map *causes = &problems->causes;
+
+	for (size_t i = 0; i < causes->count; i++)
+		report_cause(causes->records[i], map_key(causes, causes->records[i]));
+	report_texts(&problems->texts);
+	report_texts(&problems->advice);
 }

@@ -13,6 +13,9 @@ struct problems *problems_create(void);
 void problems_add(struct problems *problems, const char *text);
 void problems_withdraw(struct problems *problems, const char *text);
 
+/* Printed likewise, but it does not make the recording incomplete. */
+void problems_advise(struct problems *problems, const char *text);
+
 /* A process that is not recorded. Those with one cause share a line, and the first cause stays. */
 void problems_add_process(struct problems *problems, pid_t pid, const char *name, const char *cause,
 			  ...) __attribute__((format(printf, 4, 5)));

@@ -30,6 +30,10 @@ static const char *cure_for(int error)
 		return "; it needs two free descriptors as it starts, so raise its `ulimit -n`";
 	if (error == -ENOMEM)
 		return "; raise its `ulimit -v`, or lower --subbuf-size or --num-subbuf";
+	if (error == -EAGAIN)
+		return "; if it has locked its memory, raise its `ulimit -l`, or lower "
+		       "--subbuf-size or "
+		       "--num-subbuf";
 	return "";
 }
 

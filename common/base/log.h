@@ -19,6 +19,7 @@ struct log_entry {
 enum log_verdict {
 	LOG_HOLDS = '+',
 	LOG_WITHDRAWN = '-', /* the same text was noted before, and no longer holds */
+	LOG_ADVICE = '?',    /* no event is missing for it */
 };
 
 #define LOG_MAX_LENGTH 768

@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdarg.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -98,6 +99,15 @@ EXPORT int daemon(int keep_folder, int keep_streams)
 
 	if (!result)
 		lttng_ust_private_await_registration();
+	return result;
+}
+
+EXPORT int mlockall(int flags)
+{
+	const int result = next_mlockall()(flags);
+
+	if (result && errno == ENOMEM)
+		lttng_ust_private_locking_failed();
 	return result;
 }
 

@@ -19,6 +19,9 @@ EXPORT void lttng_ust_private_resume(void);
 
 EXPORT void lttng_ust_private_await_registration(void);
 
+/* mlockall() has found too much memory for its limit. */
+EXPORT void lttng_ust_private_locking_failed(void);
+
 /*
  * Around a call that installs a seccomp filter or announces one. The first is given the filter only
  * if it will bind our threads too, and the second follows only a success.
@@ -34,6 +37,7 @@ void interpose_init(void);
 
 /* clang-format off */
 #define EACH_WRAPPER_IN_C(X) \
+	X(mlockall) \
 	X(setuid) X(seteuid) X(setreuid) X(setresuid) X(setgid) X(setegid) X(setregid) \
 	X(setresgid) X(unshare) X(setns) X(prctl) X(pthread_setname_np) X(daemon) X(syscall) \
 	X(clone)

@@ -1,6 +1,7 @@
 liblttng_ust_la_SOURCES += \
 	liblttng-ust/process/fork.c \
 	liblttng-ust/process/init.c \
+	liblttng-ust/process/locked-memory.c \
 	liblttng-ust/process/rebind.c \
 	liblttng-ust/process/sandbox.c
 

@@ -124,6 +124,11 @@ static void ids(char **args)
 	lttng_ust_tracepoint(core, number, 2);
 }
 
+static void once(char **args)
+{
+	identify("main");
+}
+
 static __attribute__((noinline, aligned(256))) void caller(char **args)
 {
 	lttng_ust_tracepoint(core, number, (long)caller);
@@ -136,6 +141,7 @@ int main(int argc, char **argv)
 						      {"namespaces", namespaces},
 						      {"ids", ids},
 						      {"ip", caller},
+						      {"once", once},
 						      {0}},
 			    argv);
 }

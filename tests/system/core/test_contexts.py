@@ -1,5 +1,6 @@
 import os
 from collections import Counter
+from itertools import permutations
 
 import pytest
 
@@ -24,6 +25,13 @@ def test_contexts_follow_threads_and_every_kind_of_fork(contexts):
     for event in events:
         for name in set(contexts.split(",")) - {"ip"}:
             assert event.context[name] == event[name], event
+
+
+def test_the_identity_is_recorded_in_every_order():
+    """Orders of two and of three are each the start of one of these."""
+    for number, order in enumerate(permutations(("vpid", "vtid", "pthread_id", "procname"))):
+        event, = trace.read(record("once", ",".join(order), output=f"trace{number}")[0], "core:")
+        assert [event.context[name] for name in order] == [event[name] for name in order]
 
 
 def test_a_namespace_context_follows_unshare():

@@ -78,6 +78,12 @@ def test_a_stale_pid_file_is_no_daemon(sandbox):
     assert finding(diagnose(sandbox), "no session daemon runs")
 
 
+@pytest.mark.parametrize("setting", ["LTTNG_UST_WITHOUT_RSEQ=1",
+                                     "GLIBC_TUNABLES=glibc.pthread.rseq=0"])
+def test_an_environment_that_turns_rseq_off(sandbox, setting):
+    assert "portable path" in finding(diagnose(sandbox, wrapper=("env", setting)), "rseq")
+
+
 def test_a_kernel_that_refuses_rseq(sandbox):
     findings = diagnose(sandbox, wrapper=(program(f"{HERE}/without-rseq.c", libs=()),))
     assert "portable path" in finding(findings, "rseq")
