@@ -6,19 +6,35 @@
 #define CONTEXT_PC(context) ((context)->uc_mcontext.gregs[REG_RIP])
 #define BREAKPOINT 0xcc
 #define BREAKPOINT_MASK UINT64_C(0xff)
+#define READ_COUNTER 0x310f
 
 static inline uint64_t return_address(pid_t child, const registers *entry)
 {
 	return peek(child, entry->rsp);
 }
 
+/* On a busy machine, steps take so long that the next event would need a longer header. */
+static uint64_t arrival_ticks;
+
 static inline void note_arrival(void)
 {
+	arrival_ticks = __builtin_ia32_rdtsc();
 }
 
 static inline void advance(pid_t child)
 {
-	resume(child, PTRACE_SINGLESTEP, 0);
+	registers now = get_registers(child);
+
+	if (is_in_vdso(now.rip)) {
+		run_to(child, return_address(child, &now));
+	} else if ((uint16_t)peek(child, now.rip) == READ_COUNTER) {
+		now.rax = (uint32_t)arrival_ticks;
+		now.rdx = arrival_ticks >> 32;
+		now.rip += sizeof(uint16_t);
+		set_registers(child, now);
+	} else {
+		resume(child, PTRACE_SINGLESTEP, 0);
+	}
 }
 
 static inline bool stalls(pid_t child, uint64_t address)
