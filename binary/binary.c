@@ -31,9 +31,9 @@ static int read_functions(struct probe_binary *binary, const Elf64_Shdr *section
 			continue;
 		if (!ARRAY_GROW(binary->functions, binary->function_count))
 			return -ENOMEM;
-		binary->functions[binary->function_count++] =
-			(struct probe_function){name, symbol.st_value, symbol.st_size,
-						ELF64_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC};
+		binary->functions[binary->function_count++] = (struct probe_function){
+			name, symbol.st_value, symbol.st_size,
+			ELF64_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC, false};
 	}
 	return 0;
 }
@@ -175,8 +175,14 @@ int probe_binary_open(const char *path, struct probe_binary **binary, struct pro
 
 int probe_binary_adopt(struct probe_binary *binary, struct probe_binary *debug)
 {
+	const size_t own_count = binary->function_count;
+
 	binary->debug = debug;
 	for (size_t i = 0; i < debug->function_count; i++) {
+		debug->functions[i].is_adopted = true;
+		if (own_count && bsearch(&debug->functions[i], binary->functions, own_count,
+					 sizeof(*binary->functions), compare_functions))
+			continue;
 		if (!ARRAY_GROW(binary->functions, binary->function_count))
 			return -ENOMEM;
 		binary->functions[binary->function_count++] = debug->functions[i];

@@ -12,7 +12,8 @@ struct probe_function {
 	const char *name; /* as the linker knows it */
 	uint64_t address;
 	uint64_t size;
-	bool indirect; /* an IFUNC: the address is its resolver's */
+	bool indirect;   /* an IFUNC: the address is its resolver's */
+	bool is_adopted; /* only a separate debug file names it */
 };
 
 struct probe_key {

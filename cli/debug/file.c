@@ -13,6 +13,7 @@
 
 struct debug_file {
 	int fd; /* that holds the DWARF, or -1 */
+	bool is_installed;
 	bool was_read;
 	Dwarf *dwarf;
 };
@@ -115,7 +116,9 @@ struct debug_file *debug_file_open(struct probe_binary *binary, const char *path
 	if (has_dwarf(&binary->file))
 		file->fd =
 			fd < 0 ? open(path, O_RDONLY | O_CLOEXEC) : fcntl(fd, F_DUPFD_CLOEXEC, 0);
-	else if ((file->fd = find_by_id(binary)) < 0)
+	else if ((file->fd = find_by_id(binary)) >= 0)
+		file->is_installed = true;
+	else
 		file->fd = find_by_link(binary, path);
 	return file;
 }
@@ -126,6 +129,11 @@ void debug_file_close(struct debug_file *file)
 	if (file->fd >= 0)
 		close(file->fd);
 	free(file);
+}
+
+bool debug_file_is_installed(const struct debug_file *file)
+{
+	return file->is_installed;
 }
 
 Dwarf *debug_file_dwarf(struct debug_file *file)

@@ -15,6 +15,9 @@ struct debug_file;
 struct debug_file *debug_file_open(struct probe_binary *binary, const char *path, int fd);
 void debug_file_close(struct debug_file *file);
 
+/* Whether it is a separate file from a debug package. */
+bool debug_file_is_installed(const struct debug_file *file);
+
 /* Read when first asked for. NULL if there is none. */
 Dwarf *debug_file_dwarf(struct debug_file *file);
 

@@ -106,7 +106,25 @@ static void pass_on(struct words *to, struct words *from, const struct probe_spe
 	words_fini(from);
 }
 
-void search_find(struct search *search, const struct probe_spec *spec,
+/* Installing libc's debug package must not make a probe on `init` or `parse*` see libc's own. */
+static void drop_internals(struct search *search, const struct probe_spec *spec, bool is_known,
+			   struct probe_matches *matches)
+{
+	size_t kept = 0;
+
+	if (spec->binary || !search->binary->soname || !debug_file_is_installed(search->file) ||
+	    (!is_known && !pattern_has_wildcards(spec->name)))
+		return;
+	for (size_t i = 0; i < matches->count; i++) {
+		if (matches->items[i].function && matches->items[i].function->is_adopted)
+			free(matches->items[i].name);
+		else
+			matches->items[kept++] = matches->items[i];
+	}
+	matches->count = kept;
+}
+
+void search_find(struct search *search, const struct probe_spec *spec, bool is_known,
 		 struct probe_matches *matches, struct search_report *report)
 {
 	struct search_report found = {0};
@@ -114,6 +132,7 @@ void search_find(struct search *search, const struct probe_spec *spec,
 
 	if (!probe_matches_find(matches, spec, search->path, search->binary))
 		out_of_memory();
+	drop_internals(search, spec, is_known, matches);
 	for (size_t i = 0; spec->kind == PROBE_FUNCTION && i < matches->count; i++) {
 		chosen += matches->items[i].has_signature;
 		if (wants_values(spec, &matches->items[i]))

@@ -24,7 +24,8 @@ struct search_report {
 	struct words notes;
 };
 
-void search_find(struct search *search, const struct probe_spec *spec,
+/* `is_known` tells that the specification has matched in another file. */
+void search_find(struct search *search, const struct probe_spec *spec, bool is_known,
 		 struct probe_matches *matches, struct search_report *report);
 
 /* For a specification that matched nothing: whether the file has the function only inlined. */

@@ -125,7 +125,8 @@ static int look_up(struct probes *probes, const char *path, int fd, struct buffe
 	for (size_t i = 0; i < probes->request->count; i++) {
 		struct probe_matches matches = {0};
 
-		search_find(search, &probes->request->specs[i], &matches, &report);
+		search_find(search, &probes->request->specs[i], probes->was_found[i], &matches,
+			    &report);
 		probes->was_found[i] |= matches.count > 0;
 		probe_put_matches(answer, &matches);
 		probe_matches_fini(&matches);

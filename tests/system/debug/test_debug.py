@@ -162,3 +162,12 @@ def test_libc_by_its_build_id():
     assert got.counts["_int_malloc_entry"] > 0
     assert {"fd": 1, "buf": "hello\n"} in fields(got, "write_entry")
     assert 6 in got.values("write_return")
+
+
+def test_a_debug_package_adds_nothing_to_probes_that_are_not_meant_for_it():
+    Path("app.c").write_text("void _int_free(void) {}\nvoid *malloc(unsigned long), free(void *);\n"
+                             "int main(void) { _int_free(); free(malloc(1)); }")
+    build.run("gcc", "-fno-builtin", "app.c", "-o", "app")
+    got = probed("./app", probes=["_int_free", "sysmall*", "_int_malloc"])
+    assert got.counts["_int_free_entry"] == 1 and "sysmalloc_entry" not in got.counts
+    assert got.counts["_int_malloc_entry"] > 0
