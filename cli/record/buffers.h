@@ -3,7 +3,7 @@
 #define CLI_RECORD_BUFFERS_H
 
 #include "cli/record/options.h"
-#include "cli/record/sched.h"
+#include "cli/record/scheduling.h"
 #include "cli/record/stream.h"
 #include "liblttng-ust-ctl/core/consumer.h"
 

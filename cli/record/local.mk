@@ -25,7 +25,7 @@ libcli_a_SOURCES += \
 	cli/record/replace.c \
 	cli/record/roll.c \
 	cli/record/rules.c \
-	cli/record/sched.c \
+	cli/record/scheduling.c \
 	cli/record/server.c \
 	cli/record/session.c \
 	cli/record/sign.c \

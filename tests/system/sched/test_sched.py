@@ -207,6 +207,14 @@ def test_lost_switches_are_counted_and_spoil_no_answer(allowed):
     assert_slept(spans["timed:nap"], 50)
 
 
+def test_snapshot_splits_no_span_whose_switches_were_overwritten():
+    path, _ = record(timed(), "nap=10", "bounce=10000", "lock=100",
+                     options=["--snapshot", "--subbuf-size=4k"])
+    spans = stats(path)["spans"]
+    assert (spans["timed:bounce"]["count"], spans["timed:lock"]["count"]) == (0, 1)
+    assert_slept(spans["timed:lock"], 100)
+
+
 def test_refusal_names_the_setting_and_starts_nothing():
     result = build.run(build.program(HERE + "refuser.c", libs=[]), build.CLI, "record", "--sched",
                        "-o", "trace", "touch", "started", check=False)

@@ -1,11 +1,10 @@
-#include "cli/record/sched.h"
+#include "cli/record/scheduling.h"
 
 #include <poll.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/param.h>
 #include <unistd.h>
-#include <urcu/list.h>
 
 #include "cli/base/message.h"
 #include "cli/record/switch-event.h"
@@ -19,14 +18,15 @@ _Static_assert(RING_MAX_COUNT <= SWITCH_FIRST_STREAM, "streams have numbers of t
 
 /* A packet that waits for the sink. */
 struct parcel {
-	struct cds_list_head link;
+	struct parcel *next;
 	struct packet packet;
 	struct text events;
 };
 
 struct cpu_stream {
-	struct parcel *open; /* or NULL */
-	struct cds_list_head closed;
+	struct parcel *open;   /* or NULL */
+	struct parcel *oldest; /* of the closed ones, or NULL */
+	struct parcel *newest;
 	size_t closed_size;
 	uint64_t overwritten; /* packets, before the first of those */
 	uint64_t time_ns;     /* of the end of the last packet, or of the open one's last event */
@@ -50,25 +50,20 @@ struct sched {
 	struct cpu_stream streams[];
 };
 
-static struct parcel *oldest_parcel(const struct cpu_stream *stream)
-{
-	return cds_list_entry(stream->closed.next, struct parcel, link);
-}
-
 static void drop_oldest(struct cpu_stream *stream)
 {
-	struct parcel *parcel = oldest_parcel(stream);
+	struct parcel *parcel = stream->oldest;
 
 	stream->closed_size -= parcel->events.length;
-	cds_list_del(&parcel->link);
+	stream->oldest = parcel->next;
 	text_fini(&parcel->events);
 	free(parcel);
 }
 
 static void write_parcels(struct sched *sched, struct cpu_stream *stream)
 {
-	for (; !cds_list_empty(&stream->closed); drop_oldest(stream)) {
-		struct parcel *parcel = oldest_parcel(stream);
+	for (; stream->oldest; drop_oldest(stream)) {
+		struct parcel *parcel = stream->oldest;
 		struct packet *packet = &parcel->packet;
 
 		packet->events = (const unsigned char *)parcel->events.bytes;
@@ -106,12 +101,13 @@ static void close_parcel(struct sched *sched, struct cpu_stream *stream)
 		return;
 	parcel->packet.end = stream->time_ns;
 	parcel->packet.lost_total = stream->lost_in_kernel;
-	cds_list_add_tail(&parcel->link, &stream->closed);
+	*(stream->oldest ? &stream->newest->next : &stream->oldest) = parcel;
+	stream->newest = parcel;
 	stream->closed_size += parcel->events.length;
 	stream->open = NULL;
 	if (!options->snapshot)
 		write_parcels(sched, stream);
-	for (; stream->closed_size > room; stream->overwritten++)
+	for (; stream->oldest && stream->closed_size > room; stream->overwritten++)
 		drop_oldest(stream);
 }
 
@@ -232,10 +228,8 @@ struct sched *sched_start(struct inventory *inventory, const struct trace_clock 
 				.stop_fd = eventfd(0, EFD_CLOEXEC),
 				.lock = PTHREAD_MUTEX_INITIALIZER,
 				.cpu_count = cpu_count};
-	for (size_t cpu = 0; cpu < cpu_count; cpu++) {
+	for (size_t cpu = 0; cpu < cpu_count; cpu++)
 		sched->streams[cpu] = (struct cpu_stream){.time_ns = monotonic_ns()};
-		CDS_INIT_LIST_HEAD(&sched->streams[cpu].closed);
-	}
 	sched->switches = switches_open(cpu_count, !sched->options->pid_count);
 	if (sched->switches && switch_encoder_init(&sched->encoder, inventory)) {
 		error = sched->stop_fd < 0 ? EMFILE

@@ -1,6 +1,6 @@
 /* --sched: the context switches of the traced threads, as events in streams of their own. */
-#ifndef CLI_RECORD_SCHED_H
-#define CLI_RECORD_SCHED_H
+#ifndef CLI_RECORD_SCHEDULING_H
+#define CLI_RECORD_SCHEDULING_H
 
 #include <sys/types.h>
 
