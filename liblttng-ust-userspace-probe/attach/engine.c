@@ -17,6 +17,7 @@
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
+#include "common/base/process.h"
 #include "liblttng-ust-common/lock.h"
 #include "liblttng-ust-userspace-probe/attach/ask.h"
 #include "liblttng-ust-userspace-probe/attach/events.h"
@@ -96,8 +97,11 @@ static void begin_request(struct shift *shift)
 /* The thread may have little room left on its own stack. Its signals must be blocked. */
 static void call_with_room(void (*work)(void *), void *argument)
 {
-	char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
-			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+	/* Valgrind would take a switch to a stack nearby for a huge frame. */
+	char *stack = lttng_ust_private_is_under_valgrind()
+			      ? MAP_FAILED
+			      : mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
+				     MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
 
 	if (stack == MAP_FAILED) {
 		work(argument);

@@ -65,6 +65,7 @@ char *files_path_of(const struct dl_phdr_info *object)
 {
 	const char *name = object->dlpi_name;
 	char *folder, *path = NULL;
+	struct stat status;
 
 	if (*name == '/')
 		return strdup(name);
@@ -74,7 +75,7 @@ char *files_path_of(const struct dl_phdr_info *object)
 	if (folder && asprintf(&path, "%s/%s", folder, name) < 0)
 		path = NULL;
 	free(folder);
-	if (path && !access(path, F_OK))
+	if (path && !stat(path, &status))
 		return path;
 	free(path);
 	name = *name ? name : program_invocation_name;

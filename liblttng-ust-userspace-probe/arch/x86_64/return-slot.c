@@ -2,9 +2,11 @@
  * Finds out whether a function looks at its own return address, so that a stub would mislead it.
  *
  * It follows every path from the entry, tail calls included, and keeps track of the registers that
- * point into the frame. Offsets count from the place of the return address: the slot.
+ * point into the frame. Offsets count from the place of the return address: the slot. A call is
+ * followed too if the callee is given the frame's address, or fetches it.
  */
 #include <limits.h>
+#include <sys/param.h>
 
 #include "liblttng-ust-userspace-probe/arch/x86_64/effects.h"
 #include "liblttng-ust-userspace-probe/arch/x86_64/flow.h"
@@ -15,9 +17,24 @@
 /* What setjmp() and its like store. Some leave %rbp out, or scramble it first. */
 #define CONTEXT (CALLEE_SAVED & ~REGISTER_BIT(X86_RBP))
 
+#define ARGUMENTS \
+	(REGISTER_BIT(X86_RDI) | REGISTER_BIT(X86_RSI) | REGISTER_BIT(X86_RDX) | \
+	 REGISTER_BIT(X86_RCX) | REGISTER_BIT(X86_R8) | REGISTER_BIT(X86_R9))
+
+#define MAX_SPILLS 4
+
+/* A word of the stack that holds an address for which is_frame_address() is true. */
+struct spill {
+	int place;
+	int offset;
+};
+
 struct path {
 	uint64_t address;
 	int offsets[REGISTER_COUNT];
+	struct spill spills[MAX_SPILLS];
+	unsigned spill_count;
+	bool is_in_callee;
 	unsigned intact;  /* the registers that still have the caller's values */
 	unsigned holders; /* those into which the return address was popped */
 	unsigned sums;    /* those that an addition has set, as it does a switch's label */
@@ -30,10 +47,10 @@ struct paths {
 
 struct walk {
 	struct arch_code *code;
-	/* What follows a call waits, since the call may not return, and then the offsets are wrong.
-	 */
+	/* What follows a call waits: if that does not return, the offsets there are wrong. */
 	struct paths certain;
 	struct paths doubtful;
+	struct paths callees; /* last, since one may also be the target of a tail call */
 	struct addresses seen;
 	struct addresses functions;
 	struct addresses imports; /* the entries of the GOT through which it leaves */
@@ -85,6 +102,15 @@ static int offset_of_memory(const struct path *path, const struct effects *effec
 		       : ELSEWHERE;
 }
 
+static int spilled_at(const struct path *path, int place)
+{
+	for (unsigned i = 0; i < path->spill_count; i++) {
+		if (path->spills[i].place == place)
+			return path->spills[i].offset;
+	}
+	return ELSEWHERE;
+}
+
 static bool touches_slot(const struct path *path, const struct effects *effects)
 {
 	int offset = offset_of_memory(path, effects);
@@ -115,15 +141,48 @@ static bool uses_popped(const struct path *path, const struct instruction *instr
 	       !(effects->operation == OPERATION_SCRAMBLE && effects->first == effects->second);
 }
 
+/* A callee that follows the chain of frames would come to the slot, if only in a later round. */
+static bool walks_frames(const struct path *path, const struct effects *effects)
+{
+	const int place = offset_of_memory(path, effects);
+
+	return path->is_in_callee && effects->operation == OPERATION_MOVE &&
+	       effects->first != ARCH_NO_REGISTER && effects->first != X86_RBP &&
+	       place == path->offsets[X86_RBP] && spilled_at(path, place) == -WORD;
+}
+
 static void observe(struct walk *walk, const struct path *path,
 		    const struct instruction *instruction, const struct effects *effects)
 {
 	walk->reads |= (touches_slot(path, effects) && !copies_slot(path, effects)) ||
-		       uses_popped(path, instruction, effects);
+		       uses_popped(path, instruction, effects) || walks_frames(path, effects);
 	if (effects->operation == OPERATION_MOVE && effects->memory_size &&
 	    effects->second != ARCH_NO_REGISTER && effects->base != X86_RSP &&
 	    offset_of(path, effects->base, 0) == ELSEWHERE)
 		walk->saved |= path->intact & REGISTER_BIT(effects->second);
+}
+
+/* Of the slot, of the frame record below it, or of a callee's record, which leads to that. */
+static bool is_frame_address(const struct path *path, int offset)
+{
+	if (offset == ELSEWHERE)
+		return false;
+	if (path->is_in_callee)
+		return !offset || offset == -WORD || offset == path->offsets[X86_RBP];
+	return !offset || (offset == -WORD && path->offsets[X86_RBP] == -WORD);
+}
+
+static void note_store(struct path *path, int place, int offset)
+{
+	unsigned i = 0;
+
+	while (i < path->spill_count && path->spills[i].place != place)
+		i++;
+	if (i == path->spill_count &&
+	    (i == MAX_SPILLS || place == ELSEWHERE || !is_frame_address(path, offset)))
+		return;
+	path->spills[i] = (struct spill){place, offset};
+	path->spill_count += i == path->spill_count;
 }
 
 static int offset_of_result(const struct path *path, const struct effects *effects)
@@ -132,7 +191,8 @@ static int offset_of_result(const struct path *path, const struct effects *effec
 
 	switch (effects->size == WORD ? effects->operation : OPERATION_OTHER) {
 	case OPERATION_MOVE:
-		return offset_of(path, effects->second, 0);
+		return effects->memory_size ? spilled_at(path, offset_of_memory(path, effects))
+					    : offset_of(path, effects->second, 0);
 	case OPERATION_ADDRESS:
 		return offset_of_memory(path, effects);
 	case OPERATION_ADD:
@@ -173,6 +233,11 @@ static void step(struct path *path, const struct instruction *instruction,
 	int stack = next_stack_offset(path, instruction, effects);
 	int result = offset_of_result(path, effects);
 
+	if (effects->operation == OPERATION_PUSH)
+		note_store(path, stack, offset_of(path, effects->first, 0));
+	else if (effects->operation == OPERATION_MOVE && effects->first == ARCH_NO_REGISTER)
+		note_store(path, offset_of_memory(path, effects),
+			   offset_of(path, effects->second, 0));
 	if (effects->operation == OPERATION_SYSTEM_CALL)
 		writes |= REGISTER_BIT(X86_RAX);
 	path->intact &= instruction->kind == INSTRUCTION_CALL ? 0 : ~writes;
@@ -193,7 +258,7 @@ static void branch(struct walk *walk, const struct path *path, uint64_t target)
 	const struct code_range *range = flow_range_of(walk->code, target);
 	int stack = path->offsets[X86_RSP];
 
-	if (range && range->start == target && range->is_called &&
+	if (range && range->start == target && range->is_called && !path->is_in_callee &&
 	    (stack == ELSEWHERE || (!stack && !path->holders)) &&
 	    range != flow_range_of(walk->code, path->address - 1))
 		enter(walk, target);
@@ -236,6 +301,54 @@ static void branch_anywhere(struct walk *walk, const struct path *path, const st
 	}
 }
 
+/* Whether it may copy %rbp or load (%rbp), as code that looks for its caller's frame does. */
+static bool fetches_frame(const struct arch_code *code, const struct code_range *range)
+{
+	size_t size;
+	const uint8_t *at = image_at(&code->image, range->start, &size);
+	const uint8_t *end = at + MIN(size, range->end - range->start);
+
+	for (; size && at + 4 <= end; at++) {
+		const bool loads = at[1] == 0x8b && (at[2] & 0xc7) == 0x45 && !at[3];
+		const bool copies = at[1] == 0x89 && (at[2] >> 3 & 7) == X86_RBP && !(at[0] & 4);
+
+		if ((at[0] & 0xf8) == 0x48 && (loads || copies))
+			return true;
+	}
+	return false;
+}
+
+static void consider_callee(struct walk *walk, const struct path *caller, uint64_t address)
+{
+	const struct code_range *range = flow_range_of(walk->code, address);
+	struct path path = *caller;
+	bool is_given = false;
+
+	for (unsigned i = 0; i < REGISTER_COUNT; i++)
+		is_given |= (ARGUMENTS & REGISTER_BIT(i)) &&
+			    is_frame_address(caller, caller->offsets[i]);
+	if (!range || caller->is_in_callee ||
+	    !(is_given || (caller->offsets[X86_RBP] == -WORD && fetches_frame(walk->code, range))))
+		return;
+	path.is_in_callee = true;
+	path.intact = 0;
+	path.offsets[X86_RSP] = offset_of(caller, X86_RSP, -WORD);
+	add_path(walk, &walk->callees, path, address);
+}
+
+/* A table of imports, or a pointer whose first value may be a function of this object. */
+static void jump_through(struct walk *walk, const struct path *path, uint64_t pointer)
+{
+	size_t size;
+	const uint8_t *bytes = image_at(&walk->code->image, pointer, &size);
+	const uint64_t target = size >= WORD ? flow_read_signed(bytes, WORD) : 0;
+	const struct code_range *range = flow_range_of(walk->code, target);
+
+	remember(walk, &walk->imports, pointer);
+	if (range && range->start == target)
+		branch(walk, path, target);
+}
+
 /* Queues the instruction's other successors. False when the next one is not to follow at once. */
 static bool fork_path(struct walk *walk, const struct path *path,
 		      const struct instruction *instruction, const struct effects *effects)
@@ -249,8 +362,10 @@ static bool fork_path(struct walk *walk, const struct path *path,
 	}
 	if (instruction->is_direct)
 		branch(walk, path, instruction->target);
+	else if (path->is_in_callee)
+		return x86_falls_through(instruction);
 	else if (instruction->kind == INSTRUCTION_JUMP && instruction->relative_size)
-		remember(walk, &walk->imports, instruction->target);
+		jump_through(walk, path, instruction->target);
 	else if (instruction->kind == INSTRUCTION_JUMP)
 		branch_anywhere(walk, path, effects);
 	return x86_falls_through(instruction) && instruction->kind != INSTRUCTION_BREAKPOINT;
@@ -271,6 +386,8 @@ static void follow(struct walk *walk, struct path path)
 		if (!x86_decode_effects(&walk->code->image, path.address, &instruction, &effects))
 			return;
 		observe(walk, &path, &instruction, &effects);
+		if (instruction.kind == INSTRUCTION_CALL && instruction.is_direct)
+			consider_callee(walk, &path, instruction.target);
 		step(&path, &instruction, &effects);
 	} while (fork_path(walk, &path, &instruction, &effects));
 }
@@ -278,8 +395,11 @@ static void follow(struct walk *walk, struct path path)
 static void explore(struct walk *walk, uint64_t address)
 {
 	enter(walk, address);
-	while (!walk->is_out_of_memory && (walk->certain.count || walk->doubtful.count)) {
-		struct paths *paths = walk->certain.count ? &walk->certain : &walk->doubtful;
+	while (!walk->is_out_of_memory &&
+	       (walk->certain.count || walk->doubtful.count || walk->callees.count)) {
+		struct paths *paths = walk->certain.count    ? &walk->certain
+				      : walk->doubtful.count ? &walk->doubtful
+							     : &walk->callees;
 
 		follow(walk, paths->items[--paths->count]);
 	}
@@ -288,6 +408,7 @@ static void explore(struct walk *walk, uint64_t address)
 	free(walk->seen.items);
 	free(walk->certain.items);
 	free(walk->doubtful.items);
+	free(walk->callees.items);
 }
 
 bool arch_code_reads_return_address(struct arch_code *code, uint64_t address,

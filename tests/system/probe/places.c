@@ -36,6 +36,36 @@ APART long reads_by_frame(long n)
 	return is_in_program(((void **)__builtin_frame_address(0))[1]) + n;
 }
 
+APART long reads_by_variable(long n)
+{
+	void **volatile frame = __builtin_frame_address(0);
+
+	return is_in_program(frame[1]) + n;
+}
+
+APART static long read_frame(void **frame)
+{
+	return is_in_program(frame[1]);
+}
+
+APART long lends_its_frame(long n)
+{
+	return read_frame(__builtin_frame_address(0)) + n;
+}
+
+APART static long read_callers_frame(void)
+{
+	void ***frame = __builtin_frame_address(0);
+
+	return is_in_program(frame[0][1]);
+}
+
+APART long has_its_frame_fetched(long n)
+{
+	__asm__ volatile("" : : "r"(__builtin_frame_address(0)));
+	return read_callers_frame() + n;
+}
+
 APART long reads_in_a_case(long n)
 {
 	switch (n + consume(NULL)) {
@@ -83,6 +113,13 @@ APART long reads_with_aligned_stack(long n)
 APART long jumps_to_a_reader(long n)
 {
 	return reads_at_once(n + 1);
+}
+
+long (*chosen_reader)(long) = reads_at_once;
+
+APART long jumps_through_a_pointer(long n)
+{
+	return chosen_reader(n + 1);
 }
 
 APART void *jumps_to_libc(long n)
@@ -185,6 +222,8 @@ int main(int argc, char **argv __attribute__((unused)))
 		printf("%ld %ld %ld %ld %ld %p\n", reads_at_once(n), reads_by_frame(n),
 		       reads_in_a_case(n) + reads_in_an_early_case(n), reads_with_aligned_stack(n),
 		       jumps_to_a_reader(n), jumps_to_libc(n));
+		printf("%ld %ld %ld %ld\n", reads_by_variable(n), lends_its_frame(n),
+		       has_its_frame_fetched(n), jumps_through_a_pointer(n));
 		printf("%ld %ld %ld %ld %ld\n", calls_a_reader(n), aligns_its_stack(n), fences(n),
 		       takes_many(7, n, n, n, n, n, n, n), jumps_to_plain_libc(n));
 		printf("%ld %ld\n", run_copy(roomy, roomy_end, n), run_copy(tiny, tiny_end, n));

@@ -9,8 +9,9 @@ from tests.support.probe import FOLDER, plain, probed, x86_64_only
 pytestmark = x86_64_only
 
 READERS = {"reads_at_once", "reads_by_frame", "reads_in_a_case", "reads_in_an_early_case",
-           "reads_with_aligned_stack"}
-JUMPERS = {"jumps_to_a_reader", "jumps_to_libc"}
+           "reads_with_aligned_stack", "reads_by_variable", "lends_its_frame",
+           "has_its_frame_fetched"}
+JUMPERS = {"jumps_to_a_reader", "jumps_to_libc", "jumps_through_a_pointer"}
 INNOCENT = ["calls_a_reader", "aligns_its_stack", "fences", "takes_many", "jumps_to_plain_libc"]
 
 
