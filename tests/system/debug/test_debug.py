@@ -166,7 +166,7 @@ def test_libc_by_its_build_id():
 
 def test_a_debug_package_adds_nothing_to_probes_that_are_not_meant_for_it():
     Path("app.c").write_text("void _int_free(void) {}\nvoid *malloc(unsigned long), free(void *);\n"
-                             "int main(void) { _int_free(); free(malloc(1)); }")
+                             "int main(void) { _int_free(); free(malloc(1 << 20)); }")
     build.run("gcc", "-fno-builtin", "app.c", "-o", "app")
     got = probed("./app", probes=["_int_free", "sysmall*", "_int_malloc"])
     assert got.counts["_int_free_entry"] == 1 and "sysmalloc_entry" not in got.counts
