@@ -27,6 +27,7 @@ def pause(tracers):
 
     s = take_turns(4 * tracers.rounds, ours=longest_pause_us(ours), gdb=longest_pause_us(gdb),
                    alone=longest_pause_us(lambda pid: build.run("sleep", 0.1)))
-    yield Row("Attach and detach, a busy thread's longest pause", "µs", s["ours"], s["gdb"], "gdb")
+    yield Row("Attach and detach, a busy thread's longest pause", "µs", s["ours"], s["gdb"], "gdb",
+              most=5000)
     yield Row("Attach and detach, the same beside no attach", "µs", s["ours"], s["alone"],
               "left alone")
