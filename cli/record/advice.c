@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/base/message.h"
+#include "common/base/libraries.h"
 #include "common/schema/bookkeeping.h"
 
 #define FIRST_ID LTTNG_UST_CTL_MARKER_ID_FIRST_COMPACT
@@ -25,6 +26,26 @@ size_t advice_enabled_count(const struct inventory *inventory)
 			    after_prefix(marker->name, "lttng_ust_tracelog:")));
 	}
 	return count;
+}
+
+bool advice_on_functions(const struct inventory *inventory, uint64_t id_bits)
+{
+	uint64_t function_bits = 0;
+
+	if (inventory->options->filter ||
+	    !words_have(&inventory->options->preloads, FUNCTIONS_LIBRARY))
+		return true;
+	for (uint32_t id = FIRST_ID; id < inventory->next_id; id++) {
+		if (after_prefix(lttng_ust_ctl_marker_by_id(inventory->table, id)->name,
+				 "lttng_ust_cyg_profile:"))
+			function_bits |= packet_id_bit(id);
+	}
+	if (!function_bits || function_bits & id_bits)
+		return true;
+	cli_message(
+		"--with functions saw no call; build the program with -finstrument-functions, or "
+		"use --probe, which needs no rebuild");
+	return false;
 }
 
 bool advice_any_matched(const struct inventory *inventory, const struct words *patterns)

@@ -17,4 +17,7 @@ void advice_on_patterns(const struct inventory *inventory);
  * filter can accept no event. */
 bool advice_on_filter(const struct inventory *inventory);
 
+/* False, after saying so, if --with functions gave none of the events in `id_bits`. */
+bool advice_on_functions(const struct inventory *inventory, uint64_t id_bits);
+
 #endif

@@ -253,6 +253,7 @@ struct buffers *buffers_create(const struct options *options, const struct strea
 		    strerror(-result),
 		    result == -EFBIG    ? "raise `ulimit -f`, which also limits shared memory"
 		    : result == -EMFILE ? "raise `ulimit -n`"
+		    : result == -EAGAIN ? "raise `ulimit -u`, which limits threads, or `ulimit -v`"
 					: "lower --subbuf-size or --num-subbuf");
 	stop_workers(buffers);
 	destroy(buffers);
@@ -314,6 +315,7 @@ struct totals buffers_totals(const struct buffers *buffers)
 		totals.lost_unwritten += counts->lost_unwritten;
 		totals.damaged_packets += counts->damaged_packets;
 		totals.doubtful += counts->doubtful;
+		totals.id_bits |= counts->id_bits;
 	}
 	totals.lost += totals.lost_damaged + totals.lost_unwritten;
 	return totals;

@@ -18,6 +18,7 @@ struct totals {
 	uint64_t lost_unshown; /* by --live, with no trace to have them */
 	uint64_t left_out;     /* as was asked for; these and the lost are not among `events` */
 	uint64_t damaged_packets;
+	uint64_t id_bits;             /* as in struct packet */
 	uint64_t doubtful;            /* see ticks.h */
 	struct sched_totals switches; /* which the counts above include */
 	struct stream_totals rings;   /* only after buffers_finish() */

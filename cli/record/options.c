@@ -116,7 +116,7 @@ static const struct helper {
 	 "pthread_mutex_unlock(ptr mutex)"},
 	{"dl", DL_LIBRARY, "lttng_ust_dl:*", true,
 	 "dlopen(str path, int flags);dlclose(ptr handle)"},
-	{"functions", "liblttng-ust-cyg-profile.so.1", "lttng_ust_cyg_profile:*", true, NULL},
+	{"functions", FUNCTIONS_LIBRARY, "lttng_ust_cyg_profile:*", true, NULL},
 };
 
 static bool is_helper_wanted[ARRAY_SIZE(helpers)];

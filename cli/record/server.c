@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/param.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -22,6 +24,11 @@
 
 /* With this many open, a new connection displaces the oldest, once that has had its time. */
 #define MAX_CONNECTIONS 256
+#define MIN_CONNECTIONS 2
+/* Its socket, a file that it passes, and one in /proc that tells whose it is. */
+#define FDS_PER_CONNECTION 3
+/* For each CPU: a stream of events, one of context switches, and an index. */
+#define FDS_PER_CPU 3
 #define GRACE_MS 1000
 #define RETRY_MS 10
 #define STACK_SIZE (512 * 1024)
@@ -56,7 +63,7 @@ struct server {
 	pthread_mutex_t lock; /* guards what follows */
 	pthread_cond_t closed;
 	struct cds_list_head connections; /* oldest first */
-	size_t connection_count;
+	size_t connection_count, max_connections;
 };
 
 static void close_connection(struct connection *connection)
@@ -112,7 +119,7 @@ static bool make_room(struct server *server)
 
 	pthread_mutex_lock(&server->lock);
 	oldest = cds_list_first_entry(&server->connections, struct connection, link);
-	has_room = server->connection_count < MAX_CONNECTIONS;
+	has_room = server->connection_count < server->max_connections;
 	if (!has_room && monotonic_ms() - oldest->opened_ms >= GRACE_MS)
 		shutdown(oldest->sock, SHUT_RDWR);
 	pthread_mutex_unlock(&server->lock);
@@ -230,7 +237,6 @@ static bool open_sockets(struct server *server)
 		return false;
 	words_add(&addresses, format("@lttng-ust-record-%s", suffix));
 	open_path_socket(server, suffix, &addresses);
-	server->addresses = words_join(&addresses, ":");
 	server->sign_fd = sign_put_up();
 	if (ancestry_read(0, &self)) {
 		server->discovery_path = discovery_address_of(DISCOVERY_PATH_PREFIX, &self);
@@ -238,10 +244,32 @@ static bool open_sockets(struct server *server)
 			listen_at(discovery_address_of(DISCOVERY_ABSTRACT_PREFIX, &self).text);
 		server->fds[FD_DISCOVERY_PATH].fd = listen_at(server->discovery_path.text);
 	}
+	/* Another user may be unable to enter $TMPDIR. */
+	if (server->fds[FD_DISCOVERY_PATH].fd >= 0)
+		words_add(&addresses, strdup(server->discovery_path.text));
+	server->addresses = words_join(&addresses, ":");
 	server->fds[FD_STOP].fd = eventfd(0, EFD_CLOEXEC);
 	server->fds[FD_ABSTRACT].fd = listen_at(addresses.items[0]);
 	words_fini(&addresses);
 	return server->fds[FD_STOP].fd >= 0 && server->fds[FD_ABSTRACT].fd >= 0;
+}
+
+/* A process is made to wait, sooner than be refused or cost the trace a file. */
+static bool share_descriptors(struct server *server)
+{
+	const int lowest_free = dup(server->fds[FD_STOP].fd);
+	const rlim_t taken = lowest_free + FDS_PER_CPU * consumer_default_stream_count();
+	struct rlimit limit;
+
+	if (lowest_free < 0)
+		return false;
+	close(lowest_free);
+	getrlimit(RLIMIT_NOFILE, &limit);
+	if (limit.rlim_cur > taken)
+		server->max_connections =
+			MIN((limit.rlim_cur - taken) / FDS_PER_CONNECTION, MAX_CONNECTIONS);
+	errno = EMFILE;
+	return server->max_connections >= MIN_CONNECTIONS;
 }
 
 static void destroy(struct server *server)
@@ -276,12 +304,15 @@ struct server *server_start(struct service *service, admission *admits)
 	CDS_INIT_LIST_HEAD(&server->connections);
 	for (int i = 0; i < FD_COUNT; i++)
 		server->fds[i] = (struct pollfd){.fd = -1, .events = POLLIN};
-	error = open_sockets(server)
+	error = open_sockets(server) && share_descriptors(server)
 			? pthread_create(&server->thread, NULL, listen_until_stopped, server)
 			: errno ?: EIO;
 	if (!error)
 		return server;
-	cli_message("cannot listen for the command's processes: %s", strerror(error));
+	cli_message("cannot listen for the command's processes: %s%s", strerror(error),
+		    error == EMFILE   ? "; raise `ulimit -n`"
+		    : error == EAGAIN ? "; raise `ulimit -u`"
+				      : "");
 	destroy(server);
 	return NULL;
 }

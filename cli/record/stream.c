@@ -73,6 +73,7 @@ void stream_write(struct stream *stream, unsigned char *bytes, size_t size, uint
 		scan = scan_events(stream, &packet, &header, bytes + CTF_PACKET_HEADER_SIZE, size);
 		packet.size = scan.size;
 		packet.id_bits = scan.id_bits;
+		stream->counts.id_bits |= scan.id_bits;
 		packet.event_count = scan.event_count;
 	}
 	if (scan.size < size)

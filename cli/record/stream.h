@@ -14,6 +14,7 @@ struct stream_counts {
 	_Atomic uint64_t lost_damaged;   /* cut from packets */
 	_Atomic uint64_t lost_unwritten; /* in packets that the sink refused */
 	_Atomic uint64_t damaged_packets;
+	_Atomic uint64_t id_bits;  /* as in struct packet */
 	_Atomic uint64_t doubtful; /* events whose time may be off by more than is promised */
 };
 

@@ -119,7 +119,11 @@ static void explain_emptiness(const struct service *service)
 	const size_t enabled = advice_enabled_count(service->inventory);
 	char *narrowing = list_narrowing(service->inventory, !enabled);
 
-	if (!service->joined)
+	if (!service->joined && (options->preloads.count || options->probes.count))
+		cli_message("%s: no process loaded the recorder's libraries, as a static or "
+			    "set-user-ID program cannot; `lttng-ust doctor %s` says why",
+			    empty, options->command[0]);
+	else if (!service->joined)
 		cli_message(
 			"%s: no process loaded liblttng-ust and reached the "
 			"recorder; `lttng-ust doctor %s` says why, and --with, --probe and --sdt "
@@ -187,9 +191,11 @@ bool summary_print(const struct service *service, const struct totals *totals,
 	if (!advice_on_filter(service->inventory) || has_failed_match(service) ||
 	    (!seen && !advice_enabled_count(service->inventory)))
 		failed |= STRICT_MATCH;
+	if (!totals->lost && !advice_on_functions(service->inventory, totals->id_bits))
+		failed |= STRICT_MATCH;
 	if (totals->lost || summary_has_uncounted(service, totals))
 		failed |= STRICT_LOSS;
-	if (!seen && !(failed & STRICT_LOSS))
+	if (!seen && !(failed & STRICT_LOSS) && sink->write_error != SINK_GONE)
 		explain_emptiness(service);
 	failed &= options->strict;
 	if (failed)

@@ -10,6 +10,7 @@
 #define COMMON_LIBRARY "liblttng-ust-common.so.1"
 #define TRACER_LIBRARY "liblttng-ust.so.1"
 #define DL_LIBRARY "liblttng-ust-dl.so.1"
+#define FUNCTIONS_LIBRARY "liblttng-ust-cyg-profile.so.1"
 #define EXEC_LIBRARY "liblttng-ust-exec.so.1"
 #define PROBE_LIBRARY "liblttng-ust-userspace-probe.so.0"
 

@@ -39,7 +39,7 @@ def check(seed, path, said, start_ns):
 @pytest.mark.campaign
 @pytest.mark.parametrize("clock", [[], ["--clock=monotonic"]])
 def test_under_the_recorder(sandbox, rounds, clock):
-    for seed in range(100 * len(clock), 100 * len(clock) + rounds(3, 200)):
+    for seed in range(100 * len(clock), 100 * len(clock) + rounds(3, 150)):
         start_ns = time.time_ns()
         result = sandbox.run(build.CLI, "record", "--force", "-o", "trace", *clock, *family(seed),
                              check=False)

@@ -128,6 +128,20 @@ def test_process_short_of_descriptors_is_named():
     assert "(subject) is not recorded" in result.stderr and "`ulimit -n`" in result.stderr
 
 
+def test_recorder_short_of_descriptors_says_so_or_records_everything():
+    outcomes = set()
+    for limit in range(12, 40 + 8 * os.cpu_count(), 1 + os.cpu_count() // 2):
+        result = build.run("prlimit", f"--nofile={limit}", build.CLI, "record", "--force", "-o",
+                           "trace", "sh", "-c", '"$0" small=1 & "$0" small=1 & "$0" small=1; wait',
+                           subject(), check=False, env=LONG_WAIT)
+        outcomes.add(result.returncode)
+        if result.returncode:
+            assert "`ulimit -n`" in result.stderr, limit
+        else:
+            assert summary(result.stderr) == (3, 0) and result.stderr.count("\n") == 1, limit
+    assert outcomes == {0, 125}
+
+
 def test_refused_marker_reaches_the_summary():
     program = build.program(HERE + "latecomer.c", flags=["-DWIDE", "-w"])
     _, result = trace.record("sh", "-c", '"$0" none none 2>/dev/null', program,
@@ -192,6 +206,7 @@ def test_trace_says_whether_it_was_finished():
 @pytest.mark.parametrize("options, fails", [
     ([], ""), (["-e", "rec:smal"], "match"), (["-x", "nothing"], "match"),
     (["--probe", "no_such_function"], "match"), (["--filter", "nn == 1"], "match"),
+    (["--with", "functions"], "match"), (["--sdt", "no:site"], "match"),
     (["-e", "rec:text"], ""), (["--snapshot", *TINY], "")])
 def test_strict_match(options, fails):
     for choice in ("", "=match", "=loss"):
