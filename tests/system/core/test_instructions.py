@@ -2,6 +2,8 @@
 
 The limits are a few instructions above what GCC 12 makes of each path.
 """
+import re
+
 import pytest
 
 from tests.support import build, trace
@@ -87,3 +89,16 @@ def test_an_event_on_aarch64_beside_lttng_ust(tmp_path):
         counts[peer] = int(result.stdout.split()[0])
     print(counts)
     assert 50 < counts[False] <= 120 and 4 * counts[False] < counts[True]
+
+
+@pytest.mark.x86_64
+@pytest.mark.parametrize("source", ["liblttng-ust/emit/try-commit.c",
+                                    "liblttng-ust-userspace-probe/hit/hit.c"])
+def test_a_build_for_a_newer_processor_keeps_probes_fast(source):
+    """A hit that touched any other vector register would have to save them all."""
+    makefile = (build.BUILD / "Makefile").read_text()
+    assert re.search(rf"{source[:-1]}lo[^:]*: override CFLAGS \+= \$\(HIT_PATH_CFLAGS\)", makefile)
+    flags = re.search(r"^HIT_PATH_CFLAGS = (.*)", makefile, re.M)[1].split()
+    code = build.run("gcc", "-S", "-o-", "-D_GNU_SOURCE", f"-I{ROOT}", f"-I{build.INCLUDE}", "-O3",
+                     "-march=skylake-avx512", *flags, ROOT / source).stdout
+    assert set(re.findall(r"%[xyz]mm\d+|\tv\w+", code)) <= {"%xmm0", "%xmm1"}
