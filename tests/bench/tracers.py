@@ -11,6 +11,8 @@ from tests.support import build
 from tests.support.sessiond import Sandbox, Sessiond
 
 SUBBUFFERS = ("--subbuf-size", "1M", "--num-subbuf", "8")
+# On Skylake, a short loop that lies across 32 bytes takes three times as long.
+ALIGNED = ("-falign-loops=32", "-falign-jumps=32")
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,8 @@ class Tracer:
         if libs is None:
             libs = (f"-L{self.libraries}", f"-Wl,-rpath-link,{self.libraries}", "-llttng-ust",
                     "-llttng-ust-common", "-ldl")
-        return build.program(*paths, flags=(*self.flags, *flags), include=self.include, libs=libs)
+        return build.program(*paths, flags=(*ALIGNED, *self.flags, *flags), include=self.include,
+                             libs=libs)
 
     def count(self, path, kind):
         counts = build.run("babeltrace2", path, "-c", "sink.utils.counter", "-p", "step=+0",
