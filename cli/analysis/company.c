@@ -192,7 +192,7 @@ static void sort_activities(struct slow_span *slow)
 bool slowest_find_company(struct slowest *slowest, const struct query *options)
 {
 	static const struct span_handlers handlers = {.closed = on_closed};
-	struct reader *reader = slowest->count ? reader_open(options->trace) : NULL;
+	struct reader *reader = slowest->count ? reader_open(options->traces) : NULL;
 	struct inquiry inquiry = {.waiting_count = slowest->count};
 
 	if (!reader)
@@ -205,7 +205,7 @@ bool slowest_find_company(struct slowest *slowest, const struct query *options)
 	reader_show_progress(reader);
 	if (pairing_init(&inquiry.pairing,
 			 &(struct pairing_setup){&handlers, reader_catalog(reader),
-						 &options->span_rules, NULL, options->trace}))
+						 &options->span_rules, NULL, options->traces}))
 		read_again(&inquiry, reader);
 	for (size_t i = 0; i < slowest->count; i++)
 		sort_activities(&slowest->spans[i]);

@@ -48,9 +48,9 @@ enum sort_column {
 	"preempted"
 
 struct query {
-	const char *trace; /* the one being read */
-	char **traces;     /* all that were given */
-	bool takes_two;
+	char *const *traces; /* that are read as one, up to a NULL */
+	const char *trace;   /* the first, for messages */
+	size_t trace_count;  /* that the command takes; 0 for any number */
 	struct selection selection;
 	struct words span_rules;
 	struct field_ref *by;
@@ -76,7 +76,7 @@ static inline bool query_start_pairing(const struct query *options, struct pairi
 {
 	return pairing_init(pairing,
 			    &(struct pairing_setup){handlers, catalog, &options->span_rules,
-						    &options->selection, options->trace});
+						    &options->selection, options->traces});
 }
 
 #endif

@@ -87,7 +87,7 @@ static void fill(struct sample *sample, const struct record *record, bool as_jso
 
 bool slowest_fetch(struct slowest *slowest, const struct query *options)
 {
-	struct reader *reader = slowest->count ? reader_open(options->trace) : NULL;
+	struct reader *reader = slowest->count ? reader_open(options->traces) : NULL;
 	struct wanted wanted = {0};
 	size_t done = 0;
 

@@ -321,8 +321,8 @@ static void check_ids(struct pairing *pairing, const struct role *role)
 	struct span_kind *kind = role->kind;
 	const bool had_gap = gaps_have_begun(role->gaps);
 
-	if (!pairing->survey && pairing->setup.trace)
-		pairing->survey = survey_open(pairing->setup.trace, pairing->setup.rules);
+	if (!pairing->survey && pairing->setup.traces)
+		pairing->survey = survey_open(pairing->setup.traces, pairing->setup.rules);
 	if (pairing->survey)
 		span_kind_judge_ids(kind, survey_ids_match_up(pairing->survey, kind, had_gap));
 	else if (!had_gap && !kind->has_paired)

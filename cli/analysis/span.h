@@ -107,7 +107,7 @@ struct pairing_setup {
 	const struct catalog *catalog;
 	const struct words *rules;         /* as for span_kinds_init() */
 	const struct selection *selection; /* likewise */
-	const char *trace;                 /* where to read ahead, or NULL if nowhere */
+	char *const *traces;               /* where to read ahead, or NULL if nowhere */
 };
 
 /* Handlers find their own state from its address. */

@@ -21,9 +21,9 @@ struct survey {
 	bool has_losses;
 };
 
-struct survey *survey_open(const char *trace, const struct words *rules)
+struct survey *survey_open(char *const *traces, const struct words *rules)
 {
-	struct reader *reader = reader_open(trace);
+	struct reader *reader = reader_open(traces);
 	struct survey *survey;
 
 	if (!reader)

@@ -7,7 +7,7 @@
 struct survey;
 
 /* NULL if the trace cannot be opened again. `rules` are those of --span, or NULL. */
-struct survey *survey_open(const char *trace, const struct words *rules);
+struct survey *survey_open(char *const *traces, const struct words *rules);
 
 /* Reads only as far as it must, so all calls together read the trace at most once. */
 bool survey_ids_match_up(struct survey *survey, const struct span_kind *kind, bool had_gap);

@@ -60,12 +60,16 @@ static int summarise(struct summary *summary, struct reader *reader)
 
 static int run(struct query *options)
 {
+	static char *sides[2][2];
 	struct summary summaries[2];
 	struct reader *readers[2];
 	int status = CLI_OK, count = 0;
 
+	sides[0][0] = options->traces[0];
+	sides[1][0] = options->traces[1];
 	while (count < 2 && status == CLI_OK) {
-		options->trace = options->traces[count];
+		options->traces = sides[count];
+		options->trace = sides[count][0];
 		status = reading_open(options, &readers[count]);
 		if (status)
 			break;
@@ -111,6 +115,6 @@ int command_diff(int argc, char **argv)
 			    "--fail-over.",
 	};
 
-	query.takes_two = true;
+	query.trace_count = 2;
 	return reading_main(&line, run, argc, argv);
 }

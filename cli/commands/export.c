@@ -105,7 +105,7 @@ static const struct option_row own_options[] = {
 int command_export(int argc, char **argv)
 {
 	static const struct command_line line = {
-		.synopsis = "export [OPTION]... TRACE -o FILE\n"
+		.synopsis = "export [OPTION]... TRACE... -o FILE\n"
 			    "Writes a timeline for Perfetto (.json), a table of events or spans "
 			    "(.csv),\n"
 			    "folded stacks (.folded), a flame graph (.svg), or a report (.html).",

@@ -127,5 +127,6 @@ int command_list(int argc, char **argv)
 		.statuses = READING_STATUSES,
 	};
 
+	query.trace_count = 1;
 	return reading_main(&line, run, argc, argv);
 }

@@ -1,6 +1,8 @@
 #include "cli/commands/reading.h"
 
 #include "cli/base/level.h"
+#include <sys/stat.h>
+
 #include "cli/base/message.h"
 
 struct query query;
@@ -95,20 +97,36 @@ const struct option_row printing_options[] = {
 	{0},
 };
 
+/* A word among several that is no folder is more likely an option's value that went astray. */
+static bool are_traces(const char *command, char *const *traces, size_t count)
+{
+	struct stat status;
+
+	if (query.trace_count ? count != query.trace_count : !count) {
+		cli_message("%s takes %s, but was given %zu; see `lttng-ust %s --help`", command,
+			    query.trace_count == 2 ? "two traces" : "one trace", count, command);
+		return false;
+	}
+	for (size_t i = 0; !query.trace_count && count > 1 && i < count; i++) {
+		if (stat(traces[i], &status) || !S_ISDIR(status.st_mode)) {
+			cli_message("%s takes one trace or several, but '%s' is no folder", command,
+				    traces[i]);
+			return false;
+		}
+	}
+	return true;
+}
+
 int reading_main(const struct command_line *line, int (*run)(struct query *options), int argc,
 		 char **argv)
 {
 	int status;
 	char **traces = options_parse(line, argc, argv, &status);
 
-	if (traces && argv + argc - traces == 1 + query.takes_two) {
+	if (traces && are_traces(argv[0], traces, argv + argc - traces)) {
 		query.traces = traces;
 		query.trace = traces[0];
 		status = run(&query);
-	} else if (traces) {
-		cli_message("%s takes %s, but was given %td; see `lttng-ust %s --help`", argv[0],
-			    query.takes_two ? "two traces" : "one trace", argv + argc - traces,
-			    argv[0]);
 	}
 	selection_fini(&query.selection);
 	words_fini(&query.span_rules);
@@ -122,7 +140,7 @@ int reading_open(struct query *options, struct reader **reader)
 {
 	bool valid;
 
-	*reader = (options->follows ? reader_follow : reader_open)(options->trace);
+	*reader = (options->follows ? reader_follow : reader_open)(options->traces);
 	if (!*reader)
 		return CLI_FAILED;
 	reader_await_origin(*reader);

@@ -8,10 +8,10 @@
 #include "cli/repair/repair.h"
 #include "cli/trace/discover.h"
 
-static bool recover(const char *path)
+static bool recover(char *path)
 {
 	struct words folders = {0};
-	bool is_sound = discover_traces(path, &folders), is_changed = false;
+	bool is_sound = discover_traces((char *[]){path, NULL}, &folders), is_changed = false;
 
 	if (!folders.count)
 		cli_message("'%s' is not a trace that can be opened; nothing can be recovered",

@@ -93,7 +93,7 @@ static const struct option_row own_options[] = {
 int command_stats(int argc, char **argv)
 {
 	static const struct command_line line = {
-		.synopsis = "stats [OPTION]... TRACE\n"
+		.synopsis = "stats [OPTION]... TRACE...\n"
 			    "Counts events, and measures the spans from X_begin to X_end and from "
 			    "X_entry\n"
 			    "to X_return or X_exit.",

@@ -180,7 +180,7 @@ static int show_slowest(struct reader *reader)
 		reader_show_progress(reader);
 		summary_read(&summary, reader);
 		if (slowest_fetch(&summary.slowest, &query))
-			again = reader_open(query.trace);
+			again = reader_open(query.traces);
 		status = again ? show(again, &summary) : CLI_FAILED;
 	}
 	summary_fini(&summary);
@@ -242,7 +242,7 @@ static const struct option_row own_options[] = {
 int command_tree(int argc, char **argv)
 {
 	static const struct command_line line = {
-		.synopsis = "tree [OPTION]... TRACE\n"
+		.synopsis = "tree [OPTION]... TRACE...\n"
 			    "Shows the call tree: the count, the total time and the self time of "
 			    "each path.",
 		.tables = {own_options, naming_options, selecting_options, printing_options},

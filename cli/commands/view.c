@@ -60,7 +60,7 @@ static const struct option_row own_options[] = {
 int command_view(int argc, char **argv)
 {
 	static const struct command_line line = {
-		.synopsis = "view [OPTION]... TRACE\nPrints a trace's events in time order.",
+		.synopsis = "view [OPTION]... TRACE...\nPrints a trace's events in time order.",
 		.tables = {naming_options, selecting_options, own_options, printing_options},
 		.examples = "  lttng-ust view trace -e app --from 1.5 --to 1.6\n"
 			    "  lttng-ust view trace --filter 'size > 4096' --time wall\n"

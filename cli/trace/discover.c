@@ -16,7 +16,9 @@
 struct search {
 	struct words *folders;
 	struct map seen; /* folders, by device and inode: links may lead to one twice */
+	/* Of the present path. */
 	bool is_empty;
+	bool has_trace;
 	bool has_fault;
 };
 
@@ -40,6 +42,7 @@ static void look_for_metadata(struct search *search, const char *folder)
 		search->has_fault = true;
 	} else {
 		words_add(search->folders, must(strdup(folder)));
+		search->has_trace = true;
 	}
 	free(path);
 }
@@ -49,6 +52,7 @@ static void enter(struct search *search, FTS *tree, FTSENT *entry)
 	const uint64_t key[] = {entry->fts_statp->st_dev, entry->fts_statp->st_ino};
 
 	if (map_find(&search->seen, key, sizeof(key))) {
+		search->has_trace |= search->folders->count;
 		fts_set(tree, entry, FTS_SKIP);
 		return;
 	}
@@ -79,9 +83,8 @@ static void walk(struct search *search, FTS *tree)
 	}
 }
 
-bool discover_traces(const char *path, struct words *folders)
+static bool search_under(struct search *search, char *path)
 {
-	struct search search = {.folders = folders, .is_empty = true};
 	struct stat status;
 	FTS *tree;
 
@@ -93,16 +96,27 @@ bool discover_traces(const char *path, struct words *folders)
 		cli_message("%s is a file, but a trace is a folder", path);
 		return false;
 	}
-	tree = must(
-		fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_names));
-	walk(&search, tree);
+	search->is_empty = true;
+	search->has_fault = search->has_trace = false;
+	tree = must(fts_open((char *[]){path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_names));
+	walk(search, tree);
 	fts_close(tree);
-	map_fini(&search.seen);
-	if (!search.has_fault && !folders->count)
-		cli_message("%s holds no trace: %s", path,
-			    search.is_empty ? "the folder is empty"
+	if (!search->has_fault && !search->has_trace)
+		cli_message_once("%s holds no trace: %s", path,
+			    search->is_empty ? "the folder is empty"
 					    : "there is no metadata file in it");
-	return !search.has_fault && folders->count;
+	return !search->has_fault && search->has_trace;
+}
+
+bool discover_traces(char *const *paths, struct words *folders)
+{
+	struct search search = {.folders = folders};
+	bool is_whole = true;
+
+	for (; *paths; paths++)
+		is_whole &= search_under(&search, *paths);
+	map_fini(&search.seen);
+	return is_whole;
 }
 
 /* Tracers number their streams: `channel0_1`. One of those that is unlike the rest is damaged. */

@@ -5,10 +5,10 @@
 #include "cli/base/words.h"
 
 /*
- * Adds each folder that holds a trace, in order of name, following links. Returns false, and has
- * said why, if there is none or some place cannot be read.
+ * Adds each folder that holds a trace, once, in order of name, following links. `paths` ends with
+ * NULL. Returns false, and has said why, if one of them has none or some place cannot be read.
  */
-bool discover_traces(const char *path, struct words *folders);
+bool discover_traces(char *const *paths, struct words *folders);
 
 /*
  * Lists the files in a trace's folder that are no streams, and makes a temporary folder with links

@@ -199,12 +199,12 @@ static bool add_traces(struct reader *reader, const struct words *folders)
 	return reader->input_count;
 }
 
-static struct reader *open_traces(struct reader *reader)
+static struct reader *open_traces(struct reader *reader, char *const *paths)
 {
 	struct words folders = {0};
 	bool opened;
 
-	reader->lacks_traces = !discover_traces(reader->path, &folders);
+	reader->lacks_traces = !discover_traces(paths, &folders);
 	opened = add_traces(reader, &folders);
 	words_fini(&folders);
 	if (!opened) {
@@ -215,9 +215,9 @@ static struct reader *open_traces(struct reader *reader)
 	return reader;
 }
 
-struct reader *reader_open(const char *path)
+struct reader *reader_open(char *const *paths)
 {
-	return open_traces(reader_create(path));
+	return open_traces(reader_create(paths[0]), paths);
 }
 
 static void await_creation(const char *path)
@@ -231,13 +231,14 @@ static void await_creation(const char *path)
 	free(metadata);
 }
 
-struct reader *reader_follow(const char *path)
+struct reader *reader_follow(char *const *paths)
 {
-	struct reader *reader = reader_create(path);
+	struct reader *reader = reader_create(paths[0]);
 
 	reader->catalog.is_followed = true;
-	await_creation(path);
-	return open_traces(reader);
+	for (char *const *path = paths; *path; path++)
+		await_creation(*path);
+	return open_traces(reader, paths);
 }
 
 void reader_await_origin(struct reader *reader)

@@ -200,6 +200,16 @@ def test_every_readable_trace_is_read_and_every_other_named():
     assert len(view("all/stray")) == 1 and not list(Path().glob("lttng-ust-*"))
 
 
+def test_several_folders_are_read_as_one_and_none_twice():
+    for offset, name in enumerate(["all/a", "b"]):
+        play(jobs(), [(offset, "B", {"pid": offset}), (9, "E", {"pid": offset})]).write(name)
+    assert spans("all", "b", "all/a", "./b") == [(0, 9), (1, 9)]
+    assert len(stats("all", "b", "--slowest", "5")["slowest"]) == 2
+    Path("empty").mkdir()
+    result = cli("view", "b", "empty", check=False)
+    assert (result.returncode, result.stdout.count("\n")) == (1, 2) and "empty" in result.stderr
+
+
 def test_too_many_streams_blame_the_limit_on_open_files():
     for n in range(60):
         play(jobs(), [(n, "B")]).write(f"all/{n}")
