@@ -42,13 +42,20 @@ struct answer {
 	uint64_t era; /* in which it was found */
 };
 
+struct named {
+	struct span_kind *kind;
+	const struct file *file; /* of the first function with the name */
+	uint64_t offset;
+};
+
 struct functions {
 	struct span_kinds *kinds;
 	struct map files;    /* by path */
 	struct map memories; /* by process */
-	struct map names;    /* of pointers to kinds */
+	struct map names;    /* of struct named */
 	struct map answers;  /* by place */
 	uint64_t era;        /* how many mappings have been learnt */
+	bool has_namesakes;
 	struct answer *cache[1 << CACHE_BITS];
 };
 
@@ -59,7 +66,7 @@ struct functions *functions_create(struct span_kinds *kinds)
 	functions->kinds = kinds;
 	functions->files.record_size = sizeof(struct file);
 	functions->memories.record_size = sizeof(struct memory);
-	functions->names.record_size = sizeof(struct span_kind *);
+	functions->names.record_size = sizeof(struct named);
 	functions->answers.record_size = sizeof(struct answer);
 	return functions;
 }
@@ -255,15 +262,26 @@ static char *name_at(const struct mapping *mapping, uint64_t address)
 static struct span_kind *look_up(struct functions *functions, const struct span_kind *events,
 				 const struct process *process, uint64_t address)
 {
-	char *name = name_at(find_mapping(functions, process, address), address);
-	struct span_kind **kind = map_find(&functions->names, name, strlen(name));
+	const struct mapping *mapping = find_mapping(functions, process, address);
+	const struct file *file = mapping ? mapping->file : NULL;
+	const uint64_t offset = address - (mapping ? mapping->address : 0);
+	char *name = name_at(mapping, address);
+	struct named *named = map_find(&functions->names, name, strlen(name));
 
-	if (kind) {
-		free(name);
-		return *kind;
+	if (!named) {
+		named = map_add(&functions->names, name, strlen(name));
+		*named = (struct named){span_kinds_add(functions->kinds, name, events->begin_name,
+						       events->end_name),
+					file, offset};
+		return named->kind;
 	}
-	kind = map_add(&functions->names, name, strlen(name));
-	return *kind = span_kinds_add(functions->kinds, name, events->begin_name, events->end_name);
+	if ((named->file != file || named->offset != offset) && !functions->has_namesakes) {
+		functions->has_namesakes = true;
+		cli_message_once("functions that share a name, such as %s, are counted together",
+				 name);
+	}
+	free(name);
+	return named->kind;
 }
 
 struct span_kind *functions_kind(struct functions *functions, const struct span_kind *events,

@@ -3,6 +3,8 @@ import random
 
 import pytest
 
+from tests.support import trace as recording
+from tests.support.build import program
 from tests.support.reading import Trace, cli, strict_json
 
 
@@ -32,6 +34,18 @@ def test_like_runs_pass_and_a_function_twice_as_slow_fails(count):
     for seed in range(1, 6):
         assert status(base, simulate(f"same{seed}", seed, count=count), "--fail-over", "30%") == 0
         assert status(base, simulate(f"slow{seed}", seed, 2, count), "--fail-over", "30%") == 3
+
+
+@pytest.mark.x86_64
+@pytest.mark.campaign
+def test_real_runs_pass_unless_a_function_is_twice_as_slow(rounds):
+    def record(name, factor):
+        return recording.record(program("tests/system/read/timed.c", libs=()), 40, factor,
+                                options=("--probe", "burn@both"), output=name)[0]
+
+    for n in range(rounds(1, 20)):
+        before, same, slow = record(f"a{n}", 1), record(f"b{n}", 1), record(f"c{n}", 2)
+        assert [status(before, after, "--fail-over", "30%") for after in (same, slow)] == [0, 3]
 
 
 def test_only_a_slower_median_past_the_limit_fails():

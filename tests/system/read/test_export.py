@@ -1,4 +1,4 @@
-"""`lttng-ust export`, on traces written by hand."""
+"""`lttng-ust export`, mostly on traces written by hand."""
 import csv
 import math
 import random
@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.build import program
 from tests.support.reading import EPOCH_NS, Trace, cli, strict_json
+from tests.support.trace import record
 
 
 def timeline(trace, *words):
@@ -113,3 +115,24 @@ def test_csv_of_two_types_is_refused_and_spares_the_old_file():
     result = cli("export", trace, "-o", "out.csv", check=False)
     assert result.returncode == 2 and "app:f_entry and app:note" in result.stderr
     assert [path.read_text() for path in Path().glob("out*")] == ["precious"]
+
+
+def test_scoped_spans_are_slices_and_counters_are_graphs():
+    Path("app.c").write_text("""#include <lttng/marker.h>
+        int main(void) {
+            lttng_ust_span(app, job, "id=%d", 7);
+            { lttng_ust_span(app, step, ""); lttng_ust_counter(app, depth, -3); }
+            lttng_ust_async_begin(app, order, 8, "");
+            lttng_ust_async_begin(app, order, 9, "");
+            lttng_ust_async_end(app, order, 8, "ok=%d", 1);
+            lttng_ust_async_end(app, order, 9, "ok=%d", 0);
+            lttng_ust_counter(app, load, 0.5);
+        }""")
+    folder, _ = record(program(Path("app.c").resolve()), options=("-e", "app"))
+    items = [item for item in strict_json(cli("export", folder, "-o", "-").stdout)["traceEvents"]
+             if item["ph"] != "M"]
+    assert [(item["ph"], item["name"]) for item in items] == [
+        ("C", "app:depth"), ("X", "app:step"), ("X", "app:order"), ("b", "app:order"),
+        ("e", "app:order"), ("C", "app:load"), ("X", "app:job")]
+    assert (items[0]["args"], items[5]["args"]) == ({"value": -3}, {"value": 0.5})
+    assert items[3]["args"]["(end)"] == {"id": 9, "ok": 0} and items[6]["args"]["id"] == 7

@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 from tests.support import trace as recording
-from tests.support.build import run
+from tests.support.build import program, run
 from tests.support.reading import Trace, cli, stats, strict_json
+
+TIMED = ("request", "burn", "nap", "wait_for_lock")
 
 
 def calls(names="abc"):
@@ -142,6 +144,31 @@ def test_instrumented_functions_go_by_their_names(flags):
     run(*build, *flags, "app.cc", "./libgeo.so", "-o", "app")
     folder, _ = recording.record("./app", options=("--with", "functions"))
     assert set(folded(folder)) == {"main", "main;twice", "main;twice;geo::area"}
+    assert not cli("tree", folder).stderr
     run(*build, "-O1", "-shared", "-fPIC", "lib.cc", "-o", "libgeo.so")
     result = cli("tree", folder)
     assert "libgeo.so:0x" in result.stdout and "has changed since" in result.stderr
+
+
+def test_functions_that_share_a_name_are_pointed_out():
+    Path("app.cc").write_text("void f(int) {} void f(char) {} int main() { f(1); f('1'); }")
+    run("g++", "-finstrument-functions", "app.cc", "-o", "app")
+    folder, _ = recording.record("./app", options=("--with", "functions"))
+    assert flatten(tree(folder))["main;f"][0] == 2
+    assert "such as f, are counted together" in cli("tree", folder).stderr
+
+
+@pytest.mark.x86_64
+def test_a_program_whose_times_are_known():
+    """It measures each function itself, from inside and from outside."""
+    folder, result = recording.record(
+        program("tests/system/read/timed.c", libs=()), 3, 1,
+        options=("--clock", "monotonic", *(f"--probe={name}@both" for name in TIMED)))
+    spans = {name.removeprefix("probe:"): row for name, row in stats(folder)["spans"].items()}
+    for name, inside, outside in map(str.split, result.stdout.splitlines()):
+        assert int(inside) <= spans[name]["total_ns"] <= int(outside), name
+    request = spans.pop("request")
+    assert spans["burn"]["total_ns"] >= 3 * 200_000 and spans["wait_for_lock"]["count"] == 3
+    assert request["total_ns"] - request["self_ns"] == sum(r["total_ns"] for r in spans.values())
+    assert folded(folder) == {"probe:request": request["self_ns"]} | {
+        f"probe:request;probe:{name}": row["total_ns"] for name, row in spans.items()}
