@@ -1,4 +1,6 @@
 /* One HTML page that needs nothing else. Its size does not depend on the number of events. */
+#include <time.h>
+
 #include "cli/base/figure.h"
 #include "cli/base/status.h"
 #include "cli/report/doubts.h"
@@ -8,7 +10,7 @@
 
 #define MAX_ROWS 500
 #define MAX_HISTOGRAMS 12
-#define SLOWEST_COUNT 25
+#define SLOWEST_COUNT 20
 #define MAX_PAYLOAD_LENGTH 2000
 
 /* The build turns each file into a list of its bytes. */
@@ -36,6 +38,24 @@ static void add_lines(struct text *out, const char *class, struct text *lines)
 	lines->length = 0;
 }
 
+static void add_occasion(struct text *out, const struct summary *summary)
+{
+	const struct catalog *catalog = summary->pairing.setup.catalog;
+	const time_t start = summary->first_ns / NS_PER_S;
+	struct tm parts;
+	char date[64];
+
+	if (!summary->count || !catalog->channels[0]->clock.hertz || !localtime_r(&start, &parts))
+		return;
+	strftime(date, sizeof(date), "%F at %T %Z", &parts);
+	text_printf(out, "<p class=\"note\">Recorded on %s", date);
+	if (!catalog->has_several_hosts && catalog->channels[0]->host) {
+		text_add(out, ", on the host ");
+		text_add_escaped(out, catalog->channels[0]->host, ESCAPE_XML);
+	}
+	text_add(out, "</p>\n");
+}
+
 static void add_header(struct text *out, const struct summary *summary)
 {
 	const struct catalog *catalog = summary->pairing.setup.catalog;
@@ -51,6 +71,7 @@ static void add_header(struct text *out, const struct summary *summary)
 	text_add_bytes(out, style, sizeof(style));
 	text_add(out, "</style></head>\n<body>");
 	add_element(out, "h1", "name", title);
+	add_occasion(out, summary);
 	summary_add_headline(summary, &lines);
 	add_lines(out, "headline", &lines);
 	summary_add_doubts(summary, &lines);
@@ -232,14 +253,15 @@ static void add_events(struct text *out, const struct tally_set *events)
 static void add_page(struct text *out, const struct summary *summary)
 {
 	add_header(out, summary);
-	if (summary->slowest.count) {
+	if (summary->slowest.count)
 		add_flame(out, summary->calls);
-		add_spans(out, &summary->spans);
-		add_histograms(out, &summary->spans);
-		add_slowest(out, &summary->slowest);
-	} else {
+	else
 		add_element(out, "p", "note", "There are no spans, so there is no flame graph.");
-	}
+	if (summary->spans.sorted_count)
+		add_spans(out, &summary->spans);
+	add_histograms(out, &summary->spans);
+	if (summary->slowest.count)
+		add_slowest(out, &summary->slowest);
 	add_events(out, &summary->events);
 	text_add(out, "<script>\n");
 	text_add_bytes(out, script, sizeof(script));

@@ -6,13 +6,19 @@
 
 #define WIDTH 1200
 #define ROW_HEIGHT 20
-#define CAPTION_HEIGHT 30
+#define CAPTION_HEIGHT 36
+#define MARGIN 12
 #define CHARACTER_WIDTH 7.3
 #define LABEL_INSET 4
+#define SHARED_START 4
 
 /* The narrowest frames are left out, until the picture is within these limits. */
 #define MAX_FRAMES 6000
 #define FINEST_SHARE 1e-5
+/* A picture that cannot be zoomed needs nothing narrower than half a pixel. */
+#define VISIBLE_SHARE (0.5 / WIDTH)
+/* Up to this many frames, it has even those. */
+#define FEW_FRAMES 100
 #define MAX_NAME_LENGTH 300
 
 struct flame {
@@ -71,7 +77,26 @@ static const char *label_of(const char *name)
 	return !strncmp(name, "probe:", strlen("probe:")) ? name + strlen("probe:") : name;
 }
 
-static void draw_frame(struct flame *flame, const struct call *call, size_t row, double left)
+/* A label that is too long, and starts as its caller's does, keeps its end. So does page.js. */
+static void add_label(struct flame *flame, const char *label, const char *callers, size_t limit)
+{
+	const char *tail = label + strlen(label);
+	size_t count = 0;
+
+	while (tail > label && count <= limit)
+		count += (*--tail & 0xc0) != 0x80;
+	if (count <= limit || strncmp(label, callers, SHARED_START) != 0) {
+		add_name(flame, label, limit);
+		return;
+	}
+	for (; count >= limit || (*tail & 0xc0) == 0x80; tail++)
+		count -= (*tail & 0xc0) != 0x80;
+	text_add(flame->out, "&#8230;");
+	text_add_escaped(flame->out, tail, ESCAPE_XML);
+}
+
+static void draw_frame(struct flame *flame, const struct call *call, const char *caller, size_t row,
+		       double left)
 {
 	const double width = (double)call->total_ns * flame->scale;
 	const double room = (width - 2 * LABEL_INSET) / CHARACTER_WIDTH;
@@ -96,40 +121,51 @@ static void draw_frame(struct flame *flame, const struct call *call, size_t row,
 	text_printf(out, "\"/><text x=\"%.1f\" y=\"%zu\">", left + LABEL_INSET,
 		    top + ROW_HEIGHT - 6);
 	if (room >= 3)
-		add_name(flame, label_of(name), (size_t)room);
+		add_label(flame, label_of(name), label_of(caller), (size_t)room);
 	text_add(out, "</text></g>\n");
 	for (const struct call *child = call->children; child; child = child->next) {
 		if (child->total_ns >= flame->least_ns)
-			draw_frame(flame, child, row + 1, left);
+			draw_frame(flame, child, name, row + 1, left);
 		left += (double)child->total_ns * flame->scale;
 	}
+}
+
+/* Returns how many frames are at least that long. */
+static size_t leave_out(struct flame *flame, const struct call *root, double least_ns)
+{
+	flame->frame_count = flame->row_count = 0;
+	flame->least_ns = (int64_t)least_ns;
+	measure(flame, root, 0);
+	return flame->frame_count;
 }
 
 void flame_draw(struct text *out, struct call *root, const char *caption)
 {
 	struct flame flame = {.out = out,
-			      .scale = root->total_ns > 0 ? WIDTH / (double)root->total_ns : 0,
-			      .least_ns = (int64_t)((double)root->total_ns * FINEST_SHARE) + 1};
+			      .scale = root->total_ns > 0 ? WIDTH / (double)root->total_ns : 0};
+	const int margin = caption ? MARGIN : 0;
+	double least_ns = (double)root->total_ns * (caption ? VISIBLE_SHARE : FINEST_SHARE) + 1;
 
 	calls_sort(root, NULL);
-	for (measure(&flame, root, 0); flame.frame_count > MAX_FRAMES; measure(&flame, root, 0)) {
-		flame.frame_count = flame.row_count = 0;
-		flame.least_ns += flame.least_ns / 2 + 1;
+	if (leave_out(&flame, root, 0) > FEW_FRAMES) {
+		while (leave_out(&flame, root, least_ns) > MAX_FRAMES)
+			least_ns *= 1.5;
 	}
 	flame.bottom = flame.row_count * ROW_HEIGHT + (caption ? CAPTION_HEIGHT : 0);
 	text_printf(out,
 		    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" "
-		    "viewBox=\"0 0 %d %zu\" font-family=\"ui-monospace, 'DejaVu Sans Mono', "
+		    "viewBox=\"%d 0 %d %zu\" font-family=\"ui-monospace, 'DejaVu Sans Mono', "
 		    "monospace\" font-size=\"12\" fill=\"#1c2128\">\n"
 		    "<style>svg g rect { stroke: #fff; stroke-width: 0.5 }</style>\n"
-		    "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
-		    WIDTH, flame.bottom, WIDTH, flame.bottom);
+		    "<rect x=\"%d\" width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+		    WIDTH + 2 * margin, flame.bottom + margin, -margin, WIDTH + 2 * margin,
+		    flame.bottom + margin, -margin);
 	if (caption) {
-		text_printf(out, "<text x=\"%d\" y=\"%d\" font-size=\"13\">", LABEL_INSET,
-			    ROW_HEIGHT - 2);
+		text_printf(out, "<text y=\"%d\" font-size=\"14\" font-weight=\"bold\">",
+			    2 * MARGIN);
 		text_add_escaped(out, caption, ESCAPE_XML);
 		text_add(out, "</text>\n");
 	}
-	draw_frame(&flame, root, 0, 0);
+	draw_frame(&flame, root, "", 0, 0);
 	text_add(out, "</svg>\n");
 }

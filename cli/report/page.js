@@ -4,6 +4,9 @@
 const WIDTH = 1200;
 const CHARACTER_WIDTH = 7.3;
 const LABEL_INSET = 4;
+const SHARED_START = 4;
+const LEAST_VISIBLE_WIDTH = 0.5;
+const FIRST_ROWS = 20;
 const byId = (id) => document.getElementById(id);
 
 // Frames come in depth-first order, so the parent of each is the last one in the row below it.
@@ -16,6 +19,7 @@ function readFrames() {
       group, rect, text,
       name: title.textContent.split("\n")[0],
       detail: title.textContent.replace("\n", ": "),
+      top: number("y"),
       left: number("x"),
       width: number("width"),
       parent: lastInRow.get(number("y") + number("height") + 1),
@@ -25,15 +29,35 @@ function readFrames() {
   });
 }
 
+const labelOf = (frame) => frame ? frame.name.replace(/^probe:/, "") : "";
+
 function place(frame, left, width) {
   const room = Math.floor((width - 2 * LABEL_INSET) / CHARACTER_WIDTH);
-  const label = Array.from(frame.name.replace(/^probe:/, ""));
-  if (label.length > room)
+  const label = Array.from(labelOf(frame));
+  if (label.length > room && labelOf(frame.parent).startsWith(labelOf(frame).slice(0, SHARED_START)))
+    label.splice(0, label.length - room + 1, "\u2026");
+  else if (label.length > room)
     label.splice(room - 1, label.length, "\u2026");
   frame.rect.setAttribute("x", left);
   frame.rect.setAttribute("width", width);
   frame.text.setAttribute("x", left + LABEL_INSET);
   frame.text.textContent = room < 3 ? "" : label.join("");
+}
+
+// Leaves out the rows that hold nothing visible. What is below them stays where it is.
+function crop(frames) {
+  const svg = document.querySelector("#flame svg");
+  const bottom = Number(svg.getAttribute("height"));
+  const before = byId("flame").getBoundingClientRect().bottom;
+  let top = frames[0].top;
+  for (const frame of frames) {
+    if (!frame.group.style.display && frame.rect.getAttribute("width") >= LEAST_VISIBLE_WIDTH)
+      top = Math.min(top, frame.top);
+  }
+  svg.setAttribute("viewBox", `0 ${top} ${WIDTH} ${bottom - top}`);
+  svg.style.aspectRatio = `${WIDTH} / ${bottom - top}`;
+  byId("flame").scrollTop = byId("flame").scrollHeight;
+  return byId("flame").getBoundingClientRect().bottom - before;
 }
 
 function zoom(frames, focus) {
@@ -53,6 +77,7 @@ function zoom(frames, focus) {
     frame.group.classList.toggle("caller", callers.has(frame));
   }
   byId("reset").disabled = !focus.parent;
+  window.scrollBy(0, crop(frames));
 }
 
 // A match inside another adds no time.
@@ -78,7 +103,7 @@ function startFlame() {
   }
   byId("reset").onclick = () => zoom(frames, frames[0]);
   byId("search").oninput = (event) => search(frames, event.target.value.trim().toLowerCase());
-  byId("flame").scrollTop = byId("flame").scrollHeight;
+  crop(frames);
 }
 
 function sortBy(heading) {
@@ -94,8 +119,24 @@ function sortBy(heading) {
   heading.setAttribute("aria-sort", "other");
 }
 
+function shorten(table) {
+  const button = document.createElement("button");
+  const toggle = () => {
+    button.textContent = table.classList.toggle("short")
+      ? `Show all ${table.tBodies[0].rows.length}` : `Show the first ${FIRST_ROWS}`;
+  };
+  button.className = "more";
+  button.onclick = toggle;
+  table.after(button);
+  toggle();
+}
+
 if (byId("flame"))
   startFlame();
+for (const table of document.querySelectorAll("table")) {
+  if (table.tBodies[0].rows.length > FIRST_ROWS)
+    shorten(table);
+}
 for (const heading of document.querySelectorAll("th")) {
   const row = heading.closest("table").tBodies[0].rows[0];
   heading.onclick = () => sortBy(heading);

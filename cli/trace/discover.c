@@ -103,8 +103,8 @@ static bool search_under(struct search *search, char *path)
 	fts_close(tree);
 	if (!search->has_fault && !search->has_trace)
 		cli_message_once("%s holds no trace: %s", path,
-			    search->is_empty ? "the folder is empty"
-					    : "there is no metadata file in it");
+				 search->is_empty ? "the folder is empty"
+						  : "there is no metadata file in it");
 	return !search->has_fault && search->has_trace;
 }
 

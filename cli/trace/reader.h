@@ -15,7 +15,8 @@ struct catalog *reader_shared_catalog(struct reader *reader);
 void reader_add_source(struct reader *reader, struct source *source);
 void reader_start(struct reader *reader);
 
-/* For all the traces under some folders, listed up to a NULL. On failure it says why and returns NULL. */
+/* For all the traces under some folders, listed up to a NULL. On failure it says why and returns
+ * NULL. */
 struct reader *reader_open(char *const *paths);
 
 /* The same, but a trace's records end only when its recorder does. */

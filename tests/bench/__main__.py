@@ -8,7 +8,7 @@ import time
 import traceback
 from pathlib import Path
 
-from tests.bench import attaching, events, footprint, manual, shipped, tools
+from tests.bench import attaching, calls, events, footprint, manual, shipped, tools
 from tests.bench.results import HEADER_WITH_TARGET
 from tests.bench.tracers import Tracers
 from tests.support.build import BUILD, tracing_variables
@@ -30,6 +30,7 @@ SECTIONS = {
     "many": footprint.many_tracepoints,
     "size": footprint.size,
     "readers": tools.readers,
+    "trees": calls.trees,
 }
 
 

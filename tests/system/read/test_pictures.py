@@ -39,6 +39,17 @@ def test_frames_are_as_wide_as_their_time():
     assert "incomplete" in Path("flame.svg").read_text()
 
 
+def test_a_narrow_frame_keeps_the_part_of_its_name_that_tells_it_from_its_caller():
+    trace, names = Trace(), ["db:open_the_table", "db:open_the_fil\u00e9", "other_name_is_long"]
+    for name in names:
+        trace.declare(f"{name}_begin").declare(f"{name}_end")
+    trace.add(0, f"{names[0]}_begin").add(0, f"{names[1]}_begin").add(50, f"{names[1]}_end")
+    trace.add(50, f"{names[2]}_begin").add(99, f"{names[2]}_end").add(1200, f"{names[0]}_end")
+    cli("export", trace.write(), "-o", "flame.svg")
+    assert [group[2].text for group in ElementTree.parse("flame.svg").iter(f"{SVG}g")] == [
+        "all", names[0], "\u2026fil\u00e9", "othe\u2026"]
+
+
 def test_a_picture_of_many_paths_stays_small():
     generator, trace, now = random.Random(1), Trace(), 0
     for n in range(40):
@@ -79,21 +90,48 @@ document.body.textContent = JSON.stringify(seen);
 
 
 @pytest.mark.unemulated
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
-def test_the_page_zooms_searches_and_sorts_in_a_browser():
-    cli("export", requests(), "-o", "page.html")
-    page = Path("page.html").read_text(encoding="utf-8")
-    assert not re.search(r"<[^<>]*\b(src|href)=|url\(|@import|fetch\(", page)
-    Path("used.html").write_text(page.replace("</body>", USE + "</body>"))
-    dump = run("chromium", "--headless", "--no-sandbox", "--disable-gpu",
+def browse(page, script):
+    """Returns the JSON that the script leaves as the page's text."""
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium")
+    Path("used.html").write_text(page.replace("</body>", script + "</body>"))
+    dump = run("chromium", "--headless", *(() if os.geteuid() else ("--no-sandbox",)),
+               "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
                "--disable-background-networking", "--disable-component-update",
                "--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={Path.cwd()}/profile",
                "--dump-dom", Path("used.html").resolve().as_uri(),
                env={"HOME": str(Path.cwd()), "TMPDIR": "/tmp"}).stdout
-    seen = strict_json(html.unescape(re.search(r"<body>(.*)</body>", dump, re.S)[1]))
+    return strict_json(html.unescape(re.search(r"<body>(.*)</body>", dump, re.S)[1]))
+
+
+def test_the_page_zooms_searches_and_sorts_in_a_browser():
+    cli("export", requests(), "-o", "page.html")
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert not re.search(r"<[^<>]*\b(src|href)=|url\(|@import|fetch\(", page)
+    seen = browse(page, USE)
     assert "1,234 events" in seen["text"] and f'\\uffff{ODD}"' in seen["text"]
     assert not seen["images"]
     assert (seen["zoomed"], seen["reset"]) == ([1200, "none"], [720, ""])
     assert seen["found"] == [3, "80.0% of the time"]
     assert seen["before"] == ["main", "parse", ODD, "reply"]
     assert seen["after"] == ["parse", ODD, "main", "reply"]
+
+
+UNFOLD = """<script>
+const rows = () => Array.from(document.querySelector("tbody").rows).filter((r) => r.offsetHeight);
+const height = () => document.querySelector("svg").viewBox.baseVal.height;
+const seen = [rows().length, height()];
+document.querySelector(".more").click();
+document.querySelectorAll("#flame g")[2].dispatchEvent(new MouseEvent("click"));
+document.body.textContent = JSON.stringify([...seen, rows().length, height()]);
+</script>"""
+
+
+def test_the_page_folds_long_tables_and_rows_that_are_too_narrow_to_see():
+    trace = Trace()
+    for n in range(30):
+        trace.declare(f"f{n}_entry").declare(f"f{n}_return").add(n, f"f{n}_entry")
+    for n in reversed(range(30)):
+        trace.add(100 - n if n else 10**6, f"f{n}_return")
+    cli("export", trace.write(), "-o", "page.html")
+    assert browse(Path("page.html").read_text(), UNFOLD) == [20, 2 * 20, 30, 31 * 20]
