@@ -1,8 +1,8 @@
 #include "cli/commands/reading.h"
 
-#include "cli/base/level.h"
 #include <sys/stat.h>
 
+#include "cli/base/level.h"
 #include "cli/base/message.h"
 
 struct query query;

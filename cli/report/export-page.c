@@ -135,7 +135,20 @@ static void close_table(struct text *out, size_t row_count)
 			    MAX_ROWS, grouped(row_count).text);
 }
 
-static void add_spans(struct text *out, const struct tally_set *spans)
+static void add_blanks(struct text *out, int count)
+{
+	while (count--)
+		text_add(out, "<td data-value=\"-1\">-</td>");
+}
+
+static void add_split(struct text *out, const struct tally *tally)
+{
+	for (int state = 0; split_is_known(&tally->split) && state < STATE_COUNT; state++)
+		add_duration(out, tally->split.ns[state], tally->total_ns);
+	add_blanks(out, split_is_known(&tally->split) ? 0 : STATE_COUNT);
+}
+
+static void add_spans(struct text *out, const struct tally_set *spans, bool has_switches)
 {
 	uint64_t most_self_ns = 0;
 
@@ -145,7 +158,8 @@ static void add_spans(struct text *out, const struct tally_set *spans)
 	}
 	open_table(out, "Spans",
 		   (const char *[]){"Span", "Count", "Total", "Self", "Median", "P90", "P99", "Max",
-				    "Unpaired", NULL});
+				    "Unpaired", has_switches ? "Running" : NULL, "Asleep",
+				    "Preempted", NULL});
 	for (size_t i = 0; i < spans->sorted_count && i < MAX_ROWS; i++) {
 		struct tally *tally = spans->sorted[i];
 
@@ -160,9 +174,10 @@ static void add_spans(struct text *out, const struct tally_set *spans)
 			add_duration(out, durations_percentile_ns(&tally->durations, 990), 0);
 			add_duration(out, tally->durations.max_ns, 0);
 		}
-		for (int column = 0; !tally->count && column < 6; column++)
-			text_add(out, "<td data-value=\"-1\">-</td>");
+		add_blanks(out, tally->count ? 0 : 6);
 		add_count(out, tally->never_begun + tally->never_ended);
+		if (has_switches)
+			add_split(out, tally);
 		text_add(out, "</tr>\n");
 	}
 	close_table(out, spans->sorted_count);
@@ -258,7 +273,7 @@ static void add_page(struct text *out, const struct summary *summary)
 	else
 		add_element(out, "p", "note", "There are no spans, so there is no flame graph.");
 	if (summary->spans.sorted_count)
-		add_spans(out, &summary->spans);
+		add_spans(out, &summary->spans, summary->pairing.has_switches);
 	add_histograms(out, &summary->spans);
 	if (summary->slowest.count)
 		add_slowest(out, &summary->slowest);

@@ -1,5 +1,6 @@
 """`record --sched`, and how the readers split each span's time."""
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -118,6 +119,14 @@ def test_other_ways_of_recording(options):
     assert summary(result.stderr) == trace.balance(path)
     shown = result.stdout.count("lttng_ust_sched:")
     assert shown == (len(trace.read(path, "lttng_ust_sched:")) if "--live" in options else 0)
+
+
+def test_the_page_has_the_split():
+    path, _ = record(timed(), "nap=10")
+    page = cli("export", path, "--format", "html", "-o", "-").stdout
+    row = next(line for line in page.splitlines() if '"name">timed:nap</td>' in line)
+    assert re.findall(r'data-value="(\d+)"', row)[-3:] == [
+        str(ns) for ns in split(stats(path)["spans"]["timed:nap"])]
 
 
 def test_trace_without_switches_has_no_split():
