@@ -11,6 +11,7 @@
 #include "cli/base/words.h"
 #include "cli/repair/metadata.h"
 #include "cli/repair/stream.h"
+#include "cli/trace/headers.h"
 #include "cli/trace/state.h"
 
 struct repair {
@@ -96,10 +97,7 @@ static bool repair_metadata(struct repair *repair)
 	salvaged = metadata_salvage(&repair->trial, &file);
 	has_streams = declares(&salvaged.text, "event {") ||
 		      declares(&salvaged.text, "event-record-class");
-	repair->has_known_headers = declares(&salvaged.text, "stream_instance_id") &&
-				    declares(&salvaged.text, "packet_seq_num") &&
-				    declares(&salvaged.text, "uuid") &&
-				    declares(&salvaged.text, "tracer_name");
+	repair->has_known_headers = headers_are_known(salvaged.text.bytes, salvaged.text.length);
 	is_sound = salvaged.text.length && (has_streams || !holds_events(repair));
 	if (!is_sound && !repair->trial.has_failed)
 		cli_message(

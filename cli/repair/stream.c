@@ -11,6 +11,8 @@
 #include "cli/base/allocate.h"
 
 #define BATCH_BYTES (16 << 20)
+/* That of a buffer which all CPUs share. */
+#define SHORTEST_HEADER offsetof(struct ctf_packet_header, cpu_id)
 #define SECTOR 512
 #define PAGE 4096
 
@@ -52,7 +54,8 @@ static bool read_packet(const struct damaged_file *file, size_t off, const struc
 	packet->size = MIN(header->packet_bits / 8, file->size - off);
 	packet->is_partial = packet->size < header->packet_bits / 8;
 	return header->magic == CTF_PACKET_MAGIC && header->packet_bits % 8 == 0 &&
-	       header->content_bits / 8 >= CTF_PACKET_HEADER_SIZE &&
+	       header->packet_bits / 8 >= CTF_PACKET_HEADER_SIZE &&
+	       header->content_bits / 8 >= SHORTEST_HEADER &&
 	       header->content_bits <= header->packet_bits &&
 	       (!before->count || can_follow(header, &before->items[before->count - 1].header));
 }

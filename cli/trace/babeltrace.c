@@ -18,6 +18,7 @@
 #include "cli/base/message.h"
 #include "cli/trace/discover.h"
 #include "cli/trace/guard.h"
+#include "cli/trace/headers.h"
 
 /* CTF 2 came with libbabeltrace2 2.1, as did this header. */
 #if __has_include(<babeltrace2/trace-ir/field-location.h>)
@@ -256,10 +257,15 @@ static void report_refusal(const char *folder, const char *cause)
 /* Returns NULL, or why the library refuses the folders. */
 static char *add_source(struct graph *graph, const struct words *folders)
 {
-	bt_value *parameters = must(bt_value_map_create()), *inputs = NULL;
+	bt_value *parameters, *inputs = NULL;
 	const bt_component_source *source;
 	char *cause = NULL;
 
+	for (size_t i = 0; i < folders->count; i++) {
+		if (headers_hold_endless_packet(folders->items[i]))
+			return must(strdup("a packet has a size of 0"));
+	}
+	parameters = must(bt_value_map_create());
 	bt_graph_put_ref(graph->handle);
 	graph->handle = must(bt_graph_create(MESSAGE_PROTOCOL));
 	bt_value_map_insert_empty_array_entry(parameters, "inputs", &inputs);

@@ -6,6 +6,7 @@ libcli_a_SOURCES += \
 	cli/trace/extent.c \
 	cli/trace/files.c \
 	cli/trace/guard.c \
+	cli/trace/headers.c \
 	cli/trace/index.c \
 	cli/trace/names.c \
 	cli/trace/native.c \

@@ -11,6 +11,7 @@
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/trace/guard.h"
+#include "cli/trace/headers.h"
 
 struct stream_check {
 	struct verdict *verdict;
@@ -169,7 +170,7 @@ bool verify_trace(const char *folder, struct verdict *verdict)
 		dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
 		guard_install();
 		guard_is_armed = true;
-		_exit(decode(class, folder, shared));
+		_exit(!headers_hold_endless_packet(folder) && decode(class, folder, shared));
 	}
 	if (child < 0)
 		cli_message("cannot start a process to check the trace: %m");

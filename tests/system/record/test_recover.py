@@ -60,6 +60,25 @@ def test_zeroed_page_costs_only_the_rest_of_its_packet(stream):
     assert "cut" in Path("trace/.state").read_text().split()
 
 
+def test_packet_whose_size_is_zeroed_holds_up_no_command(stream):
+    before, starts = lines(), packet_starts(stream.read_bytes())
+    zero(stream, starts[1] + 24, PAGE)
+    shutil.rmtree("trace/.index")
+    assert "recover" in build.run(build.CLI, "stats", "trace", check=False).stderr
+    assert recover().returncode == 0
+    assert set(lines()) < set(before) and lines()[-1] == before[-1]
+
+
+def test_trace_that_babeltrace2_converted_keeps_its_whole_packets(stream):
+    build.run("babeltrace2", "trace", "-c", "sink.ctf.fs", "-p", 'path="converted"')
+    before = lines("converted")
+    file = max(streams("converted"), key=lambda file: file.stat().st_size)
+    os.truncate(file, file.stat().st_size - 100)
+    assert recover("converted").returncode == 0
+    after = lines("converted")
+    assert len(before) // 2 < len(after) < len(before) and after == before[:len(after)]
+
+
 def test_torn_packet_keeps_its_whole_events_each_time(stream):
     before = lines()
     for kept in (19999, 19998):

@@ -1,0 +1,72 @@
+#include "cli/trace/headers.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/ctf/format.h"
+
+/* The declarations of packets come well within this. */
+#define METADATA_START 65536
+
+static const char *find(const char *text, size_t size, const char *word)
+{
+	return size ? memmem(text, size, word, strlen(word)) : NULL;
+}
+
+/* A trace that babeltrace2 has converted has the same members, but the sizes come first. */
+bool headers_are_known(const char *metadata, size_t size)
+{
+	const char *time = find(metadata, size, "timestamp_begin");
+
+	return time && !find(metadata, time - metadata, "packet_size") &&
+	       find(metadata, size, "stream_instance_id") &&
+	       find(metadata, size, "packet_seq_num") && find(metadata, size, "uuid") &&
+	       find(metadata, size, "tracer_name");
+}
+
+static bool has_known_headers(int folder_fd)
+{
+	const int fd = openat(folder_fd, "metadata", O_RDONLY | O_CLOEXEC);
+	char start[METADATA_START];
+	ssize_t size;
+
+	if (fd < 0)
+		return false;
+	size = read(fd, start, sizeof(start));
+	close(fd);
+	return size > 0 && headers_are_known(start, size);
+}
+
+static bool reaches_endless_packet(int folder_fd, const char *name)
+{
+	const int fd = openat(folder_fd, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	const ssize_t size = offsetof(struct ctf_packet_header, seq);
+	struct ctf_packet_header header;
+	bool is_endless = false;
+
+	if (fd < 0)
+		return false;
+	for (uint64_t off = 0; !is_endless && pread(fd, &header, size, (off_t)off) == size &&
+			       header.magic == CTF_PACKET_MAGIC;
+	     off += header.packet_bits / 8)
+		is_endless = header.packet_bits < 8;
+	close(fd);
+	return is_endless;
+}
+
+bool headers_hold_endless_packet(const char *path)
+{
+	DIR *folder = opendir(path);
+	bool is_found = false;
+
+	if (!folder)
+		return false;
+	for (const struct dirent *entry; !is_found && (entry = readdir(folder));)
+		is_found = entry->d_name[0] != '.' &&
+			   reaches_endless_packet(dirfd(folder), entry->d_name);
+	is_found = is_found && has_known_headers(dirfd(folder));
+	closedir(folder);
+	return is_found;
+}
