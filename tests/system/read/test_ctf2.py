@@ -10,14 +10,20 @@ from tests.support.reading import view_json
 READS_CTF_2 = build.version_of("babeltrace2") >= (2, 1)
 BYTE = {"length": 8, "byte-order": "little-endian"}
 NUMBER = {"type": "fixed-length-unsigned-integer", **BYTE}
+
+
+def place(name):
+    return {"origin": "event-record-payload", "path": [name]}
+
+
 FIELDS = {
     "flag": {"type": "fixed-length-boolean", **BYTE},
     "bits": {"type": "fixed-length-bit-array", **BYTE},
     "maybe": {"type": "optional", "field-class": NUMBER,
-              "selector-field-location": {"path": ["flag"]}},
+              "selector-field-location": place("flag")},
     "size": {"type": "variable-length-unsigned-integer"},
     "fixed": {"type": "static-length-blob", "length": 2},
-    "varying": {"type": "dynamic-length-blob", "length-field-location": {"path": ["size"]}},
+    "varying": {"type": "dynamic-length-blob", "length-field-location": place("size")},
 }
 
 
