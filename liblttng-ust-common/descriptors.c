@@ -1,37 +1,52 @@
-/*
- * What LTTng-UST's own helper libraries call to keep a program from closing the tracer's
- * descriptors. This tracer leaves none in the program's table, so there is nothing to protect.
- */
-#include <stdio.h>
+/* The tracer leaves no descriptor in the program's table, so there is nothing to protect. */
+#include <errno.h>
+#include <unistd.h>
 
-#include "common/base/compiler.h"
+#include <lttng/ust-fd.h>
 
-#pragma GCC diagnostic ignored "-Wmissing-prototypes"
-
-EXPORT void lttng_ust_lock_fd_tracker(void)
+void lttng_ust_lock_fd_tracker(void)
 {
 }
 
-EXPORT void lttng_ust_unlock_fd_tracker(void)
+void lttng_ust_unlock_fd_tracker(void)
 {
 }
 
-/* Returns the number under which the caller goes on using it. */
-EXPORT int lttng_ust_add_fd_to_tracker(int fd)
+int lttng_ust_add_fd_to_tracker(int fd)
 {
 	return fd;
 }
 
-EXPORT void lttng_ust_delete_fd_from_tracker(int fd __attribute__((unused)))
+void lttng_ust_delete_fd_from_tracker(int fd __attribute__((unused)))
 {
 }
 
-EXPORT int lttng_ust_safe_close_fd(int fd, int (*real_close)(int fd))
+int lttng_ust_safe_close_fd(int fd, int (*real_close)(int fd))
 {
 	return real_close(fd);
 }
 
-EXPORT int lttng_ust_safe_fclose_stream(FILE *stream, int (*real_fclose)(FILE *stream))
+int lttng_ust_safe_fclose_stream(FILE *stream, int (*real_fclose)(FILE *stream))
 {
 	return real_fclose(stream);
+}
+
+int lttng_ust_safe_closefrom_fd(int first, int (*real_close)(int fd))
+{
+	const int saved_errno = errno;
+
+	if (first < 0) {
+		errno = EBADF;
+		return -1;
+	}
+	for (int fd = first, end = getdtablesize(); fd < end; fd++)
+		real_close(fd);
+	errno = saved_errno;
+	return 0;
+}
+
+int lttng_ust_safe_close_range_fd(unsigned int first, unsigned int last, int flags,
+				  int (*real_close_range)(unsigned int, unsigned int, int))
+{
+	return real_close_range(first, last, flags);
 }

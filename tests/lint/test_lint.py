@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from tests.support.build import BUILD, ROOT, run
+from tests.support.build import BUILD, ROOT, run, version_of
 
 FILES = subprocess.run(["git", "-c", "safe.directory=*", "ls-files"], cwd=ROOT, check=True,
                        text=True, capture_output=True).stdout.split()
@@ -13,6 +13,11 @@ FOLDERS = sorted({name.rpartition("/")[0] for name in COMPILED})
 # The analyzer's default budget for each function, 225,000, would take half of the suite's time.
 BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=30000"]
 FLAGS = ["-D_GNU_SOURCE", "-I.", "-Iinclude", f"-I{BUILD}"]
+
+
+def needs_llvm_14(tool):
+    """Each release lays code out otherwise and adds checks, so only one can be the judge."""
+    return pytest.mark.skipif(version_of(tool)[0] != 14, reason=f"needs {tool} 14, of Debian 12")
 
 
 def scripts(interpreter):
@@ -32,11 +37,13 @@ def standard(name):
     return "-std=gnu++17" if name.endswith(".cpp") else "-std=gnu11"
 
 
+@needs_llvm_14("clang-format")
 def test_clang_format():
     run("clang-format", "--dry-run", "--Werror", *COMPILED,
         *(name for name in FILES if name.endswith((".h", ".hpp"))), cwd=ROOT)
 
 
+@needs_llvm_14("clang-tidy")
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_clang_tidy(folder):
     for name in in_folder(COMPILED, folder):

@@ -51,8 +51,7 @@ class Puppet:
         until(lambda: self("enabled") == wanted, f"the tracepoint's state to be {wanted}")
 
     def await_listed(self, daemon):
-        until(lambda: f"PID: {self.pid} " in daemon.lttng("list", "--userspace").stdout,
-              "the program to register")
+        until(lambda: self.pid in daemon.listed_pids(), "the program to register")
 
     def proc(self, name):
         return self.sandbox.path(f"/proc/{self.pid}/{name}")

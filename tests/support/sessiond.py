@@ -15,6 +15,7 @@ import select
 import signal
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -186,6 +187,23 @@ class Daemon:
         """Runs the lttng command. Returns its CompletedProcess."""
         return self.sandbox.run("lttng", "--no-sessiond", "--group=root", *arguments, env=self.env,
                                 uid=self.uid, **options)
+
+    def listing(self, *arguments):
+        """lttng list, as XML: unlike its text, that is the same in each version."""
+        root = ElementTree.fromstring(self.lttng("--mi=xml", "list", *arguments).stdout)
+        for element in root.iter():
+            element.tag = element.tag.rpartition("}")[2]
+        return root
+
+    def listed_pids(self):
+        return {int(pid.text) for pid in self.listing("--userspace").findall(".//pid/id")}
+
+    def listed_fields(self, event):
+        """Each field's type, followed by " nowrite" if it is one of those."""
+        fields = self.listing("--userspace", "--fields").findall(
+            f".//event[name='{event}']//event_field")
+        return {field.findtext("name"): field.findtext("type").lower()
+                + " nowrite" * (field.findtext("nowrite") == "1") for field in fields}
 
     def start_session(self, *patterns, name="session", create=(), channel=(), contexts=(),
                       rule=(), start=True):

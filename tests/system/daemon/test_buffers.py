@@ -17,8 +17,8 @@ BUFFERS = {"per-cpu": [], "per-process": ["--buffers-pid"], "per-channel": [SHAR
 
 def usage(sessiond):
     """The bytes that `lttng list` shows each stream to use."""
-    listing = sessiond.lttng("--mi=xml", "list", "session").stdout
-    return [int(n) for n in re.findall(r"<data_stream_info>.*?<memory_usage_bytes>(\d+)", listing)]
+    sizes = sessiond.listing("session").findall(".//data_stream_info/memory_usage_bytes")
+    return [int(size.text) for size in sizes]
 
 
 def ring_memory(sessiond):

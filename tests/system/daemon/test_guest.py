@@ -115,7 +115,7 @@ def test_a_child_loses_and_repeats_nothing_while_it_registers(sessiond):
     folder = sessiond.start_session("app:tick")
     app = Puppet(sessiond.sandbox)
     child = app("fork")
-    while f"PID: {child} " not in sessiond.lttng("list", "--userspace").stdout:
+    while child not in sessiond.listed_pids():
         app("tick=100")
     total = app("tick=100")
     sessiond.lttng("destroy")

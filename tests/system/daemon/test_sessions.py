@@ -78,16 +78,13 @@ def test_sessions_and_channels_each_follow_their_own_rules(sessiond):
 
 def test_list_shows_events_with_their_levels_and_fields(sessiond):
     app = Puppet(sessiond.sandbox)
-    events = sessiond.lttng("list", "--userspace").stdout
-    assert f"PID: {app.pid} - Name: " in events
-    assert re.search(r"app:alarm \(loglevel: \w*WARNING \(4\)\)", events)
-    listing = sessiond.lttng("list", "--userspace", "--fields").stdout
-    kinds = re.search(r"app:kinds .*\n((?: +field: .*\n)+)", listing)[1]
-    assert dict(re.findall(r"field: (\w+) (.*)", kinds)) == {
-        "small": "(integer)", "large": "(integer)", "port": "(integer)",
-        "secret": "(integer) [no write]", "half": "(float)", "eighth": "(float)",
-        "text": "(string)", "colour": "(enum)", "array": "(unknown)", "sequence": "(unknown)",
-        "_sequence_length": "(integer)", "letters": "(string)"}
+    assert sessiond.listed_pids() == {app.pid}
+    events = sessiond.listing("--userspace")
+    assert events.findtext(".//event[name='app:alarm']/loglevel") == "TRACE_WARNING"
+    assert sessiond.listed_fields("app:kinds") == {
+        "small": "integer", "large": "integer", "port": "integer", "secret": "integer nowrite",
+        "half": "float", "eighth": "float", "text": "string", "colour": "enum", "array": "other",
+        "sequence": "other", "_sequence_length": "integer", "letters": "string"}
     assert re.search(r"app:alarm .*\n(?! +field)", listing)
 
 

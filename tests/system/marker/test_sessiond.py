@@ -12,9 +12,8 @@ def test_markers_are_listed_with_their_fields(sessiond):
     process = sessiond.spawn(program(BEHAVIOUR), "stay", stdin=subprocess.PIPE,
                              stdout=subprocess.PIPE)
     assert process.stdout.readline() == b"0\n"
-    listed = sessiond.lttng("list", "--userspace", "--fields").stdout
-    for expected in ("net:accept", "fd (integer)", "peer (string)", "took (float)"):
-        assert expected in listed
+    assert sessiond.listed_fields("net:accept") == {"fd": "integer", "peer": "string",
+                                                    "took": "float"}
 
 
 def test_markers_are_filtered_and_viewed_through_their_format(sessiond):

@@ -27,7 +27,7 @@ def test_other_sessions_come_and_go_and_its_own_stops(sessiond):
     until(lambda: is_blocked(app), "the writer to be still blocked")
     sessiond.lttng("stop", "full")
     assert app.result() == COUNT
-    assert f"PID: {app.pid} " in sessiond.lttng("list", "--userspace").stdout
+    assert app.pid in sessiond.listed_pids()
     assert "timed out" not in sessiond.log and "unavailable" not in sessiond.log
 
     sessiond.lttng("start", "full")

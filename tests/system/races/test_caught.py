@@ -39,8 +39,7 @@ def test_fork_with_an_allocator_that_has_fork_handlers():
 def test_a_child_that_inherits_the_loaders_lock_is_still_served(sessiond):
     folder = sessiond.start_session("race:*", "lttng_ust_statedump:*", contexts=["vpid"])
     process = sessiond.spawn(*command("fork_beside_loader"), stdin=subprocess.PIPE)
-    until(lambda: sessiond.lttng("list", "--userspace").stdout.count("PID: ") == 2,
-          "both to register")
+    until(lambda: len(sessiond.listed_pids()) == 2, "both to register")
     process.communicate(b"x", timeout=60)
     assert process.returncode == 0
     sessiond.lttng("destroy")

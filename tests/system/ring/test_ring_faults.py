@@ -78,7 +78,7 @@ def test_a_full_disk_under_ring_files_is_a_counted_loss(sessiond):
         actor.do("emit", 7)
         actor.finish()
     sessiond.lttng("stop")
-    assert "Discarded events: 100" in sessiond.lttng("list", "session").stdout
+    assert sessiond.listing("session").findtext(".//discarded_events") == "100"
     assert balance(*session.finish()) == (7, 100)
 
 
