@@ -31,11 +31,13 @@ static bool is_cpu(const struct lttng_ust_ctl_filter_path *path, bool bare_conte
 
 static struct value find_app_context(struct value context, const char *name)
 {
-	char flat[LTTNG_UST_MAX_NAME_LENGTH + 1];
+	char field[LTTNG_UST_MAX_NAME_LENGTH + 1];
 
-	snprintf(flat, sizeof(flat), CONTEXT_APP_PREFIX "%s", name);
-	context_name_to_field(flat);
-	return value_find(context, &(struct lttng_ust_ctl_filter_step){.name = flat}, 1);
+	/* Only CTF 2 keeps the name as it is. */
+	snprintf(field, sizeof(field), CONTEXT_APP_PREFIX "%s", name);
+	if (shape_member(context.shape, field) < 0)
+		context_name_to_field(field);
+	return value_find(context, &(struct lttng_ust_ctl_filter_step){.name = field}, 1);
 }
 
 static struct value find(const struct lttng_ust_ctl_filter_path *path, bool bare_contexts,

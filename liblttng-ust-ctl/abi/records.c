@@ -267,6 +267,9 @@ void records_mend_text(char *text)
 static void mend_label(char *label)
 {
 	records_mend_text(label);
+	/* In CTF 2 a label is a JSON key, and Babeltrace 2.1 refuses an empty one. */
+	if (generation.needs_utf8 && !*label)
+		memcpy(label, "?", sizeof("?"));
 	for (; *label; label++) {
 		if (is_control(*label) && *label != '\t')
 			*label = '?';

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tests.support.build import CLI, run
 
-_TOKEN = re.compile(r'''"((?:[^"\\]|\\.)*)"|(\[\d+\] =|[{}\[\]()=,:])|([^\s{}\[\]()=,:"]+)''')
+_TOKEN = re.compile(r'''"((?:[^"\\]|\\.)*)"|(\[\d+\] =|[{}\[\]()=,:])|(\$\S+|[^\s{}\[\]()=,:"]+)''')
 _LINE = re.compile(r"\[(-?\d+)\.(\d{9})\] (\S+): ?(.*)", re.S)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "e": "\x1b", "f": "\f",
             "v": "\v"}

@@ -23,6 +23,8 @@ def traced(daemon, *commands, patterns=("fields:*",), env=None, **session):
 def on_both(tmp_path, *commands, **options):
     """The traces that LTTng-UST's libraries and ours make of the same commands."""
     paths = []
+    if build.version_of("lttng") >= (2, 15):
+        options["create"] = ["--trace-format=ctf-1.8"]  # declarations() reads its metadata
     for peer in (True, False):
         folder = tmp_path / ("peer" if peer else "ours")
         folder.mkdir()

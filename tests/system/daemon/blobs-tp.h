@@ -20,7 +20,8 @@ LTTNG_UST_TRACEPOINT_EVENT(app, blobs,
 
 LTTNG_UST_TRACEPOINT_ENUM(app, odd,
 	LTTNG_UST_TP_ENUM_VALUES(
-		lttng_ust_field_enum_value("a\"b\\c\377\n\303\251", 0)))
+		lttng_ust_field_enum_value("a\"b\\c\377\n\303\251", 0)
+		lttng_ust_field_enum_value("", 1)))
 
 LTTNG_UST_TRACEPOINT_EVENT(app, odd,
 	LTTNG_UST_TP_ARGS(const char *, bytes),

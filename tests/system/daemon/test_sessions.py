@@ -85,7 +85,7 @@ def test_list_shows_events_with_their_levels_and_fields(sessiond):
         "small": "integer", "large": "integer", "port": "integer", "secret": "integer nowrite",
         "half": "float", "eighth": "float", "text": "string", "colour": "enum", "array": "other",
         "sequence": "other", "_sequence_length": "integer", "letters": "string"}
-    assert re.search(r"app:alarm .*\n(?! +field)", listing)
+    assert sessiond.listed_fields("app:alarm") == {}
 
 
 @pytest.mark.parametrize("ownership", OWNERSHIPS)
@@ -201,7 +201,9 @@ def test_an_application_context_that_no_one_provides_is_empty(sessiond):
     puppet.run(sessiond, "tick=1")
     sessiond.lttng("destroy")
     event, = trace.read(folder)
-    assert event.context["_app_my_provider_name_tag"] == ("_none", 0)
+    tag, = (value for name, value in event.context.items()
+            if re.fullmatch(r".app.my.provider.name_tag", name))
+    assert tag == ("_none", 0)
     assert event.context["vpid"] == event["pid"]
 
 
