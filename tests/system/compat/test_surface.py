@@ -82,8 +82,10 @@ def test_descriptors_have_the_same_layout(compiler):
     """Compares the size of each struct, and the place of each member, as the compilers see it."""
     text = (build.INCLUDE / "lttng/ust-events.h").read_text()
     text += (build.INCLUDE / "lttng/ust-ringbuffer-context.h").read_text()
-    facts = []
+    facts, declared = [], words_in_peer_headers()
     for name, body in re.findall(r"^(struct \w+) \{(.*?)^\};", text, re.M | re.S):
+        if name.endswith("_blob") and name.split()[1] not in declared:
+            continue  # they came with LTTng-UST 2.16
         body = re.sub(r"/\*.*?\*/|\)\([^;]*|unsigned int \w+ : 1;", ";", body, flags=re.S)
         facts.append(f"sizeof({name})")
         facts += [f"offsetof({name}, {member})" for member in re.findall(r"(\w+) *[,;]", body)]
