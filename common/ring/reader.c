@@ -316,23 +316,38 @@ static int punch(const struct ring *ring, uint64_t area_idx)
 	return result;
 }
 
-int ring_reader_reclaim(struct ring_reader *reader, uint64_t seq, unsigned int lane)
+/* Empties the area that packet `next_seq` would use, unless that has been opened. */
+static int empty_area(struct ring_reader *reader, uint64_t next_seq, unsigned int lane)
 {
 	const struct ring *ring = &reader->ring;
-	const uint64_t area_idx = ring_area_idx(ring, lane, seq);
+	const uint64_t area_idx = ring_area_idx(ring, lane, next_seq);
 	int result = -ENOENT;
 
-	sync_head(reader);
-	if (seq >= reader->produced_seq || !ring_try_pin(&ring->areas[area_idx]))
+	if (!ring_try_pin(&ring->areas[area_idx]))
 		return result;
-	if (keep_out(ring, seq + ring->slot_count)) {
+	if (keep_out(ring, next_seq)) {
 		RING_HOOK(CLAIMED);
-		reader->consumed_seq = ring_max(reader->consumed_seq, seq + 1);
-		publish_consumed(reader);
+		if (next_seq >= reader->consumed_seq + ring->slot_count) {
+			reader->consumed_seq = next_seq - ring->slot_count + 1;
+			publish_consumed(reader);
+		}
 		result = punch(ring, area_idx);
 	}
 	ring_unpin(&ring->areas[area_idx]);
 	return result;
+}
+
+int ring_reader_reclaim(struct ring_reader *reader, uint64_t seq, unsigned int lane)
+{
+	sync_head(reader);
+	return seq < reader->produced_seq ? empty_area(reader, seq + reader->ring.slot_count, lane)
+					  : -ENOENT;
+}
+
+void ring_reader_reclaim_unused(struct ring_reader *reader, unsigned int lane)
+{
+	for (uint64_t seq = reader->produced_seq; seq < reader->ring.slot_count; seq++)
+		empty_area(reader, seq, lane);
 }
 
 void ring_reader_flush(struct ring_reader *reader, const struct clock_source *clock, bool final)

@@ -53,6 +53,9 @@ void ring_reader_consume(struct ring_reader *reader, const struct clock_source *
  */
 int ring_reader_reclaim(struct ring_reader *reader, uint64_t seq, unsigned int lane);
 
+/* The same for the slots that no packet has reached yet. */
+void ring_reader_reclaim_unused(struct ring_reader *reader, unsigned int lane);
+
 /* Frees every closed packet. */
 void ring_reader_clear(struct ring_reader *reader);
 

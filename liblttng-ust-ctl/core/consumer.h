@@ -94,6 +94,7 @@ struct consumer_stream {
 	uint64_t last_activity;
 	unsigned char *view; /* of the ring, for mincore() */
 	size_t view_size;
+	bool is_preallocated; /* until the first reclaim */
 	bool damage_reported;
 	struct ring_reader reader;
 	struct metadata_queue metadata;

@@ -185,6 +185,8 @@ static int find_last_activity(consumer_stream *stream, uint64_t unused)
 		head & RING_CLOSED
 			? ring_load(&ring_descriptor(ring, ring_seq(ring, head) - 1)->end_time)
 			: ring_last_note(ring, ring_last_commit(ring, head)).time;
+	/* A stream that has had no packet is as old as the channel, and no older. */
+	stream->last_activity = ring_max(stream->last_activity, stream->reader.end_time);
 	return 0;
 }
 

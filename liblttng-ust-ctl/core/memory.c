@@ -35,6 +35,7 @@ int stream_preallocate(consumer_stream *stream)
 	const int error = posix_fallocate(stream->ring_fd, area_off(ring, first_idx),
 					  (off_t)(ring->slot_count * ring->subbuf_size));
 
+	stream->is_preallocated = true;
 	for (uint64_t i = 0; !error && i < ring->slot_count; i++) {
 		if (!ring_back(ring, first_idx + i, ring->subbuf_size))
 			return -ENOMEM;
@@ -134,6 +135,11 @@ static int reclaim(consumer_stream *stream, uint64_t seq)
 		if (has_memory(stream, ring_area_idx(&reader->ring, lane, seq), 1) &&
 		    !ring_reader_reclaim(reader, seq, lane))
 			result = 0;
+	}
+	/* Preallocated slots that no packet has reached are older still. */
+	if (!result && stream->is_preallocated) {
+		ring_reader_reclaim_unused(reader, usual_lane(stream));
+		stream->is_preallocated = false;
 	}
 	return result;
 }

@@ -90,9 +90,10 @@ def test_list_shows_the_memory_that_a_policy_takes(sessiond, policy, buffers):
 
 
 @pytest.mark.parametrize("buffers", ["per-cpu", "per-channel"])
-def test_reclaim_gives_memory_back_and_recording_goes_on(sessiond, buffers):
+@pytest.mark.parametrize("policy", ["preallocate", "on-demand"])
+def test_reclaim_gives_memory_back_and_recording_goes_on(sessiond, policy, buffers):
     folder = sessiond.start_session("app:tick", channel=[
-        *BUFFERS[buffers], "--buffer-preallocation=on-demand", "--subbuf-size=64k"])
+        *BUFFERS[buffers], f"--buffer-preallocation={policy}", "--subbuf-size=64k"])
     app = Puppet(sessiond.sandbox, path=puppet.program(peer=True))
     app("tick=8000")
     assert ring_memory(sessiond) > 100 * KIB
@@ -101,6 +102,14 @@ def test_reclaim_gives_memory_back_and_recording_goes_on(sessiond, buffers):
     app("tick=8000")
     sessiond.lttng("destroy")
     assert ticks(folder) == list(range(16000))
+
+
+def test_reclaim_spares_a_new_channel_that_is_younger_than_the_limit(sessiond):
+    sessiond.start_session("app:tick", create=["--snapshot"], channel=["--subbuf-size=64k"])
+    Puppet(sessiond.sandbox)
+    before = usage(sessiond)
+    sessiond.lttng("reclaim-memory", "--userspace", "--all", "--older-than=100s")
+    assert usage(sessiond) == before
 
 
 def test_a_snapshot_session_forgets_what_was_reclaimed(sessiond):

@@ -51,6 +51,7 @@ static unsigned int reclaim_what_was_read(void)
 		for (unsigned int lane = 0; lane < 2; lane++)
 			count += !ring_reader_reclaim(reader, seq, lane);
 	}
+	ring_reader_reclaim_unused(reader, RING_FAST_LANE);
 	return count;
 }
 
