@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include <lttng/ust-clock.h>
 
@@ -10,15 +11,15 @@
 
 /* An empty packet that ends a snapshot at the snapshot's own time. It takes no room in the ring. */
 struct lttng_ust_ctl_consumer_packet {
-	struct ctf_packet_header header;
 	uint64_t size;
+	struct ctf_packet_header header; /* zeros follow, since all packets are padded to a page */
 };
 
 int lttng_ust_ctl_packet_create(abi_packet **packet)
 {
 	if (!packet)
 		return -EINVAL;
-	*packet = calloc(1, sizeof(**packet));
+	*packet = calloc(1, sizeof(**packet) + getpagesize());
 	return *packet ? 0 : -ENOMEM;
 }
 
@@ -33,7 +34,8 @@ int lttng_ust_ctl_packet_get_buffer(abi_packet *packet, void **bytes, uint64_t *
 	if (!packet || !packet->size || !bytes || !size || !padded_size)
 		return -EINVAL;
 	*bytes = &packet->header;
-	*size = *padded_size = packet->size;
+	*size = packet->size;
+	*padded_size = getpagesize();
 	return 0;
 }
 
@@ -49,6 +51,7 @@ int lttng_ust_ctl_flush_events_or_populate_packet(abi_stream *stream, abi_packet
 		return result;
 	*populated = result;
 	packet->size = *populated ? packet->header.content_bits / CHAR_BIT : 0;
+	packet->header.packet_bits = (uint64_t)getpagesize() * CHAR_BIT;
 	if (flushed)
 		*flushed = !*populated;
 	return 0;

@@ -73,6 +73,7 @@ def test_a_snapshot_of_an_idle_stream_ends_at_its_own_time_and_overwrites_nothin
     assert ticks(last) == [0, 1, 2]
     counts = build.run("babeltrace2", last, "--component=sink.utils.counter").stdout
     assert re.search(r"\b2 Packet beginning", counts)
+    assert next(last.rglob("channel_0")).stat().st_size == 2 * os.sysconf("SC_PAGESIZE")
 
 
 @pytest.mark.parametrize("buffers", ["per-cpu", "per-channel"])
