@@ -36,7 +36,7 @@ const char *probe_skip_brackets(const char *at)
 /* A compiler numbers its suffixes. Rust's symbols have dots of their own. */
 static char *find_suffix(const char *name, const char *suffix)
 {
-	char *found = strstr(name, suffix);
+	char *found = (char *)strstr(name, suffix);
 
 	return found && strspn(found + strlen(suffix), PROBE_DIGITS) ? found : NULL;
 }

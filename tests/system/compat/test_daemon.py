@@ -63,6 +63,9 @@ def test_built_in_events_are_declared_alike(tmp_path):
         tmp_path, [calls()], patterns=("*",), rule=("--exclude=lttng_ust_trace*",),
         env={"LD_PRELOAD": ":".join(f"liblttng-ust-{helper}.so" for helper in HELPERS)}))
     assert len(theirs) == 30
+    if build.version_of("lttng") >= (2, 14):  # 2.13 has a spare byte there, which we keep
+        name = "lttng_ust_statedump:procname"
+        theirs[name] = theirs[name].replace("[16]", "[17]")
     assert ours_ == theirs
 
 
