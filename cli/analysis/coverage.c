@@ -42,6 +42,7 @@ void coverage_finish(struct coverage *coverage, const struct catalog *catalog, s
 		const struct extent *extent = &catalog->channels[i]->extent;
 
 		coverage->state |= extent->state;
+		coverage->is_joined_late |= catalog->channels[i]->starts_midway;
 		coverage->lacks_start |= extent->from_ns != INT64_MIN;
 		coverage->lacks_end |= extent->until_ns < range.to_ns;
 		if (extent->from_ns > range.from_ns)

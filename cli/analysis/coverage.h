@@ -14,9 +14,10 @@ struct coverage {
 	struct stretch *gaps; /* apart from each other, in order of time */
 	size_t gap_count;
 	/* From coverage_finish(). */
-	unsigned int state; /* what trace_state_read() says of any of the traces */
-	bool lacks_start;   /* older events were overwritten or removed */
-	bool lacks_end;     /* some streams stop before others */
+	unsigned int state;  /* what trace_state_read() says of any of the traces */
+	bool lacks_start;    /* older events were overwritten or removed */
+	bool is_joined_late; /* that is because the session was running before */
+	bool lacks_end;      /* some streams stop before others */
 	struct stretch *whole;
 	size_t whole_count;
 	struct stretch longest;

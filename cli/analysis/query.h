@@ -74,9 +74,12 @@ static inline bool query_start_pairing(const struct query *options, struct pairi
 				       const struct span_handlers *handlers,
 				       const struct catalog *catalog)
 {
+	const bool is_on_disk = options->trace && !reader_is_address(options->trace);
+
 	return pairing_init(pairing,
 			    &(struct pairing_setup){handlers, catalog, &options->span_rules,
-						    &options->selection, options->traces});
+						    &options->selection,
+						    is_on_disk ? options->traces : NULL});
 }
 
 #endif

@@ -43,6 +43,7 @@ static int run(struct query *options)
 	struct reader *reader;
 	int status;
 
+	options->follows |= reader_is_address(options->trace);
 	if (options->follows && options->slowest) {
 		cli_message("--slowest reads the trace again, so it cannot follow one; `lttng-ust "
 			    "record --trigger` catches slow spans as they happen");

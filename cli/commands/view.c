@@ -9,8 +9,10 @@ static int run(struct query *options)
 {
 	struct listing listing;
 	struct reader *reader;
-	int status = reading_open(options, &reader);
+	int status;
 
+	options->follows |= reader_is_address(options->trace);
+	status = reading_open(options, &reader);
 	if (status)
 		return status;
 	if (listing_init(&listing, options, reader)) {
@@ -65,6 +67,7 @@ int command_view(int argc, char **argv)
 		.examples = "  lttng-ust view trace -e app --from 1.5 --to 1.6\n"
 			    "  lttng-ust view trace --filter 'size > 4096' --time wall\n"
 			    "  lttng-ust view --follow trace\n"
+			    "  lttng-ust view net://localhost/my-session\n"
 			    "  lttng-ust view trace --json | jq .fields\n",
 		.statuses = READING_STATUSES,
 	};

@@ -198,13 +198,9 @@ void queue_remove_oldest(struct queue *queue)
 
 static void read_metadata(struct queue *queue)
 {
-	struct catalog *catalog = queue->source.catalog;
-
 	queue->metadata_size = queue->metadata.length;
 	decoder_read_metadata(&queue->decoder, text_string(&queue->metadata));
-	decoder_publish(&queue->decoder, catalog, NULL);
-	if (queue->setup.starts_midway && catalog->channel_count)
-		catalog->channels[0]->extent.from_ns = queue->decoder.offset_ns;
+	decoder_publish(&queue->decoder, queue->source.catalog, NULL);
 }
 
 static void meet(struct queue *queue, struct parcel *parcel)
@@ -336,6 +332,7 @@ struct reader *queue_open_reader(struct queue *queue)
 
 	queue->source = (struct source){.ops = &ops, .catalog = reader_shared_catalog(reader)};
 	queue->source.catalog->may_grow = true;
+	queue->decoder.starts_midway = queue->setup.starts_midway;
 	queue->decoder.names = must(calloc(1, sizeof(struct names)));
 	APPEND(queue->streams, queue->source.stream_count, (struct queued_stream){0});
 	reader_add_source(reader, &queue->source);

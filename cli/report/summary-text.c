@@ -199,7 +199,10 @@ void summary_list_flaws(const struct summary *summary, struct words *flaws)
 {
 	const struct coverage *coverage = &summary->coverage;
 
-	if (coverage->lacks_start && !(coverage->state & (TRACE_CAPPED | TRACE_TRIGGERED)))
+	if (coverage->is_joined_late)
+		words_add(flaws,
+			  strdup("the live session may have had events before it was joined"));
+	else if (coverage->lacks_start && !(coverage->state & (TRACE_CAPPED | TRACE_TRIGGERED)))
 		words_add(flaws, strdup("older events were overwritten or removed"));
 	if (coverage->lacks_end && !coverage->state)
 		words_add(flaws, strdup("some streams stop before the others"));

@@ -1,6 +1,7 @@
 /*
  * A graph for each trace, with a ctf.fs source and a sink of ours with a port for each stream. The
- * stock muxer is left out: it gives up on all streams when one is damaged.
+ * stock muxer is left out: it gives up on all streams when one is damaged. A live session has a
+ * ctf.lttng-live source instead, whose one port brings all its streams in time order.
  */
 #include "cli/trace/babeltrace.h"
 
@@ -16,6 +17,7 @@
 
 #include "cli/base/map.h"
 #include "cli/base/message.h"
+#include "cli/trace/babeltrace-relay.h"
 #include "cli/trace/discover.h"
 #include "cli/trace/guard.h"
 #include "cli/trace/headers.h"
@@ -52,6 +54,7 @@ struct port {
 struct known {
 	const struct event_type *type;
 	const struct channel_type *channel;
+	uint64_t type_count; /* of the channel's, in the catalog */
 };
 
 struct graph {
@@ -59,20 +62,21 @@ struct graph {
 	struct map known;     /* by the address of the class */
 	struct words folders; /* the pieces of the trace */
 	struct words copies;  /* temporary folders that stand for some of those */
+	bool is_live;         /* its one "folder" is then an address */
 	bt_graph *handle;
 	struct port *ports;
 	struct port *hungry; /* the one that the sink is to refill */
 };
 
 /* NULL, after a message, if there is none. The plugin is kept, since finding it is slow. */
-static const bt_component_class_source *ctf_source_class(void)
+static const bt_component_class_source *ctf_source_class(const char *name)
 {
 	static const bt_plugin *plugin;
 	const bt_component_class_source *class = NULL;
 
 	if (plugin || bt_plugin_find("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE,
 				     &plugin) == BT_PLUGIN_FIND_STATUS_OK)
-		class = bt_plugin_borrow_source_component_class_by_name_const(plugin, "fs");
+		class = bt_plugin_borrow_source_component_class_by_name_const(plugin, name);
 	if (!class)
 		cli_message_once("libbabeltrace2 has no CTF plugin; install babeltrace2");
 	return class;
@@ -173,7 +177,8 @@ static bt_component_class_sink_consume_method_status sink_consume(bt_self_compon
 		set_damage(port, cause_of(error));
 	if (status != BT_MESSAGE_ITERATOR_NEXT_STATUS_OK) {
 		port->count = 0;
-		end_port(port);
+		if (status != BT_MESSAGE_ITERATOR_NEXT_STATUS_AGAIN)
+			end_port(port);
 	}
 	return BT_COMPONENT_CLASS_SINK_CONSUME_METHOD_STATUS_OK;
 }
@@ -209,7 +214,7 @@ static char *group_of(const char *folder)
 	bt_value_map_insert_string_entry(parameters, "input", folder);
 	bt_value_map_insert_string_entry(parameters, "type", "directory");
 	executor = must(bt_query_executor_create(
-		bt_component_class_source_as_component_class_const(ctf_source_class()),
+		bt_component_class_source_as_component_class_const(ctf_source_class("fs")),
 		"babeltrace.support-info", parameters));
 	if (ask(executor, folder, &answer)) {
 		if (bt_value_is_map(answer))
@@ -271,8 +276,11 @@ static char *add_source(struct graph *graph, const struct words *folders)
 	bt_value_map_insert_empty_array_entry(parameters, "inputs", &inputs);
 	for (size_t i = 0; i < folders->count; i++)
 		bt_value_array_append_string_element(must(inputs), folders->items[i]);
-	if (bt_graph_add_source_component(graph->handle, ctf_source_class(), "source", parameters,
-					  BT_LOGGING_LEVEL_NONE, &source))
+	if (graph->is_live)
+		bt_value_map_insert_string_entry(parameters, "session-not-found-action", "end");
+	if (bt_graph_add_source_component(graph->handle,
+					  ctf_source_class(graph->is_live ? "lttng-live" : "fs"),
+					  "source", parameters, BT_LOGGING_LEVEL_NONE, &source))
 		cause = take_cause();
 	bt_value_put_ref(parameters);
 	for (size_t i = 0; !cause && i < bt_component_source_get_output_port_count(source); i++)
@@ -653,14 +661,25 @@ static void add_type(struct graph *graph, const struct channel_type *channel,
 		catalog_add_type(graph->source.catalog, type, bt_event_class_get_emf_uri(class));
 }
 
+static void add_new_types(struct graph *graph, struct known *known, const bt_stream_class *class)
+{
+	while (known->type_count < bt_stream_class_get_event_class_count(class))
+		add_type(graph, known->channel,
+			 bt_stream_class_borrow_event_common_context_field_class_const(class),
+			 bt_stream_class_borrow_event_class_by_index_const(class,
+									   known->type_count++));
+}
+
 static void add_channel(struct graph *graph, const bt_trace *trace, const bt_stream_class *class)
 {
 	const bt_field_class *context =
 		bt_stream_class_borrow_event_common_context_field_class_const(class);
 	const bt_clock_class *clock = bt_stream_class_borrow_default_clock_class_const(class);
 	struct known *known = map_add(&graph->known, &class, sizeof(class));
-	struct channel_type model = {.folder = must(strdup(graph->folders.items[0])),
-				     .id = bt_stream_class_get_id(class)};
+	struct channel_type model = {
+		.folder = graph->is_live ? NULL : must(strdup(graph->folders.items[0])),
+		.starts_midway = graph->is_live,
+		.id = bt_stream_class_get_id(class)};
 
 	/* The shapes borrow its names. */
 	bt_stream_class_get_ref(class);
@@ -672,9 +691,7 @@ static void add_channel(struct graph *graph, const bt_trace *trace, const bt_str
 	bt_current_thread_clear_error();
 	init_shape(&model.context, context);
 	known->channel = catalog_add_channel(graph->source.catalog, model);
-	for (uint64_t i = 0; i < bt_stream_class_get_event_class_count(class); i++)
-		add_type(graph, known->channel, context,
-			 bt_stream_class_borrow_event_class_by_index_const(class, i));
+	add_new_types(graph, known, class);
 }
 
 /* Past its damage, a stream may lack anything. */
@@ -811,6 +828,31 @@ static enum source_step read_record(const struct graph *graph, struct port *port
 	return SOURCE_RECORD;
 }
 
+/* In a live session, each message may be of another stream, or of a type that is new. */
+static void find_stream(struct graph *graph, struct port *port, struct record *record)
+{
+	const bt_message *message = port->current;
+	const bt_stream_class *class;
+	const bt_stream *stream;
+	struct known *known;
+
+	record->cpu = ID_UNKNOWN;
+	if (bt_message_get_type(message) == BT_MESSAGE_TYPE_EVENT) {
+		const bt_event *event = bt_message_event_borrow_event_const(message);
+
+		stream = bt_event_borrow_stream_const(event);
+		record->cpu = cpu_of(bt_event_borrow_packet_const(event));
+	} else if (bt_message_get_type(message) == BT_MESSAGE_TYPE_DISCARDED_EVENTS) {
+		stream = bt_message_discarded_events_borrow_stream_const(message);
+	} else {
+		stream = bt_message_discarded_packets_borrow_stream_const(message);
+	}
+	class = bt_stream_borrow_class_const(stream);
+	known = map_find(&graph->known, &class, sizeof(class));
+	port->channel = known->channel;
+	add_new_types(graph, known, class);
+}
+
 static enum source_step next(struct source *source, size_t stream_idx, struct record *record)
 {
 	struct graph *graph = CONTAINER_OF(source, struct graph, source);
@@ -819,10 +861,13 @@ static enum source_step next(struct source *source, size_t stream_idx, struct re
 	for (const bt_message *message; (message = next_message(graph, port));) {
 		switch (bt_message_get_type(message)) {
 		case BT_MESSAGE_TYPE_EVENT:
-			return read_record(graph, port, true, record);
 		case BT_MESSAGE_TYPE_DISCARDED_EVENTS:
 		case BT_MESSAGE_TYPE_DISCARDED_PACKETS:
-			return read_record(graph, port, false, record);
+			if (graph->is_live)
+				find_stream(graph, port, record);
+			return read_record(graph, port,
+					   bt_message_get_type(message) == BT_MESSAGE_TYPE_EVENT,
+					   record);
 		case BT_MESSAGE_TYPE_PACKET_BEGINNING:
 			record->cpu =
 				cpu_of(bt_message_packet_beginning_borrow_packet_const(message));
@@ -833,7 +878,8 @@ static enum source_step next(struct source *source, size_t stream_idx, struct re
 			break;
 		}
 	}
-	return end_stream(port, record);
+	return graph->is_live && port->iterator && !port->damage ? SOURCE_AGAIN
+								 : end_stream(port, record);
 }
 
 static bool report_damage(const struct source *source)
@@ -848,8 +894,13 @@ static bool report_damage(const struct source *source)
 
 		if (!port->damage)
 			continue;
-		cli_message("%s is damaged, and its stream%s may be incomplete: %s",
-			    graph->folders.items[0], last_part ? last_part + 1 : "", port->damage);
+		if (graph->is_live)
+			cli_message("the live session %s broke off: %s", graph->folders.items[0],
+				    port->damage);
+		else
+			cli_message("%s is damaged, and its stream%s may be incomplete: %s",
+				    graph->folders.items[0], last_part ? last_part + 1 : "",
+				    port->damage);
 		whole = false;
 	}
 	return whole;
@@ -902,17 +953,23 @@ static bool has_room(struct opening *opening, size_t stream_count)
 	return true;
 }
 
-/* One bad piece makes the library refuse them all, so they are then tried one by one. */
-static void open_trace(struct opening *opening, const struct words *folders)
+static struct graph *create_graph(struct reader *reader, const struct words *folders)
 {
 	struct graph *graph = must(calloc(1, sizeof(*graph)));
-	char *cause;
 
-	graph->source =
-		(struct source){.ops = &ops, .catalog = reader_shared_catalog(opening->reader)};
+	graph->source = (struct source){.ops = &ops, .catalog = reader_shared_catalog(reader)};
 	graph->known.record_size = sizeof(struct known);
 	for (size_t i = 0; i < folders->count; i++)
 		words_add(&graph->folders, strdup(folders->items[i]));
+	return graph;
+}
+
+/* One bad piece makes the library refuse them all, so they are then tried one by one. */
+static void open_trace(struct opening *opening, const struct words *folders)
+{
+	struct graph *graph = create_graph(opening->reader, folders);
+	char *cause;
+
 	cause = add_source(graph, folders);
 	if (cause && !add_source_without_strays(graph)) {
 		for (size_t i = 0; folders->count > 1 && i < folders->count; i++)
@@ -938,7 +995,7 @@ bool babeltrace_add_sources(struct reader *reader, const struct words *folders)
 
 	guard_install();
 	bt_logging_set_global_level(BT_LOGGING_LEVEL_NONE);
-	if (!ctf_source_class())
+	if (!ctf_source_class("fs"))
 		return false;
 	guard_is_armed = true;
 	for (size_t i = 0; i < folders->count; i++) {
@@ -961,4 +1018,32 @@ bool babeltrace_add_sources(struct reader *reader, const struct words *folders)
 			"files than are allowed; raise `ulimit -n`",
 			opening.unopened_count);
 	return opening.is_whole;
+}
+
+bool babeltrace_add_live_source(struct reader *reader, const char *address)
+{
+	const bt_component_class_source *class;
+	struct graph *graph;
+	char *url, *cause;
+	bool is_open;
+
+	guard_install();
+	bt_logging_set_global_level(BT_LOGGING_LEVEL_NONE);
+	class = ctf_source_class("lttng-live");
+	url = class ? relay_find_session(class, address) : NULL;
+	if (!url)
+		return false;
+	graph = create_graph(reader, &(struct words){&url, 1});
+	graph->is_live = graph->source.catalog->may_grow = true;
+	cause = add_source(graph, &graph->folders);
+	if (cause)
+		cli_message("cannot join the live session %s: %s", url, cause);
+	is_open = !cause && add_sink(graph);
+	if (is_open)
+		reader_add_source(reader, &graph->source);
+	else
+		close_source(&graph->source);
+	free(cause);
+	free(url);
+	return is_open;
 }

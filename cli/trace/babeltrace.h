@@ -8,4 +8,7 @@
 /* Adds a source for each trace in the folders. False if some cannot be read, which it names. */
 bool babeltrace_add_sources(struct reader *reader, const struct words *folders);
 
+/* For a session that lttng-relayd serves, given as net://RELAY... On failure it says why. */
+bool babeltrace_add_live_source(struct reader *reader, const char *address);
+
 #endif

@@ -123,6 +123,8 @@ const struct channel_type *catalog_add_channel(struct catalog *catalog, struct c
 	channel->pid_ns_idx = context_member(&channel->context, "pid_ns", false);
 	channel->realm_idx = find_realm(catalog, channel);
 	channel->extent = extent_find(channel);
+	if (channel->starts_midway)
+		channel->extent.from_ns = channel->clock.offset_ns;
 	if (catalog->is_followed && catalog->may_grow)
 		channel->extent.until_ns = INT64_MAX;
 	if (channel->folder && channel->is_recorded && channel->clock.hertz) {

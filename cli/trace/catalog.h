@@ -24,6 +24,7 @@ struct channel_type {
 		uint64_t hertz; /* 0 if there is no clock */
 		int64_t offset_ns;
 	} clock;
+	bool starts_midway; /* its programs had events before the first that it has */
 	/* From the trace's environment. */
 	bool is_recorded; /* by `lttng-ust record` */
 	char *host;       /* or NULL */

@@ -89,6 +89,7 @@ static void publish_channel(struct decoder *decoder, struct catalog *catalog, co
 	struct channel_type model = {.context = decoder->context,
 				     .pid = ID_UNKNOWN,
 				     .names = decoder->names,
+				     .starts_midway = decoder->starts_midway,
 				     .program = tsdl->command ? program_of_command(tsdl->command)
 							      : NULL,
 				     .folder = folder ? must(strdup(folder)) : NULL,

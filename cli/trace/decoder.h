@@ -32,6 +32,7 @@ struct decoder {
 	uint32_t context_size; /* or LAYOUT_VARIABLE */
 	struct shape context;  /* until the catalog takes it */
 	struct names *names;   /* for the catalog to take, where no folder has them; or NULL */
+	bool starts_midway;    /* for its channel */
 	const struct channel_type *channel;
 	struct decoded_type *types; /* by ID */
 	size_t id_count;

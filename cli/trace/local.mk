@@ -1,4 +1,5 @@
 libcli_a_SOURCES += \
+	cli/trace/babeltrace-relay.c \
 	cli/trace/babeltrace.c \
 	cli/trace/catalog.c \
 	cli/trace/decoder.c \

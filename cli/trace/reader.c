@@ -215,9 +215,17 @@ static struct reader *open_traces(struct reader *reader, char *const *paths)
 	return reader;
 }
 
+bool reader_is_address(const char *path)
+{
+	return after_prefix(path, "net://") || after_prefix(path, "net4://");
+}
+
 struct reader *reader_open(char *const *paths)
 {
-	return open_traces(reader_create(paths[0]), paths);
+	if (!reader_is_address(paths[0]))
+		return open_traces(reader_create(paths[0]), paths);
+	cli_message("%s is a live session, which only `view` and `stats` can read", paths[0]);
+	return NULL;
 }
 
 static void await_creation(const char *path)
@@ -236,6 +244,14 @@ struct reader *reader_follow(char *const *paths)
 	struct reader *reader = reader_create(paths[0]);
 
 	reader->catalog.is_followed = true;
+	if (reader_is_address(paths[0])) {
+		if (paths[1])
+			cli_message("a live session cannot be read together with other traces");
+		else if (babeltrace_add_live_source(reader, paths[0]))
+			return reader;
+		reader_close(reader);
+		return NULL;
+	}
 	for (char *const *path = paths; *path; path++)
 		await_creation(*path);
 	return open_traces(reader, paths);

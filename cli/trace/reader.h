@@ -19,7 +19,10 @@ void reader_start(struct reader *reader);
  * NULL. */
 struct reader *reader_open(char *const *paths);
 
-/* The same, but a trace's records end only when its recorder does. */
+/* Whether it names a session daemon's live session, as net://... does. */
+bool reader_is_address(const char *path);
+
+/* As reader_open(), also for such an address. The records end only when their recording does. */
 struct reader *reader_follow(char *const *paths);
 
 /* Waits until the first record has come, or none will. */

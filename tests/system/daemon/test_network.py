@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.support import puppet
+from tests.support.build import CLI
 from tests.support.puppet import Puppet, ticks
 from tests.support.sessiond import until
 
@@ -49,6 +50,29 @@ def test_a_live_viewer_sees_events_while_other_cpus_are_idle(sessiond, tmp_path)
     while b'text = "live"' not in (line := viewer.stdout.readline()):
         assert line and select.select([viewer.stdout], [], [], 60)[0]
     assert not select.select([viewer.stderr], [], [], 0)[0], "the viewer has complained"
+
+
+@pytest.mark.parametrize("ownership", ["--buffers-uid", "--buffers-pid"])
+def test_view_prints_a_live_session_until_it_is_destroyed(sessiond, tmp_path, ownership):
+    def complaint(address):
+        result = sessiond.sandbox.run(CLI, "view", address, check=False)
+        assert result.returncode == 1
+        return result.stderr
+
+    start_relay(sessiond.sandbox, tmp_path / "relayed")
+    assert "has no live session" in complaint("net://127.0.0.1")
+    sessiond.start_session("app:*", create=["--live=20000", "--set-url=net://127.0.0.1"],
+                           channel=[ownership])
+    app = Puppet(sessiond.sandbox, "pin", "tick=1")
+    assert f"net://127.0.0.1/host/{socket.gethostname()}/session" in complaint("net://127.0.0.1/no")
+    viewer = sessiond.spawn(CLI, "view", "net://127.0.0.1", stdout=subprocess.PIPE,
+                            stderr=subprocess.PIPE, bufsize=0)
+    until(lambda: app("tick=1") and select.select([viewer.stdout], [], [], 0.02)[0], "the viewer")
+    app("others=live")
+    while b'text="live"' not in (line := viewer.stdout.readline()):
+        assert line and select.select([viewer.stdout], [], [], 60)[0]
+    sessiond.lttng("destroy")
+    assert not viewer.communicate(timeout=60)[1] and viewer.returncode == 0
 
 
 def test_two_machines_stream_to_one_relay(sandbox, tmp_path):
