@@ -193,9 +193,12 @@ static ALWAYS_INLINE void compare_shared(const struct span *span, const struct r
 	for (size_t i = 0; i < role->kind->shared_count; i++) {
 		struct shared_field *field = &role->kind->shared[i];
 		const uint64_t print = shared_print(role, record, i);
-		const uint64_t difference = scramble(print) - scramble(span->shared[i]);
+		uint64_t difference;
 
-		field->disagreements += difference != 0;
+		if (print == span->shared[i])
+			continue;
+		difference = scramble(print) - scramble(span->shared[i]);
+		field->disagreements++;
 		field->balance += role->ends ? difference : -difference;
 	}
 }

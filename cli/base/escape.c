@@ -1,6 +1,9 @@
 /* Keeping a trace's strings mere text, wherever they go. */
 #include "cli/base/text.h"
 
+#include <sys/param.h>
+
+#include "common/base/compiler.h"
 #include "common/base/utf8.h"
 
 /* Besides the two classic sets: line separators, and what reverses the direction of text. */
@@ -36,7 +39,7 @@ static bool is_markup(char byte)
 }
 
 /* Returns the bytes that it took. */
-static size_t add_special(struct text *text, const char *bytes, size_t available, enum escaping how)
+static NOINLINE size_t add_special(struct text *text, const char *bytes, size_t available, enum escaping how)
 {
 	uint32_t code;
 	size_t length = utf8_decode((const unsigned char *)bytes, available, &code);
@@ -74,6 +77,38 @@ static bool looks_like_formula(const char *bytes, size_t count)
 	return count && *bytes && strchr("=+-@", *bytes);
 }
 
+/* Whether some of eight bytes may be special. */
+static inline bool has_special(uint64_t bytes)
+{
+	const uint64_t each = UINT64_C(0x0101010101010101);
+
+	return (bytes | (bytes + each) | (bytes - ' ' * each) | ((bytes ^ '"' * each) - each) |
+		((bytes ^ '\\' * each) - each)) &
+	       0x80 * each;
+}
+
+/* How many of the first bytes stand for themselves. */
+static inline size_t count_ordinary(const char *bytes, size_t count, enum escaping how)
+{
+	size_t taken = 0;
+
+	while (count >= sizeof(uint64_t) && how != ESCAPE_XML) {
+		const size_t off = MIN(taken, count - sizeof(uint64_t));
+		uint64_t word;
+
+		memcpy(&word, bytes + off, sizeof(word));
+		if (has_special(word))
+			break;
+		taken = off + sizeof(word);
+		if (taken == count)
+			return taken;
+	}
+	while (taken < count && bytes[taken] >= ' ' && bytes[taken] <= '~' && bytes[taken] != '"' &&
+	       bytes[taken] != '\\' && (how != ESCAPE_XML || !is_markup(bytes[taken])))
+		taken++;
+	return taken;
+}
+
 void text_add_escaped_bytes(struct text *text, const char *bytes, size_t count, enum escaping how)
 {
 	if (is_quoted(how))
@@ -81,12 +116,8 @@ void text_add_escaped_bytes(struct text *text, const char *bytes, size_t count, 
 	if (is_csv(how) && looks_like_formula(bytes, count))
 		text_add(text, "'");
 	while (count) {
-		size_t taken = 0;
+		size_t taken = count_ordinary(bytes, count, how);
 
-		while (taken < count && bytes[taken] >= ' ' && bytes[taken] <= '~' &&
-		       bytes[taken] != '"' && bytes[taken] != '\\' &&
-		       (how != ESCAPE_XML || !is_markup(bytes[taken])))
-			taken++;
 		text_add_bytes(text, bytes, taken);
 		if (taken < count)
 			taken += add_special(text, bytes + taken, count - taken, how);

@@ -99,7 +99,7 @@ bool output_open_file(struct output *output, const char *path)
 	return false;
 }
 
-void output_style(struct output *output, enum style style)
+void output_add_sequence(struct output *output, enum style style)
 {
 	static const char *const sequences[] = {
 		[STYLE_PLAIN] = "\033[0m",    [STYLE_DIM] = "\033[2m",
@@ -107,8 +107,7 @@ void output_style(struct output *output, enum style style)
 		[STYLE_ALARM] = "\033[1;31m",
 	};
 
-	if (output->has_colour)
-		text_add(&output->text, sequences[style]);
+	text_add(&output->text, sequences[style]);
 }
 
 static void flush(struct output *output)

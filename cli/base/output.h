@@ -39,7 +39,13 @@ void output_open_stdout(struct output *output, enum colour_choice colour, bool m
 /* The file appears only once it is complete. On failure it says why. */
 bool output_open_file(struct output *output, const char *path);
 
-void output_style(struct output *output, enum style style);
+void output_add_sequence(struct output *output, enum style style);
+
+static inline void output_style(struct output *output, enum style style)
+{
+	if (output->has_colour)
+		output_add_sequence(output, style);
+}
 
 /* Writes when enough has gathered. False once nothing more can be written. */
 bool output_pass(struct output *output);

@@ -7,9 +7,7 @@
 
 #include "cli/base/allocate.h"
 
-#define TENS(tens) \
-#tens "0" #tens "1" #tens "2" #tens "3" #tens "4" #tens "5" #tens "6" #tens "7" #tens \
-	      "8" #tens "9"
+#define EACH_BYTE UINT64_C(0x0101010101010101)
 
 static const uint64_t powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
 					 1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
@@ -54,39 +52,71 @@ static inline unsigned int digit_count(uint64_t value)
 	return estimate + ((value | 1) >= powers_of_ten[estimate]);
 }
 
-/* Writes the value's last `count` digits, two at a time. */
-static inline void put_digits(char *start, uint64_t value, unsigned int count)
+/* The eight digits of a number below 10^8, in memory order. Each step splits all parts at once. */
+static inline uint64_t eight_digits(uint32_t value)
 {
-	static const char pairs[] =
-		TENS(0) TENS(1) TENS(2) TENS(3) TENS(4) TENS(5) TENS(6) TENS(7) TENS(8) TENS(9);
+	const uint64_t halves = value / 10000 | (uint64_t)(value % 10000) << 32;
+	const uint64_t hundreds = halves * 10486 >> 20 & 0x7f0000007f;
+	const uint64_t pairs = hundreds | (halves - 100 * hundreds) << 16;
+	const uint64_t tens = pairs * 103 >> 10 & 0xf000f000f000f;
 
-	for (; count >= 2; count -= 2, value /= 100)
-		memcpy(start + count - 2, &pairs[value % 100 * 2], 2);
-	if (count)
-		*start = (char)('0' + value % 10);
+	return (tens | (pairs - 10 * tens) << 8) + '0' * EACH_BYTE;
+}
+
+static inline uint64_t eight_hex_digits(uint32_t value)
+{
+	uint64_t bits = value;
+
+	bits = (bits | bits << 16) & 0xffff0000ffff;
+	bits = (bits | bits << 8) & 0xff00ff00ff00ff;
+	bits = __builtin_bswap64((bits | bits << 4) & 0xf * EACH_BYTE);
+	return bits + '0' * EACH_BYTE + ((bits + 6 * EACH_BYTE) >> 4 & EACH_BYTE) * ('a' - '9' - 1);
+}
+
+/* Adds the last 1 to 8 of them. */
+static inline void add_digits(struct text *text, uint64_t digits, unsigned int count)
+{
+	digits >>= 8 * (8 - count) % 64;
+	memcpy(text_room(text, sizeof(digits)), &digits, sizeof(digits));
+	text->length += count;
 }
 
 void text_add_padded(struct text *text, uint64_t value, unsigned int count)
 {
-	put_digits(text_room(text, count), value, count);
-	text->length += count;
+	if (count == 9)
+		text_add_byte(text, (char)('0' + value / 100000000 % 10));
+	else if (count > 8)
+		text_add_padded(text, value / 100000000, count - 8);
+	add_digits(text, eight_digits(value % 100000000), count < 8 ? count : 8);
 }
 
 void text_add_unsigned(struct text *text, uint64_t value)
 {
-	text_add_padded(text, value, digit_count(value));
+	if (value < 10)
+		text_add_byte(text, (char)('0' + value));
+	else
+		text_add_padded(text, value, digit_count(value));
 }
 
 void text_add_hex(struct text *text, uint64_t value)
 {
 	const unsigned int count = (67 - __builtin_clzll(value | 1)) / 4;
-	char *digits;
 
 	text_add(text, "0x");
-	digits = text_room(text, count);
-	for (unsigned int i = count; i--; value >>= 4)
-		digits[i] = "0123456789abcdef"[value & 15];
-	text->length += count;
+	if (count > 8)
+		add_digits(text, eight_hex_digits(value >> 32), count - 8);
+	add_digits(text, eight_hex_digits((uint32_t)value), count < 8 ? count : 8);
+}
+
+/* Dividing by a constant, or in 32 bits, is several times as fast. */
+static inline uint64_t whole_part(uint64_t size, unsigned int decimals)
+{
+	if (decimals == 9)
+		return size / 1000000000;
+	if (digit_count(size) <= decimals)
+		return 0;
+	return size <= UINT32_MAX ? (uint32_t)size / (uint32_t)powers_of_ten[decimals]
+				  : size / powers_of_ten[decimals];
 }
 
 void text_add_fixed(struct text *text, int64_t value, unsigned int decimals)
@@ -94,19 +124,19 @@ void text_add_fixed(struct text *text, int64_t value, unsigned int decimals)
 	const uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
 
 	if (value < 0)
-		text_add(text, "-");
-	if (!decimals) {
-		text_add_unsigned(text, size);
-		return;
+		text_add_byte(text, '-');
+	text_add_unsigned(text, decimals ? whole_part(size, decimals) : size);
+	if (decimals) {
+		text_add_byte(text, '.');
+		text_add_padded(text, size, decimals);
 	}
-	text_add_unsigned(text, digit_count(size) > decimals ? size / powers_of_ten[decimals] : 0);
-	text_add(text, ".");
-	text_add_padded(text, size, decimals);
 }
 
 void text_add_signed(struct text *text, int64_t value)
 {
-	text_add_fixed(text, value, 0);
+	if (value < 0)
+		text_add_byte(text, '-');
+	text_add_unsigned(text, value < 0 ? -(uint64_t)value : (uint64_t)value);
 }
 
 /* Both operands of the division are exact, so it rounds as strtod() would. */

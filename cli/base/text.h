@@ -36,8 +36,21 @@ static inline void text_add_bytes(struct text *text, const void *bytes, size_t c
 {
 	char *room = text_room(text, count);
 
+	text->length += count;
 	if (count)
 		memcpy(room, bytes, count);
+}
+
+static inline void text_add_byte(struct text *text, char byte)
+{
+	*text_room(text, 1) = byte;
+	text->length++;
+}
+
+/* Quicker for a few bytes, if `bytes` is an array of a known `size` of which they are the first. */
+static inline void text_add_part(struct text *text, const char *bytes, size_t size, size_t count)
+{
+	memcpy(text_room(text, size), bytes, size);
 	text->length += count;
 }
 

@@ -324,13 +324,18 @@ static enum source_step next(struct source *source, size_t stream_idx, struct re
 	return next_slowly(queue, stream_idx, record);
 }
 
+static struct cursor *cursor_of(struct source *source, size_t stream_idx)
+{
+	return &CONTAINER_OF(source, struct queue, source)->streams[stream_idx].cursor;
+}
+
 struct reader *queue_open_reader(struct queue *queue)
 {
 	/* Its reader lives as long as the recorder. */
-	static const struct source_ops ops = {.next = next};
+	static const struct source_ops ops = {.next = next, .cursor = cursor_of};
 	struct reader *reader = reader_create("the recording");
 
-	queue->source = (struct source){.ops = &ops, .catalog = reader_shared_catalog(reader)};
+	queue->source = (struct source){.ops = &ops, .catalog = reader_shared_catalog(reader), .decoder = &queue->decoder};
 	queue->source.catalog->may_grow = true;
 	queue->decoder.starts_midway = queue->setup.starts_midway;
 	queue->decoder.names = must(calloc(1, sizeof(struct names)));

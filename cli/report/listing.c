@@ -1,11 +1,14 @@
 #include "cli/report/listing.h"
 
+#include <sys/param.h>
+
 #include "cli/base/figure.h"
 #include "cli/trace/render.h"
 #include "common/base/monotonic.h"
 
 #define MAX_INDENT_LEVELS 40
 #define TIME_WIDTH 13
+#define CAPTION_SIZE 48 /* that each has room for */
 
 static void on_met(struct pairing *pairing, struct span *span, const struct record *record,
 		   bool is_end)
@@ -49,6 +52,13 @@ static void add_time(struct listing *listing, int64_t time_ns)
 		add_wall_time(listing, time_ns);
 		return;
 	}
+	if (likely(style == TIME_RELATIVE && time_ns >= listing->base_ns)) {
+		const uint64_t since_ns = elapsed_ns(listing->base_ns, time_ns);
+
+		text_add_part(out, "  ", 2, (since_ns < 10 * NS_PER_S) + (since_ns < 100 * NS_PER_S));
+		text_add_fixed(out, (int64_t)since_ns, 9);
+		return;
+	}
 	if (style == TIME_DELTA && time_ns >= listing->base_ns)
 		text_add(out, "+");
 	text_add_fixed(out, style == TIME_EPOCH ? time_ns : elapsed_ns(listing->base_ns, time_ns),
@@ -58,18 +68,62 @@ static void add_time(struct listing *listing, int64_t time_ns)
 		listing->base_ns = time_ns;
 }
 
+static void add_caption(struct text *out, const struct text *caption)
+{
+	if (likely(caption->length <= CAPTION_SIZE))
+		text_add_part(out, caption->bytes, CAPTION_SIZE, caption->length);
+	else
+		text_add_bytes(out, caption->bytes, caption->length);
+}
+
 /* The column grows to the widest so far. */
+static NOINLINE void describe_thread(struct listing *listing, struct thread_caption *caption,
+				     const struct thread *thread)
+{
+	struct text *text = &caption->text;
+
+	text->length = 0;
+	text_room(text, CAPTION_SIZE);
+	text_add(text, "  ");
+	render_thread(text, thread);
+	listing->thread_width = MAX(listing->thread_width, (int)text->length - 2);
+	text_align(text, 2, -listing->thread_width);
+	if (listing->thread_width)
+		text_add(text, "  ");
+	caption->thread = thread;
+	caption->width = listing->thread_width;
+	memcpy(caption->name, thread_name(thread), sizeof(caption->name));
+}
+
 static void add_thread(struct listing *listing, const struct thread *thread)
 {
-	struct text *out = &listing->output.text;
-	size_t start_off = out->length;
+	struct thread_caption *caption = &listing->threads[thread->idx % ARRAY_SIZE(listing->threads)];
 
-	render_thread(out, thread);
-	if (out->length - start_off > (size_t)listing->thread_width)
-		listing->thread_width = (int)(out->length - start_off);
-	text_align(out, start_off, -listing->thread_width);
-	if (listing->thread_width)
-		text_add(out, "  ");
+	if (unlikely(caption->thread != thread || caption->width != listing->thread_width ||
+		     memcmp(caption->name, thread_name(thread), sizeof(caption->name)) != 0))
+		describe_thread(listing, caption, thread);
+	add_caption(&listing->output.text, &caption->text);
+}
+
+static NOINLINE void describe_type(struct listing *listing, const struct event_type *type)
+{
+	struct output caption = {.has_colour = listing->output.has_colour};
+
+	while (listing->name_count <= type->idx)
+		APPEND(listing->names, listing->name_count, (struct text){0});
+	text_room(&caption.text, CAPTION_SIZE);
+	output_style(&caption, STYLE_NAME);
+	text_add_escaped(&caption.text, type->name, ESCAPE_BARE);
+	output_style(&caption, STYLE_PLAIN);
+	text_add(&caption.text, ": ");
+	listing->names[type->idx] = caption.text;
+}
+
+static void add_name(struct listing *listing, const struct event_type *type)
+{
+	if (unlikely(type->idx >= listing->name_count || !listing->names[type->idx].length))
+		describe_type(listing, type);
+	add_caption(&listing->output.text, &listing->names[type->idx]);
 }
 
 static void add_other_contexts(struct listing *listing, const struct record *record)
@@ -79,6 +133,8 @@ static void add_other_contexts(struct listing *listing, const struct record *rec
 	struct text *out = &listing->output.text;
 	bool any = false;
 
+	if (likely(context->child_count == 2 && channel->pid_idx >= 0 && channel->tid_idx >= 0))
+		return;
 	for (int i = 0; i < (int)context->child_count; i++) {
 		if (i == channel->pid_idx || i == channel->tid_idx || i == channel->procname_idx ||
 		    context->children[i].is_implied)
@@ -107,15 +163,12 @@ static void print_event(struct listing *listing, const struct record *record)
 	if (!listing->options->is_bare) {
 		output_style(output, STYLE_DIM);
 		add_time(listing, record->time_ns);
-		text_add(out, "  ");
 		add_thread(listing, record->thread);
 		output_style(output, STYLE_PLAIN);
 	}
-	text_add_spaces(out, 2 * (depth < MAX_INDENT_LEVELS ? depth : MAX_INDENT_LEVELS));
-	output_style(output, STYLE_NAME);
-	text_add_escaped(out, record->type->name, ESCAPE_BARE);
-	output_style(output, STYLE_PLAIN);
-	text_add(out, ": ");
+	if (depth)
+		text_add_spaces(out, 2 * MIN(depth, MAX_INDENT_LEVELS));
+	add_name(listing, record->type);
 	start_off = out->length;
 	render_payload(out, record);
 	if (out->length == start_off)
@@ -247,4 +300,9 @@ void listing_print(struct listing *listing, struct reader *reader)
 void listing_fini(struct listing *listing)
 {
 	pairing_fini(&listing->pairing);
+	for (size_t i = 0; i < ARRAY_SIZE(listing->threads); i++)
+		text_fini(&listing->threads[i].text);
+	while (listing->name_count)
+		text_fini(&listing->names[--listing->name_count]);
+	free(listing->names);
 }

@@ -6,12 +6,23 @@
 
 #include "cli/analysis/query.h"
 
+/* A thread's column, as it was last printed. */
+struct thread_caption {
+	const struct thread *thread;
+	char name[THREAD_NAME_SIZE];
+	int width;
+	struct text text;
+};
+
 struct listing {
 	const struct query *options;
 	struct output output; /* the caller opens and closes it */
 	struct pairing pairing;
 	int64_t base_ns; /* what relative times count from */
 	int thread_width;
+	struct thread_caption threads[256];
+	struct text *names; /* by type, ready to print; empty until used */
+	size_t name_count;
 	/* What the pairing says of the current event. */
 	bool begins;
 	int64_t duration_ns; /* or -1 */

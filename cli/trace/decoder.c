@@ -102,6 +102,18 @@ static void publish_channel(struct decoder *decoder, struct catalog *catalog, co
 	decoder->context = (struct shape){0};
 }
 
+static void judge_plainness(const struct decoder *decoder, struct decoded_type *decoded)
+{
+	const struct event_type *type = decoded->type;
+
+	decoded->has_plain_context = decoder->context_size == PLAIN_CONTEXT_SIZE &&
+				     type->channel->procname_idx < 0 && !type->pid_ns &&
+				     !type->names_process && !type->switching;
+	if (decoded->has_plain_context && !decoded->is_hollow &&
+	    decoded->fixed_size <= PLAIN_MAX_SIZE && decoder->tsdl.frequency == NS_PER_S)
+		decoded->plain_size = decoded->fixed_size;
+}
+
 void decoder_publish(struct decoder *decoder, struct catalog *catalog, const char *folder)
 {
 	if (decoder->text_off && !decoder->channel)
@@ -111,6 +123,7 @@ void decoder_publish(struct decoder *decoder, struct catalog *catalog, const cha
 
 		type->model.channel = decoder->channel;
 		type->type = catalog_add_type(catalog, type->model, type->schema.model_uri);
+		judge_plainness(decoder, type);
 	}
 	free(decoder->waiting_ids);
 	decoder->waiting_ids = NULL;

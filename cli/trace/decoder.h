@@ -12,6 +12,10 @@
 #include "common/ctf/format.h"
 #include "common/schema/steps.h"
 
+/* Of the usual contexts, vpid and vtid; and the largest body that counts as plain. */
+#define PLAIN_CONTEXT_SIZE 8
+#define PLAIN_MAX_SIZE 240
+
 struct decoded_type {
 	struct event_type model;
 	const struct event_type *type; /* once it is in the catalog */
@@ -19,6 +23,8 @@ struct decoded_type {
 	struct step
 		*steps; /* over the contexts and the payload; NULL for an ID that is not in use */
 	uint32_t fixed_size; /* of both, or LAYOUT_VARIABLE */
+	uint32_t plain_size; /* the same if cursor_take_plain() may take such an event, else 0 */
+	bool has_plain_context; /* equal bytes there mean the same thread, and say no more */
 	bool is_hollow;
 	bool is_bookkeeping;
 };
@@ -137,6 +143,37 @@ cursor_take_bytes(struct cursor *cursor, const struct decoder *decoder, struct r
 	cursor->time = header.time;
 	cursor->at = next;
 	return DECODED;
+}
+
+/*
+ * The quick way for most events. It leaves those parts of the record as they are that an event
+ * shares with the one before it in its packet. False if the event must be taken the long way.
+ */
+static ALWAYS_INLINE bool cursor_take_plain(struct cursor *cursor, const struct decoder *decoder,
+					    struct record *record)
+{
+	const unsigned char *body = cursor->at;
+	const struct decoded_type *type;
+	struct ctf_event_header header;
+
+	if (unlikely(cursor->end - body < CTF_LONGEST_HEADER + PLAIN_MAX_SIZE))
+		return false;
+	header = ctf_read_recorder(body, CTF_LONGEST_HEADER, cursor->time);
+	if (unlikely(header.id >= decoder->id_count || header.time < cursor->time ||
+		     header.time > cursor->packet.end_time))
+		return false;
+	type = &decoder->types[header.id];
+	if (unlikely(!type->plain_size))
+		return false;
+	body += header.size;
+	cursor->at = body + type->plain_size;
+	cursor->time = header.time;
+	record->time_ns = (int64_t)header.time + decoder->offset_ns;
+	record->type = type->type;
+	record->payload = (struct value){&type->type->payload,
+					 (const struct field *)(body + PLAIN_CONTEXT_SIZE)};
+	record->context.field = (const struct field *)body;
+	return true;
 }
 
 /* Takes an event whose values can be shown, or else leaves the cursor before it. */

@@ -394,7 +394,12 @@ static void close_source(struct source *source)
 	free(native);
 }
 
-static const struct source_ops ops = {next, report_damage, close_source, seek};
+static struct cursor *cursor_of(struct source *source, size_t stream_idx)
+{
+	return &native_of(source)->streams[stream_idx].cursor;
+}
+
+static const struct source_ops ops = {next, report_damage, close_source, seek, cursor_of};
 
 struct source *native_open(const char *folder, struct catalog *catalog)
 {
@@ -402,7 +407,7 @@ struct source *native_open(const char *folder, struct catalog *catalog)
 	char *index_path = format("%s/" INDEX_FOLDER, folder), *text = NULL;
 	bool is_growing, is_ours;
 
-	native->source = (struct source){.ops = &ops, .catalog = catalog};
+	native->source = (struct source){.ops = &ops, .catalog = catalog, .decoder = &native->decoder};
 	native->files.folder = must(strdup(folder));
 	native->progress_fd = catalog->is_followed ? progress_follow(folder) : -1;
 	native->reached_ns = INT64_MIN;

@@ -8,6 +8,7 @@
 #include "cli/base/figure.h"
 #include "cli/base/message.h"
 #include "cli/trace/babeltrace.h"
+#include "cli/trace/decoder.h"
 #include "cli/trace/discover.h"
 #include "cli/trace/native.h"
 #include "common/base/monotonic.h"
@@ -25,6 +26,11 @@ struct stream {
 	bool has_record; /* else the record's time only says how early the next one can be */
 	struct record record;
 	struct thread *last_thread;
+	/* If the last event had a plain context. Its thread is then known by those bytes. */
+	bool is_plain;
+	uint64_t context_bits;
+	const struct decoder *decoder;
+	struct cursor *cursor;
 };
 
 struct input {
@@ -48,6 +54,9 @@ struct reader {
 	int64_t origin_ns;
 	int64_t last_ns;
 	uint64_t ordinal;
+	struct stream *running; /* which gave the last record, if that was plain */
+	int64_t running_until_ns; /* from when on another stream or another name may be due */
+	uint64_t progress_ordinal;
 	int64_t progress_due_ms; /* 0 for never */
 	bool progress_is_shown;
 };
@@ -58,7 +67,7 @@ static bool is_earlier(const struct stream *a, const struct stream *b)
 						      : a->rank < b->rank;
 }
 
-static void sift_down(struct reader *reader, size_t idx)
+static inline void sift_down(struct reader *reader, size_t idx)
 {
 	struct stream **heap = reader->heap;
 
@@ -118,12 +127,20 @@ static void add_new_streams(struct reader *reader)
 	for (size_t i = 0; i < reader->input_count; i++)
 		add_streams_of(reader, &reader->inputs[i]);
 	reader->may_have_new_streams = false;
-	if (reader->stream_count > known_count)
-		build_heap(reader);
+	if (reader->stream_count == known_count)
+		return;
+	for (size_t i = 0; i < reader->heap_count; i++) {
+		struct stream *stream = reader->heap[i];
+
+		stream->decoder = stream->source->decoder;
+		if (stream->decoder)
+			stream->cursor = stream->source->ops->cursor(stream->source, stream->idx);
+	}
+	build_heap(reader);
 }
 
 /* Brings the next record to the top of the heap, if it is known yet. */
-static enum source_step settle(struct reader *reader)
+static ALWAYS_INLINE enum source_step settle(struct reader *reader)
 {
 	for (;;) {
 		struct stream *first;
@@ -267,6 +284,7 @@ void reader_seek(struct reader *reader, int64_t time_ns)
 {
 	size_t kept = 0;
 
+	reader->running = NULL;
 	for (size_t i = 0; i < reader->heap_count; i++) {
 		if (reader->heap[i]->source->ops->seek)
 			free(reader->heap[i]);
@@ -329,8 +347,9 @@ void reader_show_progress(struct reader *reader)
 		reader->progress_due_ms = monotonic_ms() + PROGRESS_PERIOD_MS;
 }
 
-static void update_progress(struct reader *reader, const struct record *record)
+static NOINLINE void update_progress(struct reader *reader, const struct record *record)
 {
+	reader->progress_ordinal = record->ordinal + PROGRESS_STRIDE;
 	if (!reader->progress_due_ms || monotonic_ms() < reader->progress_due_ms)
 		return;
 	fprintf(stderr, "\rlttng-ust: read %s events, %.3f s into the trace\033[K",
@@ -340,7 +359,12 @@ static void update_progress(struct reader *reader, const struct record *record)
 	reader->progress_due_ms = monotonic_ms() + PROGRESS_PERIOD_MS;
 }
 
-static void identify(struct reader *reader, struct stream *stream)
+static inline uint64_t context_bits_of(const struct record *record)
+{
+	return read_unsigned((const unsigned char *)record->context.field, PLAIN_CONTEXT_SIZE);
+}
+
+static NOINLINE void look_up_thread(struct reader *reader, struct stream *stream)
 {
 	struct record *record = &stream->record;
 
@@ -351,10 +375,28 @@ static void identify(struct reader *reader, struct stream *stream)
 		thread_name_process(record->thread, value_member(record->payload, 0));
 }
 
+static inline void identify(struct reader *reader, struct stream *stream)
+{
+	struct record *record = &stream->record;
+	const bool is_plain =
+		stream->decoder && stream->decoder->types[record->type->id].has_plain_context;
+
+	if (is_plain && stream->is_plain && context_bits_of(record) == stream->context_bits &&
+	    record->time_ns < stream->last_thread->rename_ns) {
+		record->thread = stream->last_thread;
+		return;
+	}
+	look_up_thread(reader, stream);
+	stream->is_plain = is_plain;
+	if (is_plain)
+		stream->context_bits = context_bits_of(record);
+}
+
 static NOINLINE void complete_loss(const struct reader *reader, struct record *record)
 {
 	struct loss *loss = &record->loss;
 
+	record->thread = NULL;
 	/* A stream that is still being written may tell of it late. */
 	record->time_ns = MAX(record->time_ns, reader->last_ns);
 	loss->end_ns = MAX(loss->end_ns, record->time_ns);
@@ -363,29 +405,67 @@ static NOINLINE void complete_loss(const struct reader *reader, struct record *r
 		record->cpu = ID_UNKNOWN;
 }
 
-enum source_step reader_step(struct reader *reader, const struct record **result)
+/* Hands out the record at the top of the heap. */
+static ALWAYS_INLINE enum source_step deliver(struct reader *reader, const struct record **result)
+{
+	struct stream *const *heap = reader->heap, *first = heap[0];
+	struct record *record = &first->record;
+
+	first->has_record = false;
+	record->ordinal = ++reader->ordinal;
+	if (likely(record->type))
+		identify(reader, first);
+	else
+		complete_loss(reader, record);
+	reader->last_ns = record->time_ns;
+	reader->running = record->type && first->is_plain ? first : NULL;
+	if (reader->running) {
+		int64_t until_ns = record->thread->rename_ns;
+
+		for (size_t i = 1; i < 3 && i < reader->heap_count; i++)
+			until_ns = MIN(until_ns, heap[i]->record.time_ns);
+		reader->running_until_ns = until_ns;
+	}
+	if (unlikely(reader->ordinal >= reader->progress_ordinal))
+		update_progress(reader, record);
+	*result = record;
+	return SOURCE_RECORD;
+}
+
+static NOINLINE enum source_step step_slowly(struct reader *reader, const struct record **result)
 {
 	const enum source_step step = settle(reader);
-	struct stream *first;
 
+	reader->running = NULL;
 	if (reader->announced_count < reader->catalog.count) {
 		reader->announced_count = reader->catalog.count;
 		return SOURCE_NEW_TYPE;
 	}
-	if (step != SOURCE_RECORD)
-		return step;
-	first = reader->heap[0];
-	first->has_record = false;
-	first->record.ordinal = ++reader->ordinal;
-	first->record.thread = NULL;
-	if (likely(first->record.type))
-		identify(reader, first);
-	else
-		complete_loss(reader, &first->record);
-	reader->last_ns = first->record.time_ns;
-	if (reader->ordinal % PROGRESS_STRIDE == 0)
-		update_progress(reader, &first->record);
-	*result = &first->record;
+	return step == SOURCE_RECORD ? deliver(reader, result) : step;
+}
+
+/* The running stream has read an event that may not be the next, or not of the same thread. */
+static NOINLINE enum source_step step_aside(struct reader *reader, const struct record **result)
+{
+	reader->running->has_record = true;
+	sift_down(reader, 0);
+	return reader->heap[0]->has_record ? deliver(reader, result) : step_slowly(reader, result);
+}
+
+enum source_step reader_step(struct reader *reader, const struct record **result)
+{
+	struct stream *stream = reader->running;
+	struct record *record;
+
+	if (unlikely(!stream || !cursor_take_plain(stream->cursor, stream->decoder, &stream->record)))
+		return step_slowly(reader, result);
+	record = &stream->record;
+	if (unlikely(record->time_ns >= reader->running_until_ns ||
+		     context_bits_of(record) != stream->context_bits))
+		return step_aside(reader, result);
+	record->ordinal = ++reader->ordinal;
+	reader->last_ns = record->time_ns;
+	*result = record;
 	return SOURCE_RECORD;
 }
 

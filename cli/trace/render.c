@@ -6,7 +6,7 @@
 
 #define MAX_LONG_DOUBLE_SIZE 16
 
-static void render_integer(struct text *out, struct value value, bool allow_hex)
+static inline void render_integer(struct text *out, struct value value, bool allow_hex)
 {
 	const struct shape *shape = value.shape;
 	int64_t integer = value_integer(value);
@@ -41,18 +41,32 @@ static void render_elements(struct text *out, struct value value, const char *se
 	text_add(out, "]");
 }
 
-static void render_members(struct text *out, struct value value, const char *separator)
+static void render_members(struct text *out, struct value value, bool has_commas)
 {
-	const char *before = "";
+	const struct shape *members = value.shape->children;
+	bool any = false;
 
 	for (size_t i = 0; i < value.shape->child_count; i++) {
-		if (value.shape->children[i].is_implied)
+		const struct shape *member = &members[i];
+
+		if (member->is_implied)
 			continue;
-		text_add(out, before);
-		text_add_escaped(out, value.shape->children[i].name, ESCAPE_BARE);
-		text_add(out, "=");
-		render_value(out, value_member(value, i));
-		before = separator;
+		if (any && has_commas)
+			text_add_byte(out, ',');
+		if (any)
+			text_add_byte(out, ' ');
+		any = true;
+		if (likely(member->label_length)) {
+			text_add_part(out, member->label, sizeof(member->label),
+				      member->label_length);
+		} else {
+			text_add_escaped(out, member->name, ESCAPE_BARE);
+			text_add_byte(out, '=');
+		}
+		if (shape_is_integer(member) && !member->is_enum)
+			render_integer(out, value_member(value, i), true);
+		else
+			render_value(out, value_member(value, i));
 	}
 }
 
@@ -81,7 +95,7 @@ void render_value(struct text *out, struct value value)
 		break;
 	case SHAPE_STRUCT:
 		text_add(out, "{");
-		render_members(out, value, ", ");
+		render_members(out, value, true);
 		text_add(out, "}");
 		break;
 	case SHAPE_ARRAY:
@@ -138,7 +152,7 @@ void render_payload(struct text *out, const struct record *record)
 	if (record->type->format)
 		render_message(out, record, ESCAPE_BARE);
 	else
-		render_members(out, record->payload, " ");
+		render_members(out, record->payload, false);
 }
 
 void render_thread(struct text *out, const struct thread *thread)

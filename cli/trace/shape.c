@@ -38,6 +38,19 @@ static bool is_implied_by(const struct shape *member, const struct shape *next)
 	       is_companion(name + 1, next->name, "_length");
 }
 
+static void set_label(struct shape *member)
+{
+	static const char plain[] =
+		"abcdefghijklmnopqrstuvwxyz_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+	const size_t length = strspn(member->name, plain);
+
+	if (member->name[length] || length >= sizeof(member->label))
+		return;
+	memcpy(member->label, member->name, length);
+	member->label[length] = '=';
+	member->label_length = length + 1;
+}
+
 void shape_complete(struct shape *shape)
 {
 	const int64_t element_size = shape->children->size;
@@ -49,6 +62,7 @@ void shape_complete(struct shape *shape)
 	for (size_t i = 0; shape->kind == SHAPE_STRUCT && i < shape->child_count; i++) {
 		struct shape *child = &shape->children[i];
 
+		set_label(child);
 		if (i)
 			child[-1].is_implied = is_implied_by(&child[-1], child);
 		child->is_implied =

@@ -33,6 +33,8 @@ enum source_step {
 };
 
 struct source;
+struct cursor;
+struct decoder;
 
 struct source_ops {
 	/* Updates the stream's own record, whose values last until the next call for it. */
@@ -45,12 +47,18 @@ struct source_ops {
 	 * make no difference to the open spans and to the names of threads.
 	 */
 	void (*seek)(struct source *source, int64_t time_ns);
+	/*
+	 * For a source with a `decoder`. The reader may take the events that follow one of `next`
+	 * in its packet from this. It is valid until the number of streams changes.
+	 */
+	struct cursor *(*cursor)(struct source *source, size_t stream_idx);
 };
 
 /* A source of any kind starts with this. */
 struct source {
 	const struct source_ops *ops;
 	struct catalog *catalog; /* the reader's, which all its sources add to */
+	const struct decoder *decoder; /* or NULL */
 	size_t stream_count;     /* may grow in a call that gives no record */
 };
 

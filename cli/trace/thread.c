@@ -158,11 +158,6 @@ void thread_name_process(struct thread *thread, struct value name)
 		set_name(process->name, value_string(name, &length));
 }
 
-const char *thread_name(const struct thread *thread)
-{
-	return thread->name[0] ? thread->name : thread->process->name;
-}
-
 void process_add_place(struct text *out, const struct process *process)
 {
 	if (process->host) {

@@ -76,8 +76,11 @@ static inline struct thread *threads_identify(struct threads *threads,
 /* Takes a name from the state dump. */
 void thread_name_process(struct thread *thread, struct value name);
 
-/* May be empty. */
-const char *thread_name(const struct thread *thread);
+/* May be empty. It has room for THREAD_NAME_SIZE bytes. */
+static inline const char *thread_name(const struct thread *thread)
+{
+	return thread->name[0] ? thread->name : thread->process->name;
+}
 
 /* Adds what tells the process from others with its ID, if anything: "@web1", "@pid:[4026532201]".
  */
