@@ -103,6 +103,7 @@ static void add_role(struct span_kinds *kinds, const struct event_type *type,
 		link = &(*link)->next;
 	*role = (struct role){.kind = kind, .type = type, .ends = ends, .next = *link};
 	*link = role;
+	kinds->roles[type->idx]->is_plain = false;
 	APPEND(kind->roles, kind->role_count, role);
 	kind->is_in_channels |= type->channel != kind->roles[0]->type->channel;
 	kind->has_new_roles = true;
@@ -173,6 +174,7 @@ static void settle(struct span_kind *kind)
 	for (size_t i = 0; i < kind->role_count; i++) {
 		struct role *role = kind->roles[i];
 
+		role->is_plain = role->is_judged = false;
 		role->tie_idx = shape_member(&role->type->payload, fields[kind->tie]);
 		for (size_t j = 0; j < kind->shared_count; j++)
 			role->shared_idx[j] =

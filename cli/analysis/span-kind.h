@@ -53,6 +53,13 @@ struct span_kind {
 
 struct gaps;
 
+/* An integer of 4 or 8 bytes at a fixed place in a payload. */
+struct spot {
+	uint32_t off;
+	uint8_t size; /* 0 for none */
+	bool is_signed;
+};
+
 /* What an event type does for one kind. In a type's list, the roles that end come first. */
 struct role {
 	struct span_kind *kind;
@@ -61,6 +68,12 @@ struct role {
 	int tie_idx;                     /* the member of the payload that ties, or -1 */
 	int shared_idx[SPAN_MAX_SHARED]; /* likewise */
 	struct gaps *gaps;               /* for the pairing; starts as NULL */
+	/* For the pairing too. The first two are cleared whenever the kind or the type's roles
+	 * change. */
+	bool is_judged;
+	bool is_plain;
+	struct spot tie_spot;
+	struct spot shared_spots[SPAN_MAX_SHARED];
 	struct role *next;
 };
 

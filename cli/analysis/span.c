@@ -99,7 +99,7 @@ static ALWAYS_INLINE void release(struct pairing *pairing, struct span *span, en
 	pairing->fates[fate] += span->is_selected;
 	if (pairing->handlers.closed)
 		pairing->handlers.closed(pairing, span);
-	if (span->note || span->end_note) {
+	if (unlikely(span->note || span->end_note)) {
 		free(span->note);
 		free(span->end_note);
 		span->note = span->end_note = NULL;
@@ -126,23 +126,12 @@ static struct span *oldest_waiting(const struct pairing *pairing)
 	return oldest_of(&pairing->early) ?: oldest_of(&pairing->open);
 }
 
-/* A span with neither event yet. It is filed under its key, and the caller adds it to a list. */
-static ALWAYS_INLINE struct span *create(struct pairing *pairing, const struct role *role,
-					 struct span_key key, const struct record *record)
+/* Makes it a span with neither event yet, which is filed under its key but in no list. */
+static ALWAYS_INLINE void prepare(struct pairing *pairing, struct span *span,
+				  const struct role *role, struct span_key key,
+				  const struct record *record)
 {
-	struct span *span;
-
-	if (unlikely(pairing->open_count == SPAN_MAX_OPEN) && (span = oldest_waiting(pairing)))
-		give_up(pairing, span, SPAN_CROWDED);
-	span = pairing->spare;
-	if (likely(span))
-		pairing->spare = span->next_in_bucket;
-	else
-		span = must(calloc(1, sizeof(*span)));
 	span->kind = key.kind;
-	if (unlikely(key.kind->tie == TIE_FUNCTION) && role->tie_idx >= 0)
-		span->kind = functions_kind(pairing->functions, key.kind, record->thread->process,
-					    key.value);
 	span->thread = record->thread;
 	span->begin_ordinal = span->end_ordinal = 0;
 	span->is_selected = span->changes_thread = span->is_nested = false;
@@ -157,6 +146,24 @@ static ALWAYS_INLINE struct span *create(struct pairing *pairing, const struct r
 	span->gaps = role->gaps;
 	file(pairing, span);
 	pairing->open_count++;
+}
+
+static ALWAYS_INLINE struct span *create(struct pairing *pairing, const struct role *role,
+					 struct span_key key, const struct record *record)
+{
+	struct span *span;
+
+	if (unlikely(pairing->open_count == SPAN_MAX_OPEN) && (span = oldest_waiting(pairing)))
+		give_up(pairing, span, SPAN_CROWDED);
+	span = pairing->spare;
+	if (likely(span))
+		pairing->spare = span->next_in_bucket;
+	else
+		span = must(calloc(1, sizeof(*span)));
+	prepare(pairing, span, role, key, record);
+	if (unlikely(key.kind->tie == TIE_FUNCTION) && role->tie_idx >= 0)
+		span->kind = functions_kind(pairing->functions, key.kind, record->thread->process,
+					    key.value);
 	return span;
 }
 
@@ -170,7 +177,7 @@ static ALWAYS_INLINE void meet(struct pairing *pairing, struct span *span,
 	span->is_selected |= pairing->is_selected;
 	if (unlikely(pairing->has_switches))
 		waits_meet(pairing, span, record, is_end);
-	if (pairing->handlers.met)
+	if (unlikely(pairing->handlers.met))
 		pairing->handlers.met(pairing, span, record, is_end);
 }
 
@@ -262,6 +269,15 @@ static NOINLINE bool meet_early_end(struct pairing *pairing, const struct role *
 	return true;
 }
 
+static ALWAYS_INLINE void open_span(struct pairing *pairing, struct span *span, struct lane *lane)
+{
+	span->lane = lane;
+	span->kind->open_count++;
+	cds_list_add_tail(&span->in_all, &pairing->open);
+	cds_list_add_tail(&span->in_lane, &lane->open);
+	lane_push(span);
+}
+
 static ALWAYS_INLINE void begin(struct pairing *pairing, const struct role *role, struct lane *lane,
 				const struct record *record)
 {
@@ -274,11 +290,7 @@ static ALWAYS_INLINE void begin(struct pairing *pairing, const struct role *role
 	if (key.kind->tie == TIE_FRAME && (span = find_from(*bucket_of(pairing, key), key, true)))
 		give_up(pairing, span, SPAN_ABANDONED);
 	span = create(pairing, role, key, record);
-	span->lane = lane;
-	span->kind->open_count++;
-	cds_list_add_tail(&span->in_all, &pairing->open);
-	cds_list_add_tail(&span->in_lane, &lane->open);
-	lane_push(span);
+	open_span(pairing, span, lane);
 	keep_shared(span, role, record);
 	meet(pairing, span, record, false);
 	if (unlikely(gaps_hold(role->gaps, record->time_ns)))
@@ -414,6 +426,14 @@ static ALWAYS_INLINE bool crosses_gap(const struct span *span, const struct role
 	       end->time_ns > role->gaps->whole_until_ns;
 }
 
+/* The span at the top of a thread's stack ends there. */
+static ALWAYS_INLINE void nest(struct span *span, const struct lane *lane)
+{
+	lane_pop(span);
+	span->is_nested = true;
+	span->parent = lane_top(lane);
+}
+
 static ALWAYS_INLINE void end(struct pairing *pairing, const struct role *role, struct lane *lane,
 			      const struct record *record)
 {
@@ -433,11 +453,8 @@ static ALWAYS_INLINE void end(struct pairing *pairing, const struct role *role, 
 	span->changes_thread = span->lane != lane;
 	if (unlikely(span->is_stacked && span != lane_top(lane)))
 		(span->changes_thread ? lane_unnest : lane_uncross)(pairing, span);
-	if (likely(span->is_stacked)) {
-		lane_pop(span);
-		span->is_nested = true;
-		span->parent = lane_top(lane);
-	}
+	if (likely(span->is_stacked))
+		nest(span, lane);
 	withdraw(pairing, span);
 	if (!span->lacks_shared)
 		compare_shared(span, role, record);
@@ -462,7 +479,33 @@ static NOINLINE void take_loss(struct pairing *pairing, const struct record *rec
 		give_up(pairing, span, SPAN_ALONE);
 }
 
-bool pairing_feed(struct pairing *pairing, const struct record *record, bool is_selected)
+static bool find_spot(const struct role *role, int idx, struct spot *spot)
+{
+	const struct shape *member = idx < 0 ? NULL : &role->type->payload.children[idx];
+
+	*spot = (struct spot){0};
+	if (member && member->has_off && member->is_in_place && member->bits == 8 * member->size &&
+	    member->size >= 4)
+		*spot = (struct spot){member->off, member->size, member->kind == SHAPE_SIGNED};
+	return !member || spot->size;
+}
+
+/* A plain role is its event's only concern, and needs only integers that are easy to find. */
+static NOINLINE void judge(struct pairing *pairing, struct role *role)
+{
+	const struct span_kind *kind = role->kind;
+
+	role->gaps = gaps_of(&pairing->gaps, role->type->channel);
+	role->is_judged = true;
+	role->is_plain = role == pairing->kinds.roles[role->type->idx] && !role->next &&
+			 !kind->is_in_channels && kind->tie != TIE_KEY &&
+			 kind->tie != TIE_FUNCTION && !role->type->maps_object &&
+			 !role->type->switching && find_spot(role, role->tie_idx, &role->tie_spot);
+	for (size_t i = 0; i < kind->shared_count; i++)
+		role->is_plain &= find_spot(role, role->shared_idx[i], &role->shared_spots[i]);
+}
+
+static NOINLINE bool feed(struct pairing *pairing, const struct record *record, bool is_selected)
 {
 	const struct event_type *type = record->type;
 	struct role *role;
@@ -491,14 +534,93 @@ bool pairing_feed(struct pairing *pairing, const struct record *record, bool is_
 	}
 	pairing->is_selected = is_selected;
 	for (; role; role = role->next) {
-		if (unlikely(!role->gaps))
-			role->gaps = gaps_of(&pairing->gaps, type->channel);
+		if (unlikely(!role->is_judged))
+			judge(pairing, role);
 		if (role->ends)
 			end(pairing, role, lane, record);
 		else
 			begin(pairing, role, lane, record);
 	}
 	return true;
+}
+
+/* The same as its fingerprint. */
+static ALWAYS_INLINE uint64_t read_spot(const struct record *record, struct spot spot)
+{
+	const unsigned char *at = (const unsigned char *)record->payload.field + spot.off;
+
+	if (spot.size == sizeof(uint64_t))
+		return read_unsigned(at, sizeof(uint64_t));
+	return spot.is_signed ? (uint64_t)(int32_t)read_unsigned(at, sizeof(uint32_t))
+			      : read_unsigned(at, sizeof(uint32_t));
+}
+
+static ALWAYS_INLINE struct span_key plain_key(const struct role *role, const struct record *record)
+{
+	if (!role->tie_spot.size)
+		return (struct span_key){role->kind, (uintptr_t)record->thread, 0};
+	return (struct span_key){role->kind, (uintptr_t)record->thread->process,
+				 read_spot(record, role->tie_spot)};
+}
+
+/* These two do what feed() would for a plain role, and leave to it whatever is unusual. */
+static NOINLINE bool begin_plainly(struct pairing *pairing, const struct record *record,
+				   bool is_selected, const struct role *role, struct lane *lane)
+{
+	const struct span_key key = plain_key(role, record);
+	struct span *span = pairing->spare;
+
+	if (unlikely(!span || pairing->open_count == SPAN_MAX_OPEN || oldest_of(&pairing->early) ||
+		     gaps_hold(role->gaps, record->time_ns) ||
+		     (*bucket_of(pairing, key) && key.kind->tie == TIE_FRAME)))
+		return feed(pairing, record, is_selected);
+	pairing->spare = span->next_in_bucket;
+	prepare(pairing, span, role, key, record);
+	open_span(pairing, span, lane);
+	for (size_t i = 0; i < key.kind->shared_count; i++)
+		span->shared[i] = read_spot(record, role->shared_spots[i]);
+	pairing->is_selected = is_selected;
+	meet(pairing, span, record, false);
+	return true;
+}
+
+static NOINLINE bool end_plainly(struct pairing *pairing, const struct record *record,
+				 bool is_selected, const struct role *role, struct lane *lane)
+{
+	struct span *span = lane_top(lane);
+
+	if (unlikely(!span || !has_key(span, plain_key(role, record)) || span->is_doubtful ||
+		     span->begin_ns == record->time_ns || crosses_gap(span, role, record)))
+		return feed(pairing, record, is_selected);
+	for (size_t i = 0; i < role->kind->shared_count; i++) {
+		if (span->shared[i] != read_spot(record, role->shared_spots[i]))
+			return feed(pairing, record, is_selected);
+	}
+	span->was_left = false;
+	nest(span, lane);
+	withdraw(pairing, span);
+	pairing->is_selected = is_selected;
+	meet(pairing, span, record, true);
+	close_pair(pairing, span);
+	return true;
+}
+
+bool pairing_feed(struct pairing *pairing, const struct record *record, bool is_selected)
+{
+	const struct event_type *type = record->type;
+	const struct role *role;
+	struct lane *lane;
+
+	if (unlikely(!type || type->idx >= pairing->kinds.type_count))
+		return feed(pairing, record, is_selected);
+	role = pairing->kinds.roles[type->idx];
+	if (!role && !type->maps_object && !type->switching)
+		return false;
+	if (unlikely(!role || !role->is_plain || record->thread->idx >= pairing->lane_count ||
+		     !(lane = pairing->lanes[record->thread->idx])))
+		return feed(pairing, record, is_selected);
+	return role->ends ? end_plainly(pairing, record, is_selected, role, lane)
+			  : begin_plainly(pairing, record, is_selected, role, lane);
 }
 
 const struct span *pairing_oldest(const struct pairing *pairing)

@@ -39,7 +39,8 @@ static bool is_markup(char byte)
 }
 
 /* Returns the bytes that it took. */
-static NOINLINE size_t add_special(struct text *text, const char *bytes, size_t available, enum escaping how)
+static NOINLINE size_t add_special(struct text *text, const char *bytes, size_t available,
+				   enum escaping how)
 {
 	uint32_t code;
 	size_t length = utf8_decode((const unsigned char *)bytes, available, &code);

@@ -84,9 +84,8 @@ void firings_list(const struct firings *firings)
 			    plural(firings->count));
 	else
 		text_add(&out, "never fired");
-	if (!firings->count && firings->seen_count) {
-		text_printf(&out, "; the longest of %s span%s took ",
-			    grouped(firings->seen_count).text, plural(firings->seen_count));
+	if (!firings->count && firings->has_seen_span) {
+		text_add(&out, "; the longest span took ");
 		text_add_duration(&out, firings->longest_ns);
 	}
 	if (firings->count + firings->unended_count > FIRINGS_LISTED)

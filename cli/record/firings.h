@@ -21,7 +21,7 @@ struct firings {
 	uint64_t count;
 	uint64_t unended_count;
 	int64_t longest_ns; /* of the spans that it looked at */
-	uint64_t seen_count;
+	bool has_seen_span;
 	struct firing listed[FIRINGS_LISTED]; /* the longest spans, or the first events */
 	size_t listed_count;
 };

@@ -335,7 +335,8 @@ struct reader *queue_open_reader(struct queue *queue)
 	static const struct source_ops ops = {.next = next, .cursor = cursor_of};
 	struct reader *reader = reader_create("the recording");
 
-	queue->source = (struct source){.ops = &ops, .catalog = reader_shared_catalog(reader), .decoder = &queue->decoder};
+	queue->source = (struct source){
+		.ops = &ops, .catalog = reader_shared_catalog(reader), .decoder = &queue->decoder};
 	queue->source.catalog->may_grow = true;
 	queue->decoder.starts_midway = queue->setup.starts_midway;
 	queue->decoder.names = must(calloc(1, sizeof(struct names)));

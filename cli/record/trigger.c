@@ -22,9 +22,14 @@
 /* A begin whose end the program forgets looks like a hang, so only this many are kept. */
 #define MAX_UNENDED 10
 
-/* The conditions that name a type of event or a kind of span, with a bit for each. */
+/* A type of event, or a kind of span. */
+struct watch {
+	uint64_t mask;       /* with a bit for each condition that names it */
+	int64_t harmless_ns; /* the longest of a kind that has fired none of them, or -1 */
+};
+
 struct watches {
-	uint64_t *masks; /* by its index */
+	struct watch *items; /* by its index */
 	size_t count;
 };
 
@@ -43,6 +48,8 @@ struct trigger {
 	struct firings *firings; /* by condition */
 	struct watches events;
 	struct watches spans;
+	bool watches_events;
+	bool watches_spans;
 	int64_t now_ns;
 	uint64_t let_go_ordinal; /* spans that began no later are not waited for */
 	bool has_shrunk;
@@ -106,7 +113,7 @@ static NOINLINE void learn_names(struct trigger *trigger)
 
 		for (size_t i = 0; i < options->trigger_count; i++)
 			mask |= (uint64_t)condition_names_event(&options->triggers[i], type) << i;
-		APPEND(trigger->events.masks, trigger->events.count, mask);
+		APPEND(trigger->events.items, trigger->events.count, (struct watch){mask, -1});
 	}
 	while (trigger->spans.count < kinds->count) {
 		const struct span_kind *kind = kinds->items[trigger->spans.count];
@@ -114,7 +121,7 @@ static NOINLINE void learn_names(struct trigger *trigger)
 
 		for (size_t i = 0; i < options->trigger_count; i++)
 			mask |= (uint64_t)condition_names_span(&options->triggers[i], kind) << i;
-		APPEND(trigger->spans.masks, trigger->spans.count, mask);
+		APPEND(trigger->spans.items, trigger->spans.count, (struct watch){mask, -1});
 	}
 }
 
@@ -122,7 +129,7 @@ static inline uint64_t mask_of(struct trigger *trigger, const struct watches *wa
 {
 	if (unlikely(idx >= watches->count))
 		learn_names(trigger);
-	return watches->masks[idx];
+	return watches->items[idx].mask;
 }
 
 static NOINLINE void fire(struct trigger *trigger, struct firings *firings, struct firing firing)
@@ -153,11 +160,11 @@ static void let_go(struct trigger *trigger, const struct span *span)
 	}
 }
 
-static void on_closed(struct pairing *pairing, struct span *span)
+static NOINLINE void judge_span(struct trigger *trigger, const struct span *span)
 {
-	struct trigger *trigger = CONTAINER_OF(pairing, struct trigger, pairing);
+	bool has_fired = false;
 
-	if (unlikely(span->fate != SPAN_PAIRED)) {
+	if (span->fate != SPAN_PAIRED) {
 		if (span->begin_ordinal > trigger->let_go_ordinal && span->fate != SPAN_ABANDONED)
 			let_go(trigger, span);
 		return;
@@ -166,20 +173,36 @@ static void on_closed(struct pairing *pairing, struct span *span)
 	     mask &= mask - 1) {
 		struct firings *firings = &trigger->firings[__builtin_ctzll(mask)];
 
-		firings->seen_count++;
+		firings->has_seen_span = true;
 		firings->longest_ns = MAX(firings->longest_ns, span->duration_ns);
-		if (unlikely(span->duration_ns >= firings->condition->least_ns))
-			fire(trigger, firings,
-			     (struct firing){span->kind->name, span->thread, span->begin_ns,
-					     span->duration_ns, false});
+		if (span->duration_ns < firings->condition->least_ns)
+			continue;
+		has_fired = true;
+		fire(trigger, firings,
+		     (struct firing){span->kind->name, span->thread, span->begin_ns,
+				     span->duration_ns, false});
 	}
+	if (!has_fired)
+		trigger->spans.items[span->kind->idx].harmless_ns = span->duration_ns;
+}
+
+/* Nearly every span is shorter than one that has been judged, and has not fired. */
+static void on_closed(struct pairing *pairing, struct span *span)
+{
+	struct trigger *trigger = CONTAINER_OF(pairing, struct trigger, pairing);
+	const size_t idx = span->kind->idx;
+
+	if (span->fate != SPAN_PAIRED || idx >= trigger->spans.count ||
+	    span->duration_ns > trigger->spans.items[idx].harmless_ns)
+		judge_span(trigger, span);
 }
 
 static ALWAYS_INLINE void take(struct trigger *trigger, const struct record *record)
 {
 	trigger->now_ns = record->time_ns;
-	pairing_feed(&trigger->pairing, record, false);
-	if (unlikely(!record->type))
+	if (trigger->watches_spans)
+		pairing_feed(&trigger->pairing, record, false);
+	if (!trigger->watches_events || !record->type)
 		return;
 	for (uint64_t mask = mask_of(trigger, &trigger->events, record->type->idx); unlikely(mask);
 	     mask &= mask - 1) {
@@ -305,6 +328,8 @@ struct trigger *trigger_start(const struct options *options, struct sink *next, 
 	trigger->firings = must(calloc(options->trigger_count, sizeof(*trigger->firings)));
 	for (size_t i = 0; i < options->trigger_count; i++) {
 		trigger->firings[i].condition = &options->triggers[i];
+		*(options->triggers[i].is_span ? &trigger->watches_spans
+					       : &trigger->watches_events) = true;
 		if (strchr(options->triggers[i].name, ','))
 			words_add(&trigger->rules, strdup(options->triggers[i].name));
 	}

@@ -55,7 +55,8 @@ static void add_time(struct listing *listing, int64_t time_ns)
 	if (likely(style == TIME_RELATIVE && time_ns >= listing->base_ns)) {
 		const uint64_t since_ns = elapsed_ns(listing->base_ns, time_ns);
 
-		text_add_part(out, "  ", 2, (since_ns < 10 * NS_PER_S) + (since_ns < 100 * NS_PER_S));
+		text_add_part(out, "  ", 2,
+			      (since_ns < 10 * NS_PER_S) + (since_ns < 100 * NS_PER_S));
 		text_add_fixed(out, (int64_t)since_ns, 9);
 		return;
 	}
@@ -97,7 +98,8 @@ static NOINLINE void describe_thread(struct listing *listing, struct thread_capt
 
 static void add_thread(struct listing *listing, const struct thread *thread)
 {
-	struct thread_caption *caption = &listing->threads[thread->idx % ARRAY_SIZE(listing->threads)];
+	struct thread_caption *caption =
+		&listing->threads[thread->idx % ARRAY_SIZE(listing->threads)];
 
 	if (unlikely(caption->thread != thread || caption->width != listing->thread_width ||
 		     memcmp(caption->name, thread_name(thread), sizeof(caption->name)) != 0))

@@ -930,7 +930,8 @@ static void close_source(struct source *source)
 	free(graph);
 }
 
-static const struct source_ops ops = {.next = next, .report_damage = report_damage, .close = close_source};
+static const struct source_ops ops = {
+	.next = next, .report_damage = report_damage, .close = close_source};
 
 struct opening {
 	struct reader *reader;

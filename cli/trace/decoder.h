@@ -22,8 +22,8 @@ struct decoded_type {
 	struct lttng_ust_schema_event schema;
 	struct step
 		*steps; /* over the contexts and the payload; NULL for an ID that is not in use */
-	uint32_t fixed_size; /* of both, or LAYOUT_VARIABLE */
-	uint32_t plain_size; /* the same if cursor_take_plain() may take such an event, else 0 */
+	uint32_t fixed_size;    /* of both, or LAYOUT_VARIABLE */
+	uint32_t plain_size;    /* the same if cursor_take_plain() may take such an event, else 0 */
 	bool has_plain_context; /* equal bytes there mean the same thread, and say no more */
 	bool is_hollow;
 	bool is_bookkeeping;

@@ -407,7 +407,8 @@ struct source *native_open(const char *folder, struct catalog *catalog)
 	char *index_path = format("%s/" INDEX_FOLDER, folder), *text = NULL;
 	bool is_growing, is_ours;
 
-	native->source = (struct source){.ops = &ops, .catalog = catalog, .decoder = &native->decoder};
+	native->source =
+		(struct source){.ops = &ops, .catalog = catalog, .decoder = &native->decoder};
 	native->files.folder = must(strdup(folder));
 	native->progress_fd = catalog->is_followed ? progress_follow(folder) : -1;
 	native->reached_ns = INT64_MIN;

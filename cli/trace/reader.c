@@ -54,7 +54,7 @@ struct reader {
 	int64_t origin_ns;
 	int64_t last_ns;
 	uint64_t ordinal;
-	struct stream *running; /* which gave the last record, if that was plain */
+	struct stream *running;   /* which gave the last record, if that was plain */
 	int64_t running_until_ns; /* from when on another stream or another name may be due */
 	uint64_t progress_ordinal;
 	int64_t progress_due_ms; /* 0 for never */
@@ -457,7 +457,8 @@ enum source_step reader_step(struct reader *reader, const struct record **result
 	struct stream *stream = reader->running;
 	struct record *record;
 
-	if (unlikely(!stream || !cursor_take_plain(stream->cursor, stream->decoder, &stream->record)))
+	if (unlikely(!stream ||
+		     !cursor_take_plain(stream->cursor, stream->decoder, &stream->record)))
 		return step_slowly(reader, result);
 	record = &stream->record;
 	if (unlikely(record->time_ns >= reader->running_until_ns ||

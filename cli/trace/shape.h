@@ -29,8 +29,8 @@ struct coding;
 struct shape {
 	const struct value_ops *ops; /* NULL for a type that has no values */
 	enum shape_kind kind;
-	const char *name; /* of a member or an option, else NULL */
-	char label[32]; /* a member's "name=", if that is short and needs no escapes */
+	const char *name;           /* of a member or an option, else NULL */
+	char label[32];             /* a member's "name=", if that is short and needs no escapes */
 	unsigned char label_length; /* else 0 */
 	bool is_enum;
 	bool is_hex;

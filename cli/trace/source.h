@@ -57,9 +57,9 @@ struct source_ops {
 /* A source of any kind starts with this. */
 struct source {
 	const struct source_ops *ops;
-	struct catalog *catalog; /* the reader's, which all its sources add to */
+	struct catalog *catalog;       /* the reader's, which all its sources add to */
 	const struct decoder *decoder; /* or NULL */
-	size_t stream_count;     /* may grow in a call that gives no record */
+	size_t stream_count;           /* may grow in a call that gives no record */
 };
 
 #endif
