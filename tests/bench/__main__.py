@@ -8,7 +8,7 @@ import time
 import traceback
 from pathlib import Path
 
-from tests.bench import attaching, calls, events, footprint, manual, shipped, tools
+from tests.bench import attaching, calls, events, footprint, manual, reading, shipped, tools
 from tests.bench.results import HEADER_WITH_TARGET
 from tests.bench.tracers import Tracers
 from tests.support.build import BUILD, tracing_variables
@@ -29,8 +29,10 @@ SECTIONS = {
     "start": footprint.start,
     "many": footprint.many_tracepoints,
     "size": footprint.size,
-    "readers": tools.readers,
+    "readers": reading.readers,
     "trees": calls.trees,
+    "live": reading.live,
+    "trigger": reading.trigger,
 }
 
 

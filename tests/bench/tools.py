@@ -1,12 +1,11 @@
-"""Probes beside uftrace, and the readers beside babeltrace2."""
+"""Probes beside uftrace."""
 import re
 import shutil
 
 from tests.bench.events import BATCH, TIMED_BATCHES, WARM_BATCHES, numbers
 from tests.bench.results import Row, take_turns
 from tests.bench.tracers import Channel
-from tests.support.build import CLI, program, run
-from tests.support.trace import record
+from tests.support.build import program, run
 
 
 def probes(tracers):
@@ -36,26 +35,3 @@ def probes(tracers):
               "ours, no filter")
     yield Row("Probe on entry with a string", "ns", s["string"], s["plain"], "ours, without",
               most=round(s["plain"].median) + 700)
-
-
-def readers(tracers):
-    path, _ = record(tracers.recorder.compile("events.c", "provider.c"), "five", 10_000_000, 1,
-                     options=("--blocking",), output="read")
-
-    def reading(*command):
-        def measure():
-            run("sh", "-c", '"$@" >/dev/null', "-", "time", "-f", "%e %M", "-o", "cost", *command,
-                timeout=900)
-            with open("cost") as cost:
-                seconds, kilobytes = cost.read().split()
-            assert int(kilobytes) < 200 * 1024, f"{command} took {kilobytes} kB"
-            return [float(seconds)]
-        return measure
-
-    s = take_turns(min(tracers.rounds, 3), stats=reading(CLI, "stats", path),
-                   count=reading("babeltrace2", path, "-c", "sink.utils.counter", "-p", "step=+0"),
-                   view=reading(CLI, "view", path), text=reading("babeltrace2", path))
-    shutil.rmtree(path)
-    yield Row("`stats`, 10 million events", "s", s["stats"], s["count"], "babeltrace2's count",
-              1 / 1.5)
-    yield Row("`view`, 10 million events", "s", s["view"], s["text"], "babeltrace2's text", 1)
