@@ -111,15 +111,26 @@ int64_t durations_percentile_ns(struct durations *durations, unsigned int thousa
 	return found_ns > durations->max_ns ? durations->max_ns : found_ns;
 }
 
-void durations_by_octave(const struct durations *durations, uint64_t counts[DURATION_OCTAVES])
+struct histogram durations_histogram(const struct durations *durations)
 {
-	memset(counts, 0, DURATION_OCTAVES * sizeof(*counts));
+	struct histogram histogram = {0};
+	uint64_t *counts = histogram.counts;
+
 	for (uint64_t i = 0; durations->samples && i < durations->count; i++)
 		counts[octave_of(durations->samples[i])]++;
 	for (int octave = 0; durations->octaves && octave < DURATION_OCTAVES; octave++) {
 		for (int slot = 0; durations->octaves[octave] && slot < SLOT_COUNT; slot++)
 			counts[octave] += durations->octaves[octave][slot];
 	}
+	for (int octave = 0; octave < DURATION_OCTAVES; octave++) {
+		if (!counts[octave])
+			continue;
+		histogram.first = histogram.end ? histogram.first : octave;
+		histogram.end = octave + 1;
+		if (counts[octave] > histogram.most)
+			histogram.most = counts[octave];
+	}
+	return histogram;
 }
 
 void durations_fini(struct durations *durations)

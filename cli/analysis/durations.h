@@ -23,8 +23,15 @@ void durations_add(struct durations *durations, int64_t duration_ns);
 /* The least duration that at least this many thousandths of them do not exceed. 0 for none. */
 int64_t durations_percentile_ns(struct durations *durations, unsigned int thousandths);
 
-/* Count N is of the durations from 2^N up to 2^(N+1), with zero in the first. */
-void durations_by_octave(const struct durations *durations, uint64_t counts[DURATION_OCTAVES]);
+struct histogram {
+	/* Count N is of the durations from 2^N up to 2^(N+1), with zero in the first. */
+	uint64_t counts[DURATION_OCTAVES];
+	int first; /* only the counts from here, up to before `end`, may be more than 0 */
+	int end;
+	uint64_t most;
+};
+
+struct histogram durations_histogram(const struct durations *durations);
 
 void durations_fini(struct durations *durations);
 

@@ -185,18 +185,12 @@ static void add_spans(struct text *out, const struct tally_set *spans, bool has_
 
 static void add_histogram(struct text *out, const struct tally *tally)
 {
-	uint64_t counts[DURATION_OCTAVES], most = 1;
-	int first = -1, last = -1;
+	const struct histogram histogram = durations_histogram(&tally->durations);
+	const uint64_t *counts = histogram.counts, most = histogram.most;
 
-	durations_by_octave(&tally->durations, counts);
-	for (int i = 0; i < DURATION_OCTAVES; i++) {
-		most = counts[i] > most ? counts[i] : most;
-		first = first < 0 && counts[i] ? i : first;
-		last = counts[i] ? i : last;
-	}
 	text_add(out, "<figure>");
 	add_element(out, "figcaption", "name", tally->name);
-	for (int i = first; i >= 0 && i <= last; i++) {
+	for (int i = histogram.first; i < histogram.end; i++) {
 		text_add(out, "<div><span>&#8805; ");
 		text_add_duration(out, i ? INT64_C(1) << i : 0);
 		text_printf(

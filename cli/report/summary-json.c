@@ -13,10 +13,10 @@ static void add_event_figures(struct summary *summary, struct text *out, struct 
 
 static void add_histogram(struct text *out, const struct durations *durations)
 {
-	uint64_t counts[DURATION_OCTAVES];
+	const struct histogram histogram = durations_histogram(durations);
+	const uint64_t *counts = histogram.counts;
 	const char *comma = "";
 
-	durations_by_octave(durations, counts);
 	text_add(out, ",\"histogram\":[");
 	for (int i = 0; i < DURATION_OCTAVES; i++) {
 		if (!counts[i])

@@ -133,19 +133,13 @@ static void print_name(struct report *report, const char *name)
 
 static void print_histogram(struct report *report, const struct tally *tally)
 {
-	uint64_t counts[DURATION_OCTAVES], most = 1;
-	int first = -1, last = -1;
+	const struct histogram histogram = durations_histogram(&tally->durations);
+	const uint64_t *counts = histogram.counts, most = histogram.most;
 
-	durations_by_octave(&tally->durations, counts);
-	for (int i = 0; i < DURATION_OCTAVES; i++) {
-		most = counts[i] > most ? counts[i] : most;
-		first = first < 0 && counts[i] ? i : first;
-		last = counts[i] ? i : last;
-	}
 	text_add(report->out, "\n");
 	print_name(report, tally->name);
 	text_add(report->out, "\n");
-	for (int i = first; i >= 0 && i <= last; i++) {
+	for (int i = histogram.first; i < histogram.end; i++) {
 		add_duration(report->out, i ? INT64_C(1) << i : 0);
 		text_add(report->out, " and up");
 		add_figure(report->out, grouped(counts[i]).text);
