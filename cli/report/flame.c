@@ -1,5 +1,6 @@
 #include "cli/report/flame.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "cli/base/figure.h"
@@ -77,22 +78,19 @@ static const char *label_of(const char *name)
 	return !strncmp(name, "probe:", strlen("probe:")) ? name + strlen("probe:") : name;
 }
 
-/* A label that is too long, and starts as its caller's does, keeps its end. So does page.js. */
+/* A label that is too long drops the words that its caller's starts with too. So does page.js. */
 static void add_label(struct flame *flame, const char *label, const char *callers, size_t limit)
 {
-	const char *tail = label + strlen(label);
-	size_t count = 0;
+	const bool is_long = strlen(label) > limit;
+	size_t shared = 0;
 
-	while (tail > label && count <= limit)
-		count += (*--tail & 0xc0) != 0x80;
-	if (count <= limit || strncmp(label, callers, SHARED_START) != 0) {
-		add_name(flame, label, limit);
-		return;
+	for (size_t i = 1; is_long && label[i] && label[i - 1] == callers[i - 1]; i++) {
+		if (i >= SHARED_START &&
+		    (isupper((unsigned char)label[i]) || strchr("_:", label[i - 1])))
+			shared = i;
 	}
-	for (; count >= limit || (*tail & 0xc0) == 0x80; tail++)
-		count -= (*tail & 0xc0) != 0x80;
-	text_add(flame->out, "&#8230;");
-	text_add_escaped(flame->out, tail, ESCAPE_XML);
+	text_add(flame->out, shared ? "&#8230;" : "");
+	add_name(flame, label + shared, limit - (shared > 0));
 }
 
 static void draw_frame(struct flame *flame, const struct call *call, const char *caller, size_t row,
@@ -120,7 +118,7 @@ static void draw_frame(struct flame *flame, const struct call *call, const char 
 	add_colour(out, call);
 	text_printf(out, "\"/><text x=\"%.1f\" y=\"%zu\">", left + LABEL_INSET,
 		    top + ROW_HEIGHT - 6);
-	if (room >= 3)
+	if (room >= 4)
 		add_label(flame, label_of(name), label_of(caller), (size_t)room);
 	text_add(out, "</text></g>\n");
 	for (const struct call *child = call->children; child; child = child->next) {

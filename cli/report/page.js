@@ -31,17 +31,26 @@ function readFrames() {
 
 const labelOf = (frame) => frame ? frame.name.replace(/^probe:/, "") : "";
 
+// Drops the words that the caller's label starts with too.
+function ownPart(label, callers) {
+  let shared = 0;
+  for (let i = 1; i < label.length && label[i - 1] === callers[i - 1]; i++) {
+    if (i >= SHARED_START && /^([_:].|.[A-Z])/.test(label.slice(i - 1, i + 1)))
+      shared = i;
+  }
+  return shared ? `\u2026${label.slice(shared)}` : label;
+}
+
 function place(frame, left, width) {
   const room = Math.floor((width - 2 * LABEL_INSET) / CHARACTER_WIDTH);
-  const label = Array.from(labelOf(frame));
-  if (label.length > room && labelOf(frame.parent).startsWith(labelOf(frame).slice(0, SHARED_START)))
-    label.splice(0, label.length - room + 1, "\u2026");
-  else if (label.length > room)
+  const whole = labelOf(frame);
+  const label = Array.from(whole.length > room ? ownPart(whole, labelOf(frame.parent)) : whole);
+  if (label.length > room)
     label.splice(room - 1, label.length, "\u2026");
   frame.rect.setAttribute("x", left);
   frame.rect.setAttribute("width", width);
   frame.text.setAttribute("x", left + LABEL_INSET);
-  frame.text.textContent = room < 3 ? "" : label.join("");
+  frame.text.textContent = room < 4 ? "" : label.join("");
 }
 
 // Leaves out the rows that hold nothing visible. What is below them stays where it is.
