@@ -68,7 +68,8 @@ def test_a_repeat_that_cannot_add_up_is_refused(words):
 
 def test_names_in_a_message_stay_text():
     made = Trace().declare("app:long_request\u202eb", n="s32")
-    result = cli("view", made.add(1, "app:long_request\u202eb", 1).write(), "-e", "app:long_requestb", check=False)
+    result = cli("view", made.add(1, "app:long_request\u202eb", 1).write(),
+                 "-e", "app:long_requestb", check=False)
     assert "202e" in result.stderr.lower() and "\u202e" not in result.stderr
 
 
