@@ -3,7 +3,7 @@
 #define CLI_REPAIR_TRIAL_H
 
 #include "cli/repair/file.h"
-#include "cli/trace/verify.h"
+#include "cli/trace/babeltrace-verify.h"
 
 struct trial {
 	char *folder;

@@ -1,5 +1,7 @@
 libcli_a_SOURCES += \
 	cli/trace/babeltrace-relay.c \
+	cli/trace/babeltrace-shapes.c \
+	cli/trace/babeltrace-verify.c \
 	cli/trace/babeltrace.c \
 	cli/trace/catalog.c \
 	cli/trace/decoder.c \
@@ -19,5 +21,4 @@ libcli_a_SOURCES += \
 	cli/trace/state.c \
 	cli/trace/thread.c \
 	cli/trace/tsdl.c \
-	cli/trace/type-text.c \
-	cli/trace/verify.c
+	cli/trace/type-text.c

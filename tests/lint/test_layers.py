@@ -77,7 +77,7 @@ LAYERS = {
 
 # Installed headers, ours and others', that only some files may know.
 CONFINED = {
-    r"babeltrace2/.*": "cli/trace/babeltrace* cli/trace/verify.c",
+    r"babeltrace2/.*": "cli/trace/babeltrace*",
     r"lttng/ust-(abi|ctl|ctl-daemon|ctl-ring|sigbus)\.h": "liblttng-ust-ctl/abi*",
     r"lttng/ust-ctl-.*": "liblttng-ust-ctl/* cli/*",
 }

@@ -1,4 +1,4 @@
-#include "cli/trace/verify.h"
+#include "cli/trace/babeltrace-verify.h"
 
 #include <babeltrace2/babeltrace.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* Whether babeltrace2 would read a trace to its end. */
-#ifndef CLI_TRACE_VERIFY_H
-#define CLI_TRACE_VERIFY_H
+#ifndef CLI_TRACE_BABELTRACE_VERIFY_H
+#define CLI_TRACE_BABELTRACE_VERIFY_H
 
 #include <stdbool.h>
 #include <stdint.h>
