@@ -198,6 +198,8 @@ void probe_binary_close(struct probe_binary *binary)
 	elf_file_unmap(&binary->file);
 	probe_binary_close(binary->debug);
 	free(binary->functions);
+	for (struct probe_key *key = binary->keys; key && key->function; key++)
+		free(key->demangled);
 	free(binary->keys);
 	free(binary->sites);
 	free(binary);

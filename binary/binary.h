@@ -19,6 +19,7 @@ struct probe_function {
 struct probe_key {
 	uint64_t hash;
 	const struct probe_function *function;
+	char *demangled; /* or NULL */
 };
 
 struct probe_sdt_site {

@@ -114,21 +114,23 @@ static char *match_name(const struct probe_spec *spec, const char *symbol, bool 
 }
 
 /* The last word of a name, which all the ways to write it share. */
-static void find_leaf(const char *symbol, char leaf[NAME_SIZE])
+static void find_leaf(const char *name, char leaf[NAME_SIZE])
 {
-	char *demangled = probe_demangle(symbol), *plain = probe_plain_name(demangled ?: symbol);
+	char *plain = probe_plain_name(name);
 	const char *word = plain ? strrchr(plain, ':') ?: plain : "";
 
 	word += strspn(word, ":~");
 	snprintf(leaf, NAME_SIZE, "%.*s", (int)strspn(word, PROBE_WORD), word);
-	free(demangled);
 	free(plain);
 }
 
 /* A word that every matching symbol holds, so that few need demangling. It may be empty. */
 static void choose_clue(const char *pattern, char clue[NAME_SIZE])
 {
-	find_leaf(pattern, clue);
+	char *demangled = probe_demangle(pattern);
+
+	find_leaf(demangled ?: pattern, clue);
+	free(demangled);
 	if (pattern_has_wildcards(pattern) || strstr(pattern, "operator") ||
 	    strstr(pattern, "std::") || (!strncmp(pattern, "_Z", 2) && !strstr(pattern, clue)) ||
 	    (*clue == 'h' && strlen(clue) == RUST_HASH_LENGTH))
@@ -151,9 +153,11 @@ void probe_binary_index(struct probe_binary *binary)
 	if (!binary->keys)
 		return;
 	for (size_t i = 0; i < binary->function_count; i++) {
-		find_leaf(binary->functions[i].name, leaf);
-		binary->keys[i] =
-			(struct probe_key){table_hash_text(0, leaf), &binary->functions[i]};
+		const struct probe_function *function = &binary->functions[i];
+		char *demangled = probe_demangle(function->name);
+
+		find_leaf(demangled ?: function->name, leaf);
+		binary->keys[i] = (struct probe_key){table_hash_text(0, leaf), function, demangled};
 	}
 	qsort(binary->keys, binary->function_count, sizeof(*binary->keys), compare_keys);
 }
@@ -259,6 +263,15 @@ static bool find_functions(struct probe_matches *matches, const struct probe_spe
 		for (size_t i = first_key(binary, hash); i < count && binary->keys[i].hash == hash;
 		     i++)
 			is_whole &= consider(matches, spec, binary->keys[i].function);
+	} else if (binary->keys) {
+		/* A glob's first word is in each name that it matches, in one form or the other. */
+		const char *word = spec->name + strspn(spec->name, "*");
+
+		snprintf(clue, NAME_SIZE, "%.*s", (int)strspn(word, PROBE_WORD), word);
+		for (const struct probe_key *key = binary->keys; key->function; key++) {
+			if (strstr(key->function->name, clue) || strstr(key->demangled ?: "", clue))
+				is_whole &= consider(matches, spec, key->function);
+		}
 	} else {
 		for (size_t i = 0; i < count; i++) {
 			if (strstr(binary->functions[i].name, clue))

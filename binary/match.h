@@ -12,7 +12,7 @@ bool probe_matches_object(const struct probe_spec *spec, const char *path, const
 
 bool probe_binary_is_tracer(const struct probe_binary *binary);
 
-/* Makes searches for names without wildcards quick. It costs as much as one for a glob. */
+/* Makes searches quick. It costs as much as one for a glob does without it. */
 void probe_binary_index(struct probe_binary *binary);
 
 /* A function or an SDT site that a specification names. */

@@ -93,3 +93,10 @@ def test_under_a_session_daemon(sessiond, calls):
     sessiond.lttng("destroy")
     assert not result.stderr and not trace.read(folder, "probe:socket")
     assert [event["retval"] for event in trace.read(folder, "probe:descend_return")] == [*range(10)]
+
+
+def test_many_specifications_find_what_few_do():
+    globs = ["throws:*atch*", "libstdc++:std::ios_base::In*", "libstdc++:_ZNSt6localeC*"]
+    program = plain("throws.cpp")
+    few = probed(program, probes=globs).counts
+    assert few and probed(program, probes=globs * 6, output="many").counts == few
