@@ -69,16 +69,18 @@ def test_following_prints_what_view_does_later():
 
 def test_following_a_capped_trace_misses_nothing_in_silence():
     with (recording("fail=1 wait fill=20000 fail=2", "-o", "trace", "--max-size", "1M",
-                    "--blocking") as writer, started("view", "--follow", "trace") as follower):
-        read_until(follower.stdout.fileno(), b"code 1\n")
+                    "--blocking") as writer, started("view", "-f", "--json", "trace") as follower):
+        text = read_until(follower.stdout.fileno(), b"\n").decode()
         finish(writer)
-        lines = finish(follower)[0].splitlines()
-    assert "code 2" in lines[-1] and follower.returncode == 0
-    expected = 0
-    for line in lines[:-1]:
-        found = re.search(r"filler: n (\d+)", line)
-        assert "!! lost" in line or expected is None or int(found[1]) == expected
-        expected = found and int(found[1]) + 1
+        records = [json.loads(line) for line in (text + finish(follower)[0]).splitlines()]
+    assert records[-1]["fields"] == {"code": 2} and follower.returncode == 0
+    gaps = [(each["time_ns"], each["fields"]["until_ns"]) for each in records
+            if "until_ns" in each["fields"]]
+    last_n, last_ns = -1, records[0]["time_ns"]
+    for each in (each for each in records if each["event"] == "app:filler"):
+        assert each["fields"]["n"] == last_n + 1 or any(
+            begin <= each["time_ns"] and last_ns <= end for begin, end in gaps)
+        last_n, last_ns = each["fields"]["n"], each["time_ns"]
 
 
 def test_following_ends_when_the_recorder_is_killed():
