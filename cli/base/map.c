@@ -28,6 +28,14 @@ uint64_t map_hash(const void *bytes, size_t size)
 	return hash ^ hash >> 32;
 }
 
+/* The table goes by the low bits, which map_hash() does not draw from a key's last bytes. */
+static uint64_t bucket_hash(const void *key, size_t key_size)
+{
+	const uint64_t hash = map_hash(key, key_size);
+
+	return __builtin_bswap64((hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15));
+}
+
 static struct item *item_of(const void *record)
 {
 	return (struct item *)((const char *)record - offsetof(struct item, record));
@@ -40,7 +48,7 @@ const char *map_key(const struct map *map, const void *record)
 
 void *map_find(const struct map *map, const void *key, size_t key_size)
 {
-	uint64_t hash = map_hash(key, key_size);
+	uint64_t hash = bucket_hash(key, key_size);
 
 	TABLE_FOR_EACH (node, &map->table, hash) {
 		struct item *item = CONTAINER_OF(node, struct item, node);
@@ -59,7 +67,7 @@ void *map_add(struct map *map, const void *key, size_t key_size)
 
 	memcpy(item->record + map->record_size, key, key_size);
 	item->key_size = key_size;
-	must(table_add(&map->table, &item->node, map_hash(key, key_size)) ? NULL : item);
+	must(table_add(&map->table, &item->node, bucket_hash(key, key_size)) ? NULL : item);
 	if (map->table.bucket_count != capacity)
 		map->records = must(
 			reallocarray(map->records, map->table.bucket_count, sizeof(*map->records)));
