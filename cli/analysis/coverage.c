@@ -10,7 +10,7 @@ void coverage_add_loss(struct coverage *coverage, const struct record *loss)
 	struct stretch *last =
 		coverage->gap_count ? &coverage->gaps[coverage->gap_count - 1] : NULL;
 
-	if (!last || (loss->time_ns > last->to_ns && coverage->gap_count < MAX_GAPS))
+	if (!coverage->gap_count || (loss->time_ns > last->to_ns && coverage->gap_count < MAX_GAPS))
 		APPEND(coverage->gaps, coverage->gap_count,
 		       (struct stretch){loss->time_ns, loss->loss.end_ns});
 	else if (loss->loss.end_ns > last->to_ns)

@@ -8,8 +8,6 @@ uint64_t fingerprint_any(struct value value);
 
 static inline uint64_t fingerprint(struct value value)
 {
-	if (likely(value.shape->is_in_place && value.shape->size == sizeof(uint64_t)))
-		return read_unsigned((const unsigned char *)value.field, sizeof(uint64_t));
 	return shape_is_integer(value.shape) ? (uint64_t)value_integer(value)
 					     : fingerprint_any(value);
 }
