@@ -74,6 +74,15 @@ static bool ends_in_zeroed_page(const struct damaged_file *file, const struct pi
 	       !memcmp(file->bytes + page, zeros, MIN(PAGE, file->size - page));
 }
 
+/* Under a session daemon 0 is an event's ID, so these would decode as many events. */
+static bool ends_in_zeros(const struct damaged_file *file, const struct piece *packet)
+{
+	const size_t size = content_size(packet);
+
+	return size >= CTF_PACKET_HEADER_SIZE + SECTOR &&
+	       !memcmp(file->bytes + packet->off + size - SECTOR, zeros, SECTOR);
+}
+
 static struct pieces find_packets(const struct damaged_file *file)
 {
 	struct pieces packets = {0};
@@ -84,7 +93,8 @@ static struct pieces find_packets(const struct damaged_file *file)
 			off++;
 			continue;
 		}
-		packet.is_partial |= ends_in_zeroed_page(file, &packet);
+		packet.is_partial |=
+			ends_in_zeroed_page(file, &packet) || ends_in_zeros(file, &packet);
 		APPEND(packets.items, packets.count, packet);
 		/* Its size may be what is damaged. */
 		off += packet.is_partial ? CTF_PACKET_HEADER_SIZE : packet.size;
@@ -151,6 +161,16 @@ static void keep_start(struct salvage *salvage, struct piece packet)
 		APPEND(salvage->kept.items, salvage->kept.count, packet);
 }
 
+/* Readers accept events that lie past the end of a file's last packet, but zeros made those. */
+static bool are_sound(const struct salvage *salvage, const struct piece *packets, size_t count)
+{
+	const struct verdict verdict =
+		trial_of_stream(salvage->trial, salvage->file, packets, count);
+	const uint64_t end_time = packets[count - 1].header.end_time;
+
+	return verdict.opens && (!end_time || verdict.last_time <= end_time);
+}
+
 static void keep_sound(struct salvage *salvage, const struct piece *packets, size_t count)
 {
 	const struct piece *last = &packets[count - 1];
@@ -160,8 +180,7 @@ static void keep_sound(struct salvage *salvage, const struct piece *packets, siz
 		is_worth_a_try &= !packets[i].is_partial;
 	if (salvage->trial->has_failed)
 		return;
-	if (is_worth_a_try &&
-	    trial_of_stream(salvage->trial, salvage->file, packets, count).opens) {
+	if (is_worth_a_try && are_sound(salvage, packets, count)) {
 		for (size_t i = 0; i < count; i++)
 			APPEND(salvage->kept.items, salvage->kept.count, packets[i]);
 	} else if (count == 1) {
