@@ -170,7 +170,8 @@ bool verify_trace(const char *folder, struct verdict *verdict)
 		dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
 		guard_install();
 		guard_is_armed = true;
-		_exit(!headers_hold_endless_packet(folder) && decode(class, folder, shared));
+		_exit(!headers_show_torn_metadata(folder) && !headers_hold_endless_packet(folder) &&
+		      decode(class, folder, shared));
 	}
 	if (child < 0)
 		cli_message("cannot start a process to check the trace: %m");

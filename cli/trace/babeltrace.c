@@ -209,7 +209,7 @@ static char *group_of(const char *folder)
 	executor = must(bt_query_executor_create(
 		bt_component_class_source_as_component_class_const(ctf_source_class("fs")),
 		"babeltrace.support-info", parameters));
-	if (ask(executor, folder, &answer)) {
+	if (!headers_show_torn_metadata(folder) && ask(executor, folder, &answer)) {
 		if (bt_value_is_map(answer))
 			group = bt_value_map_borrow_entry_value_const(answer, "group");
 		name = must(strdup(group ? bt_value_string_get(group) : folder));
@@ -260,6 +260,8 @@ static char *add_source(struct graph *graph, const struct words *folders)
 	char *cause = NULL;
 
 	for (size_t i = 0; i < folders->count; i++) {
+		if (headers_show_torn_metadata(folders->items[i]))
+			return must(strdup("its metadata is cut short"));
 		if (headers_hold_endless_packet(folders->items[i]))
 			return must(strdup("a packet has a size of 0"));
 	}

@@ -3,8 +3,10 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/base/allocate.h"
 #include "common/ctf/format.h"
 
 /* The declarations of packets come well within this. */
@@ -54,6 +56,25 @@ static bool reaches_endless_packet(int folder_fd, const char *name)
 		is_endless = header.packet_bits < 8;
 	close(fd);
 	return is_endless;
+}
+
+bool headers_show_torn_metadata(const char *folder)
+{
+	char *path = format("%s/metadata", folder);
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct ctf_metadata_header header;
+	struct stat status;
+	bool is_torn = false;
+
+	free(path);
+	if (fd < 0)
+		return false;
+	for (off_t off = 0; !is_torn && pread(fd, &header, sizeof(header), off) == sizeof(header) &&
+			    header.magic == CTF_METADATA_MAGIC && !fstat(fd, &status);
+	     off += header.packet_bits / 8)
+		is_torn = header.packet_bits < 8 || header.content_bits / 8 > status.st_size - off;
+	close(fd);
+	return is_torn;
 }
 
 bool headers_hold_endless_packet(const char *path)

@@ -183,3 +183,12 @@ def test_zeros_at_the_end_of_a_daemons_packet_become_no_events(sessiond):
     zero(file, end - 1024, PAGE)
     assert recover().returncode == 0
     assert len(lines()) > 500 and len(set(lines()) - whole) <= 1
+
+
+def test_torn_metadata_of_a_daemon_holds_up_no_command(sessiond):
+    sessiond.start_session("rec:*", name="trace")
+    sessiond.run(subject(), "small=3")
+    sessiond.lttng("destroy")
+    os.truncate(next(Path("trace").rglob("metadata")), 891)
+    assert "cut short" in build.run(build.CLI, "stats", "trace", check=False).stderr
+    assert "nothing can be recovered" in recover().stderr
