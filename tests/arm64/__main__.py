@@ -20,8 +20,8 @@ from tests.support.build import BUILD, ROOT
 BOARD = Processor("cortex-a53", 24_000_000)
 SERVER = Processor("neoverse-n1", 1_000_000_000)
 CHECK = {
-    BOARD: ["tests/unit", *(f"tests/system/{name}" for name in (
-        "ring", "core", "record", "daemon", "read", "stored"))],
+    BOARD: [*(f"tests/system/{name}" for name in (
+        "ring", "core", "stored", "record", "daemon", "read")), "tests/unit"],
     SERVER: ["tests/system/core/test_fast_clock.py", "tests/system/core/test_counter.py",
              "tests/system/ring/test_ring_restarts.py"],
 }
@@ -43,7 +43,7 @@ def cross_build(root):
 def write_script(name, arguments):
     """The project has the same path inside, since the host compiles for it."""
     place = shlex.quote(str(ROOT))
-    tests = f'python3 -m pytest {shlex.join(arguments)}; echo "pytest ended with $?"'
+    tests = f'python3 -u -m pytest {shlex.join(arguments)}; echo "pytest ended with $?"'
     (BUILD / name).write_text(f"""
         mkdir -p {place} && mount --move /project {place} && cd {place}
         ({tests}) </dev/null 2>&1 | cat
@@ -64,6 +64,9 @@ def main(folder, command, *arguments):
     plan = {BOARD: list(arguments)} if command == "test" else {
         cpu: [*workers, *paths, *arguments] for cpu, paths in CHECK.items()}
     scripts = {cpu: write_script(f"boot-{idx}", plan[cpu]) for idx, cpu in enumerate(plan)}
+    # This leaves the tests compiled for Python, which would take minutes inside.
+    build.run(sys.executable, "-m", "pytest", "--collect-only", *CHECK[BOARD], check=False,
+              timeout=600)
     disk = ROOT.with_suffix(".img")
     make_disk(disk, ROOT, "2G")
     outcomes = []

@@ -10,6 +10,9 @@ from typing import NamedTuple
 
 TRIPLET = "aarch64-linux-gnu"
 CPU_COUNT = 3
+# With no random addresses, the emulator translates a library once, and not once for each process.
+KERNEL_OPTIONS = ("console=ttyAMA0 loglevel=1 panic=-1 norandmaps nokaslr mitigations=off "
+                  "init_on_alloc=0 apparmor=0 cryptomgr.notests")
 ENDING = re.compile(r"pytest ended with (\d+)")
 CLOSING_LINE = re.compile(r"(\d+) passed, (\d+) failed, (\d+) skipped")
 
@@ -50,8 +53,7 @@ def boot(system, project_disk, cpu, script):
         "-accel", "tcg,thread=multi", "-smp", str(CPU_COUNT), "-m", "4G", "-nodefaults",
         "-nic", "none", "-display", "none", "-serial", "stdio", "-no-reboot", "-snapshot",
         "-kernel", system.kernel, "-initrd", system.initramfs,
-        "-append", "console=ttyAMA0 loglevel=1 panic=-1 mitigations=off nokaslr init_on_alloc=0 "
-                   f"apparmor=0 cryptomgr.notests script={script} COUNTER_HZ={cpu.counter_hz}",
+        "-append", f"{KERNEL_OPTIONS} script={script} COUNTER_HZ={cpu.counter_hz}",
         "-drive", f"if=none,id=root,format=raw,file={system.disk}",
         "-drive", f"if=none,id=project,format=raw,file={project_disk}",
         "-device", "virtio-blk-pci,drive=root", "-device", "virtio-blk-pci,drive=project",

@@ -57,7 +57,7 @@ static inline void advance(pid_t child)
 
 	/* The kernel's clock code starts again at each tick, which may come sooner than we step. */
 	if (is_in_vdso(now.pc))
-		run_to(child, return_address(child, &now));
+		CHECK(run_to(child, return_address(child, &now)));
 	else if (is_exclusive_store(code))
 		store_for(child, now, code);
 	else if ((code & ~31U) == READ_COUNTER)

@@ -71,7 +71,8 @@ static inline void stop_for_parent(void)
 	syscall(SYS_kill, getpid(), SIGTRAP);
 }
 
-static inline void run_to(pid_t child, uint64_t address);
+/* False if the child stopped somewhere else. */
+static inline bool run_to(pid_t child, uint64_t address);
 
 /*
  * A processor's header defines:
@@ -89,7 +90,7 @@ static inline void run_to(pid_t child, uint64_t address);
 #include "tests/support/stepper-x86_64.h"
 #endif
 
-static inline void run_to(pid_t child, uint64_t address)
+static inline bool run_to(pid_t child, uint64_t address)
 {
 	const uint64_t code = peek(child, address);
 	registers now;
@@ -99,9 +100,11 @@ static inline void run_to(pid_t child, uint64_t address)
 	note_arrival();
 	poke(child, address, code);
 	now = get_registers(child);
-	CHECK(PC(now) - address <= 1);
+	if (PC(now) - address > 1)
+		return false;
 	PC(now) = address;
 	set_registers(child, now);
+	return true;
 }
 
 /* The kernel would restart a sequence at each step. No one else may write on the child's CPU. */

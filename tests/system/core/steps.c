@@ -10,6 +10,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "tests/bench/programs/bench-tp.h"
 #include "tests/support/stepper.h"
@@ -17,7 +18,7 @@
 #include <lttng/marker.h>
 #endif
 
-#define TRIES 200
+#define PATIENCE_S 30
 #define MAX_STEPS 2000
 #define SKIP 77
 
@@ -79,7 +80,7 @@ static struct cost measure(pid_t child, void (*emit)(void))
 	registers now;
 	uint64_t end;
 
-	run_to(child, (uintptr_t)emit);
+	CHECK(run_to(child, (uintptr_t)emit));
 	now = get_registers(child);
 	for (end = return_address(child, &now); PC(now) != end && cost.instructions < MAX_STEPS;
 	     now = step(child)) {
@@ -107,7 +108,8 @@ int main(int argc, char **argv)
 	child = fork();
 	if (!child)
 		be_stepped(kind->emit);
-	for (int i = 0; i < TRIES && least.instructions > strtol(argv[2], NULL, 10); i++) {
+	for (const time_t start = time(NULL);
+	     time(NULL) - start < PATIENCE_S && least.instructions > strtol(argv[2], NULL, 10);) {
 		struct cost cost;
 		int status;
 

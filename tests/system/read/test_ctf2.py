@@ -31,6 +31,7 @@ def write_trace(fields, data, contexts=None):
     return path
 
 
+@pytest.mark.unemulated
 @needs_ctf_2
 @pytest.mark.parametrize("fields, data, expected", [
     ({"a": {"type": "fixed-length-bit-array", **BYTE}}, [0xf0], [{"a": 0xf0}]),
@@ -45,6 +46,7 @@ def test_each_new_type_of_field_has_its_value(fields, data, expected):
     assert [event["fields"] for event in view_json(write_trace(fields, data))] == expected
 
 
+@pytest.mark.unemulated
 @needs_ctf_2
 def test_a_filter_finds_an_application_context():
     folder = write_trace({"a": NUMBER}, [1, 10, 2, 20], {"$app.p:n": NUMBER})
@@ -52,6 +54,7 @@ def test_a_filter_finds_an_application_context():
     assert event["fields"] == {"a": 20}
 
 
+@pytest.mark.unemulated
 @pytest.mark.skipif(READS_CTF_2, reason="needs Babeltrace 2.0")
 @pytest.mark.parametrize("command", ["view", "stats"])
 def test_an_older_build_says_what_it_lacks(command):

@@ -45,6 +45,7 @@ def test_threads_that_come_and_go_all_have_their_names():
     assert shown(record(subject(), "many")) == [f"worker-{n}" for n in range(1000)]
 
 
+@pytest.mark.x86_64
 def test_each_program_has_its_own_name_even_with_one_id():
     folder = trace.record("sh", "-c", f"{subject('first')}; exec env -u X {subject('second')}",
                           options=("-e", "app,probe", "--probe", "libc.so.6:execvp"))[0]

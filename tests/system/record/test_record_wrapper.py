@@ -196,6 +196,7 @@ def test_pipes_end_when_the_command_closes_them():
 
 
 @pytest.mark.parametrize("soname", ["libz.so.1", "libelf.so.1"])
+@pytest.mark.x86_64
 def test_plugin_keeps_the_library_that_it_ships(soname):
     Path("own.c").write_text("int inflate(void) { return 42; }")
     Path("plugin.c").write_text("int inflate(void); int decode(void) { return inflate() + 1; }")

@@ -14,7 +14,8 @@
 
 #include "tests/support/stepper.h"
 
-#define MAX_MISSES 500
+#define MAX_ROUNDS 2000
+#define MAX_SEQUENCE_SIZE 512
 #define SKIP 77
 
 static volatile struct {
@@ -77,19 +78,49 @@ static bool is_inside(const struct rseq_cs *sequence, uint64_t pc)
 	return pc - sequence->start_ip < sequence->post_commit_offset;
 }
 
-/* Returns where the child is after so many steps, or where it left the sequence before that. */
-static uint64_t enter(pid_t child, const struct rseq_cs *first, const struct rseq_cs *sequence,
-		      int steps)
+/* False if the event went another way: its packet was full, or it came too late. */
+static bool enter(pid_t child, const struct rseq_cs *first, const struct rseq_cs *sequence,
+		  uint64_t pc)
 {
-	uint64_t pc = sequence->start_ip;
-
 	/* The stop itself restarts the inline sequence, which leads to the planned one. */
-	if (sequence != first)
-		run_to(child, first->start_ip);
-	run_to(child, pc);
-	while (steps-- && is_inside(sequence, pc))
-		pc = PC(step(child));
-	return pc;
+	return (sequence == first || run_to(child, first->start_ip)) && run_to(child, pc);
+}
+
+static void restart(pid_t child, const struct rseq_cs *sequence)
+{
+	poke(child, (uintptr_t)&rseq_area()->rseq_cs, (uintptr_t)sequence);
+	resume(child, PTRACE_CONT, SIGUSR1);
+	CHECK(shared->interrupted_pc == sequence->abort_ip);
+}
+
+/* Each round goes to where the last one was restarted, and steps on to a new instruction. */
+static int restart_everywhere(pid_t child, const struct rseq_cs *first,
+			      const struct rseq_cs *sequence)
+{
+	bool is_done[MAX_SEQUENCE_SIZE] = {false};
+	uint64_t last = sequence->start_ip;
+	int count = 0;
+
+	CHECK(sequence->post_commit_offset <= MAX_SEQUENCE_SIZE);
+	for (int round = 0;; round++) {
+		uint64_t pc = last;
+
+		CHECK(round < MAX_ROUNDS);
+		if (!enter(child, first, sequence, pc))
+			continue;
+		while (is_inside(sequence, pc) && is_done[pc - sequence->start_ip])
+			pc = PC(step(child));
+		if (is_inside(sequence, pc)) {
+			restart(child, sequence);
+			is_done[pc - sequence->start_ip] = true;
+			last = pc;
+			count++;
+			continue;
+		}
+		resume(child, PTRACE_CONT, 0);
+		if (pc == sequence->start_ip + sequence->post_commit_offset)
+			return count;
+	}
 }
 
 static pid_t start_child(void)
@@ -109,7 +140,7 @@ static pid_t start_child(void)
 int main(int argc, char **argv)
 {
 	const struct rseq_cs *first, *sequence;
-	int restarts = 0, misses = 0, status;
+	int restarts, status;
 	cpu_set_t here;
 	pid_t child;
 
@@ -128,20 +159,7 @@ int main(int argc, char **argv)
 	if (waitpid(child, &status, 0) != child || !WIFSTOPPED(status))
 		return SKIP;
 	CHECK(!ptrace(PTRACE_SETOPTIONS, child, 0, PTRACE_O_EXITKILL));
-	for (uint64_t pc = 0; pc != sequence->start_ip + sequence->post_commit_offset;) {
-		pc = enter(child, first, sequence, restarts);
-		if (!is_inside(sequence, pc)) {
-			/* Unless this is the commit: the packet was full, or the steps took too
-			 * long. */
-			CHECK(misses++ < MAX_MISSES);
-			resume(child, PTRACE_CONT, 0);
-			continue;
-		}
-		poke(child, (uintptr_t)&rseq_area()->rseq_cs, (uintptr_t)sequence);
-		resume(child, PTRACE_CONT, SIGUSR1);
-		CHECK(shared->interrupted_pc == sequence->abort_ip);
-		restarts++;
-	}
+	restarts = restart_everywhere(child, first, sequence);
 	kill(child, SIGKILL);
 	printf("%d %d\n", shared->event_count, restarts);
 	return 0;

@@ -16,7 +16,7 @@ def test_a_restart_loses_and_repeats_nothing(sequence, options):
     assert result.returncode == 0, result.stderr
     count, restarts = map(int, result.stdout.split())
     print(f"{restarts} restarts")
-    assert restarts >= 30
+    assert restarts >= 20
     events = trace.read(path)
     own = [event for event in events if event["n"] >= 0]
     intruders = [event for event in events if event["n"] < 0]

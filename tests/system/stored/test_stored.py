@@ -31,6 +31,18 @@ def test_a_trace_of_version_1():
     assert cli("view", HERE / "trace-1").stderr == ""
 
 
+def test_a_trace_from_aarch64_in_ticks_of_24_mhz():
+    assert_reads_as_then(HERE / "trace-aarch64", "trace-aarch64")
+    assert cli("view", HERE / "trace-aarch64").stderr == ""
+
+
+@pytest.mark.parametrize("name", ["trace-1", "trace-aarch64"])
+def test_this_processor_records_the_same_fields_as_x86_64_and_aarch64(name):
+    path, _ = trace.record(build.program("tests/system/filter/shapes.c"))
+    assert [event["fields"] for event in view_json(path)] == [
+        event["fields"] for event in view_json(HERE / name, "-e", "shapes")]
+
+
 def test_crash_buffers_of_version_1():
     build.run("tar", "-xf", HERE / "crash-1.tar.gz")
     build.run("lttng-crash", "--extract", "recovered", "crash-1")
