@@ -96,8 +96,8 @@ static ALWAYS_INLINE void rcu_enter(struct rcu_reader *reader)
 	if (likely(!rcu_is_inside(reader)))
 		ctr = __atomic_load_n(&lttng_ust_urcu_gp.ctr, __ATOMIC_RELAXED);
 	else
-		ctr = __atomic_load_n(&reader->ctr, __ATOMIC_RELAXED) + 1;
-	__atomic_store_n(&reader->ctr, ctr, __ATOMIC_RELAXED);
+		ctr = ONCE(reader->ctr) + 1;
+	ONCE(reader->ctr) = ctr;
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 

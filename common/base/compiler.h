@@ -11,6 +11,8 @@
 #define likely(x) __builtin_expect(!!(x), 1)
 #define unlikely(x) __builtin_expect(!!(x), 0)
 #define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+/* A relaxed access to a word. GCC spends an instruction on the address of an atomic one on Arm. */
+#define ONCE(word) (*(volatile __typeof__(word) *)&(word))
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
 /* `step` is a power of two. */

@@ -56,10 +56,10 @@ struct ring_fast {
 	uint64_t data_off;
 	uint64_t gap_limit; /* the short header holds a shorter time since the event before */
 	uint64_t id_bits;   /* the header is time * time_scale | id_bits */
-	uint64_t prefix_size;
 	uint64_t word_step; /* `step`, and the size of a body that is one word */
 	uint64_t step;      /* what the header and the prefix add to the tail, and the parity */
 	uint64_t last_word_off;
+	uint64_t prefix_size;
 	uint64_t time_scale;
 	uint64_t header_size;
 	uint64_t prefix_off;

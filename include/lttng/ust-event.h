@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__)
+#if defined(__GNUC__) && !defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define LTTNG_UST_API __attribute__((__visibility__("default"), __noplt__))
 #else
 #define LTTNG_UST_API __attribute__((__visibility__("default")))

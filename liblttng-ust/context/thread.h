@@ -74,8 +74,7 @@ void thread_refresh(void);
 
 static ALWAYS_INLINE bool thread_is_fast(void)
 {
-	return this_thread.fast_generation ==
-	       __atomic_load_n(&process_generation.value, __ATOMIC_RELAXED);
+	return this_thread.fast_generation == ONCE(process_generation.value);
 }
 
 static inline void thread_ensure(void)

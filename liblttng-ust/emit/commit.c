@@ -231,11 +231,13 @@ HOT void lttng_ust_commit_word(const struct lttng_ust_event *event, uint64_t wor
 	const struct shortcut *shortcut;
 
 	if (unlikely(!thread_is_fast())) {
+		/* Or GCC copies these aside for Arm before the test, and back after it. */
+		__asm__("" : "+r"(event), "+r"(word), "+r"(caller));
 		commit_word_slow(event, word, caller);
 		return;
 	}
 	rcu_enter(reader_of(thread));
 	/* ORDER(route), acquire half. An event that was ever enabled has a route. */
 	shortcut = &__atomic_load_n(&event->route, __ATOMIC_ACQUIRE)->shortcut;
-	shortcut->run_word(shortcut, word, caller, thread);
+	PROCESSOR_JUMP_TARGET(shortcut->run_word)(shortcut, word, caller, thread);
 }

@@ -20,6 +20,13 @@
 #define PROCESSOR_COUNTER_TITLE "Generic Timer"
 #define PROCESSOR_COUNTER_FINGERPRINT 3
 
+#define PROCESSOR_JUMP_TARGET(function) \
+	({ \
+		register __typeof__(*(function)) *target __asm__("x16") = (function); \
+		__asm__("" : "+r"(target)); \
+		target; \
+	})
+
 static ALWAYS_INLINE uint64_t processor_counter(void)
 {
 	uint64_t ticks;

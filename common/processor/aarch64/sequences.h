@@ -21,11 +21,12 @@
 	_Static_assert(offsetof(struct type, second) == offsetof(struct type, first) + 8, \
 		       #second " follows " #first)
 
+_Static_assert(RING_PARITY >> 60 == sizeof(uint64_t), "the parity is the offset of a note");
 RING_ASSERT_PAIR(ring_control, head, tail);
 RING_ASSERT_PAIR(ring_fast, controls, ring_count);
 RING_ASSERT_PAIR(ring_fast, packet_mask, lane_mask);
 RING_ASSERT_PAIR(ring_fast, data_off, gap_limit);
-RING_ASSERT_PAIR(ring_fast, id_bits, prefix_size);
+RING_ASSERT_PAIR(ring_fast, id_bits, word_step);
 RING_ASSERT_PAIR(ring_fast, time_scale, header_size);
 RING_ASSERT_PAIR(ring_append, word, expected);
 RING_ASSERT_PAIR(ring_append, next, copy);
@@ -48,8 +49,8 @@ RING_ASSERT_PAIR(ring_append, to, from);
 	"1:	ldr w9, [%[rseq], 4]\n\t"
 
 /*
- * Checks that the event fits. Leaves the ring's control block in x10, the tail in x12, the event's
- * address in x14, and the gap limit in x15.
+ * Checks that the event may go, and fills in the spare note. Leaves the ring's control block in
+ * x10, the tail in x12, the event's address in x14, the ID's bits in x11, and `word_step` in x13.
  */
 #define RING_SEQUENCE_PLACE(add_size) \
 	"ldp x10, x11, [%[fast], %[controls]]\n\t" \
@@ -57,76 +58,66 @@ RING_ASSERT_PAIR(ring_append, to, from);
 	"b.hs %l[aborted]\n\t" \
 	"ldr x10, [x10, x9, lsl 3]\n\t" \
 	"ldp x11, x12, [x10, %[head]]\n\t" \
-	"ldp x13, x14, [%[fast], %[packet_mask]]\n\t" \
-	\
-	/* One test: the event ends in the head's packet, which is lent, and nothing is frozen. */ \
 	"add x9, x12, %[slack]\n\t" \
 	add_size \
 	"eor x9, x9, x11\n\t" \
-	"tst x9, x13\n\t" \
-	"b.ne %l[aborted]\n\t" \
 	\
-	"ldp x13, x15, [%[fast], %[data_off]]\n\t" \
-	"and x14, x14, x12\n\t" \
-	"add x13, x13, x10\n\t" \
-	"add x14, x14, x13\n\t" \
-	/* Takes the next page's TLB miss early, and the lines that the reader last held. */ \
-	"prfm pstl1keep, [x14, 512]\n\t"
-
-/* Checks the time, and fills in the spare note. The parity is 1 where it selects the first. */
-#define RING_SEQUENCE_NOTE \
-	"lsr x13, x12, 63\n\t" \
-	"sub x11, x10, x13, lsl 3\n\t" \
-	"add x13, x10, x13, lsl 3\n\t" \
-	"ldr x16, [x11, %[notes] + 8]\n\t" \
-	"ldr x17, [x11, %[notes] + 24]\n\t" \
+	/* A tail's top four bits are 8 or 0, by the parity: the offset of the spare note. */ \
+	"add x13, x10, x12, lsr 60\n\t" \
+	"eor x11, x13, 8\n\t" \
+	"ldr x16, [x11, %[notes]]\n\t" \
+	"ldr x17, [x11, %[notes] + 16]\n\t" \
 	"sub x16, %[time], x16\n\t" \
-	"cmp x16, x15\n\t" \
+	\
+	/* The event ends in the head's packet, which is lent; nothing is frozen; the gap is short. */ \
+	"ldp x11, x14, [%[fast], %[packet_mask]]\n\t" \
+	"tst x9, x11\n\t" \
+	"ldp x11, x15, [%[fast], %[data_off]]\n\t" \
+	"ccmp x16, x15, 2, eq\n\t" \
 	"b.hs %l[aborted]\n\t" \
+	\
 	"add x17, x17, 1\n\t" \
 	"str %[time], [x13, %[notes]]\n\t" \
-	"str x17, [x13, %[notes] + 16]\n\t"
+	"str x17, [x13, %[notes] + 16]\n\t" \
+	"and x14, x14, x12\n\t" \
+	"add x11, x11, x10\n\t" \
+	"add x14, x14, x11\n\t" \
+	/* Takes the next page's TLB miss early, and the lines that the reader last held. */ \
+	"prfm pstl1keep, [x14, 512]\n\t" \
+	"ldp x11, x13, [%[fast], %[id_bits]]\n\t"
 
-/* These two write the header and the prefix. The body then goes at `body_off` from x14. */
+/* Writes the header and the prefix, and leaves the address that follows them in x14. */
 #define RING_SEQUENCE_ANY_PREFIX \
-	"ldp x11, x15, [%[fast], %[id_bits]]\n\t" \
 	"ldp x16, x17, [%[fast], %[time_scale]]\n\t" \
-	"ldr x13, [%[fast], %[prefix_off]]\n\t" \
+	"ldr x15, [%[fast], %[prefix_off]]\n\t" \
 	"mul x9, %[time], x16\n\t" \
 	"orr x9, x9, x11\n\t" \
 	"str x9, [x14]\n\t" \
 	"add x14, x14, x17\n\t" \
-	"add x13, x13, %[base]\n\t" \
-	"ldp x9, x11, [x13]\n\t" \
-	"ldp x16, x17, [x13, 16]\n\t" \
-	"ldrb w13, [x13, 32]\n\t" \
+	"add x15, x15, %[base]\n\t" \
+	"ldp x9, x11, [x15]\n\t" \
+	"ldp x16, x17, [x15, 16]\n\t" \
+	"ldrb w15, [x15, 32]\n\t" \
 	"stp x9, x11, [x14]\n\t" \
 	"stp x16, x17, [x14, 16]\n\t" \
-	"strb w13, [x14, 32]\n\t" \
+	"strb w15, [x14, 32]\n\t" \
+	"ldr x15, [%[fast], %[prefix_size]]\n\t" \
 	"add x14, x14, x15\n\t"
 
 _Static_assert(RING_MAX_PREFIX_SIZE == 33, "the copy above has this size");
 
-#define RING_SEQUENCE_USUAL_PREFIX \
-	"ldr x11, [%[fast], %[id_bits]]\n\t" \
-	"ldr x15, %[prefix]\n\t" \
+/* Writes only the header, so that one instruction can write the prefix and a word. */
+#define RING_SEQUENCE_USUAL_HEADER \
 	"orr x9, x11, %[time], lsl %[time_shift]\n\t" \
-	"str x9, [x14]\n\t" \
-	"stur x15, [x14, %[body_off] - 8]\n\t"
+	"str x9, [x14], %[header_size]\n\t"
 
-/* These write the body, and leave what the event adds to the tail in x13. */
-#define RING_SEQUENCE_WORD \
-	"ldr x13, [%[fast], %[word_step]]\n\t" \
-	"stur %[word], [x14, %[body_off]]\n\t"
+/* The first word of a pair lies at x14. */
+#define RING_SEQUENCE_LAST_WORD \
+	"ldr x15, [%[fast], %[last_word_off]]\n\t" \
+	"str %[word], [x14, x15]\n\t"
 
-#define RING_SEQUENCE_PAIR \
-	"ldr x13, [%[fast], %[last_word_off]]\n\t" \
-	"stur %[first], [x14, %[body_off]]\n\t" \
-	"add x14, x14, x13\n\t" \
-	RING_SEQUENCE_WORD
-
+/* Writes the body, and leaves what the event adds to the tail in x13. */
 #define RING_SEQUENCE_BYTES \
-	"add x14, x14, %[body_off]\n\t" \
 	"add x15, x14, %[size]\n\t" \
 	"mov x13, %[body]\n" \
 	"5:	ldp x16, x17, [x13, 16]\n\t" \
@@ -164,7 +155,7 @@ _Static_assert(RING_MAX_PREFIX_SIZE == 33, "the copy above has this size");
 #define RING_APPEND_OFFSET(member) [member] "i"(offsetof(struct ring_append, member))
 
 #define RING_SEQUENCE(add_size, text, ...) \
-	__asm__ goto(RING_SEQUENCE_BEGIN RING_SEQUENCE_PLACE(add_size) RING_SEQUENCE_NOTE text \
+	__asm__ goto(RING_SEQUENCE_BEGIN RING_SEQUENCE_PLACE(add_size) text \
 		     "add x13, x13, x12\n\t" \
 		     "add x10, x10, %[head] + 8\n\t" \
 		     RING_SEQUENCE_SWAP("aborted") \
@@ -180,30 +171,31 @@ _Static_assert(RING_MAX_PREFIX_SIZE == 33, "the copy above has this size");
 /* A macro for each prefix, since the instructions need their numbers even without optimisation. */
 #define RING_WITH_ANY_PREFIX(add_size, body_text, ...) \
 	RING_SEQUENCE(add_size, RING_SEQUENCE_ANY_PREFIX body_text, [base] "r"(base), \
-		      [body_off] "i"(0), RING_FAST_OFFSET(time_scale), RING_FAST_OFFSET(prefix_off), \
-		      __VA_ARGS__)
+		      RING_FAST_OFFSET(time_scale), RING_FAST_OFFSET(prefix_off), \
+		      RING_FAST_OFFSET(prefix_size), __VA_ARGS__)
 
-#define RING_WITH_USUAL_PREFIX(bytes, time_bits, add_size, body_text, ...) \
-	RING_SEQUENCE(add_size, RING_SEQUENCE_USUAL_PREFIX body_text, \
-		      [prefix] "m"(*(const uint64_t *)base), [body_off] "i"((bytes) + 8), \
+#define RING_WITH_USUAL_PREFIX(bytes, time_bits, add_size, text, ...) \
+	RING_SEQUENCE(add_size, RING_SEQUENCE_USUAL_HEADER text, \
+		      [prefix] "r"(*(const uint64_t *)base), [header_size] "i"(bytes), \
 		      [time_shift] "i"(8 * (bytes) - (time_bits)), __VA_ARGS__)
 
-#define RING_IN_MANNER(...) \
+#define RING_IN_MANNER(add_size, usual_text, body_text, ...) \
 	do { \
 		if (manner == RING_MANNER_USUAL_COMPACT) \
-			RING_WITH_USUAL_PREFIX(CTF_COMPACT_SIZE, CTF_COMPACT_TIME_BITS, __VA_ARGS__); \
+			RING_WITH_USUAL_PREFIX(CTF_COMPACT_SIZE, CTF_COMPACT_TIME_BITS, add_size, \
+					       usual_text, __VA_ARGS__); \
 		else if (manner == RING_MANNER_USUAL_LARGE) \
-			RING_WITH_USUAL_PREFIX(CTF_LARGE_SIZE, 32, __VA_ARGS__); \
+			RING_WITH_USUAL_PREFIX(CTF_LARGE_SIZE, 32, add_size, usual_text, __VA_ARGS__); \
 		else \
-			RING_WITH_ANY_PREFIX(__VA_ARGS__); \
+			RING_WITH_ANY_PREFIX(add_size, body_text, __VA_ARGS__); \
 	} while (0)
 
 static ALWAYS_INLINE bool ring_sequence_bytes(enum ring_manner manner, const struct ring_fast *fast,
 					      struct rseq *rseq, uint64_t time, const void *base,
 					      const unsigned char *body, size_t size)
 {
-	RING_IN_MANNER("add x9, x9, %[size]\n\t", RING_SEQUENCE_BYTES, [body] "r"(body),
-		       [size] "r"(size), RING_FAST_OFFSET(step));
+	RING_IN_MANNER("add x9, x9, %[size]\n\t", "str %[prefix], [x14], 8\n\t" RING_SEQUENCE_BYTES,
+		       RING_SEQUENCE_BYTES, [body] "r"(body), [size] "r"(size), RING_FAST_OFFSET(step));
 	return true;
 aborted:
 	return false;
@@ -213,7 +205,8 @@ static ALWAYS_INLINE bool ring_sequence_word(enum ring_manner manner, const stru
 					     struct rseq *rseq, uint64_t time, const void *base,
 					     uint64_t word)
 {
-	RING_IN_MANNER("", RING_SEQUENCE_WORD, [word] "r"(word), RING_FAST_OFFSET(word_step));
+	RING_IN_MANNER("", "stp %[prefix], %[word], [x14]\n\t", "str %[word], [x14]\n\t",
+		       [word] "r"(word));
 	return true;
 aborted:
 	return false;
@@ -223,8 +216,9 @@ static ALWAYS_INLINE bool ring_sequence_pair(enum ring_manner manner, const stru
 					     struct rseq *rseq, uint64_t time, const void *base,
 					     uint64_t first, uint64_t word)
 {
-	RING_IN_MANNER("", RING_SEQUENCE_PAIR, [first] "r"(first), [word] "r"(word),
-		       RING_FAST_OFFSET(last_word_off), RING_FAST_OFFSET(word_step));
+	RING_IN_MANNER("", "stp %[prefix], %[first], [x14]\n\t" "add x14, x14, 8\n\t" RING_SEQUENCE_LAST_WORD,
+		       "str %[first], [x14]\n\t" RING_SEQUENCE_LAST_WORD, [first] "r"(first),
+		       [word] "r"(word), RING_FAST_OFFSET(last_word_off));
 	return true;
 aborted:
 	return false;

@@ -42,6 +42,9 @@ static inline uint64_t processor_counter_hz(void)
 	return 0;
 }
 
+/* A function to end with, loaded straight into the register that the jump needs. */
+#define PROCESSOR_JUMP_TARGET(function) (function)
+
 /* For the body of a loop that waits. */
 static ALWAYS_INLINE void processor_relax(void)
 {

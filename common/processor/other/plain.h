@@ -13,13 +13,13 @@
 /* These two are for a word that only the calling thread writes. */
 static ALWAYS_INLINE bool processor_has_low_half(const unsigned long *word)
 {
-	return (uint32_t)__atomic_load_n(word, __ATOMIC_RELAXED);
+	return (uint32_t)ONCE(*word);
 }
 
 static ALWAYS_INLINE void processor_decrement(unsigned long *word)
 {
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	__atomic_store_n(word, __atomic_load_n(word, __ATOMIC_RELAXED) - 1, __ATOMIC_RELAXED);
+	ONCE(*word)--;
 }
 
 #endif

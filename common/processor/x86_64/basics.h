@@ -17,6 +17,8 @@
 #define PROCESSOR_COUNTER_TITLE "Time Stamp Counter"
 #define PROCESSOR_COUNTER_FINGERPRINT 2
 
+#define PROCESSOR_JUMP_TARGET(function) (function)
+
 #define PROCESSOR_HAS_PMC 1
 #define processor_pmc(idx) __builtin_ia32_rdpmc((int)(idx))
 
