@@ -36,16 +36,16 @@ static inline void store_for(pid_t child, registers now, uint32_t code)
 }
 
 /* Steps take so long under emulation that the next event would need a longer header. */
-static uint64_t arrival_ticks;
+static volatile uint64_t stop_ticks;
 
-static inline void note_arrival(void)
+static inline void note_stop(void)
 {
-	__asm__ volatile("mrs %0, cntvct_el0" : "=r"(arrival_ticks));
+	__asm__ volatile("mrs %0, cntvct_el0" : "=r"(stop_ticks));
 }
 
 static inline void read_counter_for(pid_t child, registers now, uint32_t code)
 {
-	now.regs[code & 31] = arrival_ticks;
+	now.regs[code & 31] = peek(child, (uintptr_t)&stop_ticks);
 	now.pc += sizeof(code);
 	set_registers(child, now);
 }

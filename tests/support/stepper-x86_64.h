@@ -16,7 +16,7 @@ static inline uint64_t return_address(pid_t child, const registers *entry)
 /* On a busy machine, steps take so long that the next event would need a longer header. */
 static uint64_t arrival_ticks;
 
-static inline void note_arrival(void)
+static inline void note_stop(void)
 {
 	arrival_ticks = __builtin_ia32_rdtsc();
 }

@@ -65,12 +65,6 @@ static inline void resume(pid_t child, enum __ptrace_request request, long signa
 	CHECK(waitpid(child, &status, 0) == child && WIFSTOPPED(status));
 }
 
-/* In the child. */
-static inline void stop_for_parent(void)
-{
-	syscall(SYS_kill, getpid(), SIGTRAP);
-}
-
 /* False if the child stopped somewhere else. */
 static inline bool run_to(pid_t child, uint64_t address);
 
@@ -80,7 +74,7 @@ static inline bool run_to(pid_t child, uint64_t address);
  *   PC(registers), CONTEXT_PC(ucontext)   the next instruction
  *   BREAKPOINT, BREAKPOINT_MASK           one that traps, in the low bits of a word
  *   return_address(child, registers)      at a function's first instruction
- *   note_arrival()                        called when the child has run to a breakpoint
+ *   note_stop()                           called in the child, before it stops itself
  *   advance(child)                        executes one instruction, or more inside the vDSO
  *   stalls(child, address)                whether one is atomic, fences or calls the kernel
  */
@@ -97,7 +91,6 @@ static inline bool run_to(pid_t child, uint64_t address)
 
 	poke(child, address, (code & ~BREAKPOINT_MASK) | BREAKPOINT);
 	resume(child, PTRACE_CONT, 0);
-	note_arrival();
 	poke(child, address, code);
 	now = get_registers(child);
 	if (PC(now) - address > 1)
@@ -105,6 +98,13 @@ static inline bool run_to(pid_t child, uint64_t address)
 	PC(now) = address;
 	set_registers(child, now);
 	return true;
+}
+
+/* In the child. */
+static inline void stop_for_parent(void)
+{
+	note_stop();
+	syscall(SYS_kill, getpid(), SIGTRAP);
 }
 
 /* The kernel would restart a sequence at each step. No one else may write on the child's CPU. */

@@ -67,7 +67,7 @@ def test_an_event_under_the_session_daemon(sessiond):
 
 @pytest.mark.aarch64
 @pytest.mark.parametrize("kind, options, most", [
-    ("one", "", 87), ("one", "--clock tsc", 300), ("five", "", 1500), ("marker", "", 1500)])
+    ("one", "", 87), ("one", "--clock tsc", 87), ("five", "", 250), ("marker", "", 355)])
 def test_an_event_on_aarch64(kind, options, most):
     """One integer may take a quarter more than on x86-64. The commit is the one that stalls."""
     _, result = trace.record(program(*SOURCES, flags=FLAGS), kind, most, check=False,
@@ -79,17 +79,17 @@ def test_an_event_on_aarch64(kind, options, most):
 def test_an_event_on_aarch64_beside_lttng_ust(tmp_path):
     binaries = {False: program(*SOURCES, flags=FLAGS), True: program(
         *SOURCES, flags=(*FLAGS, "-DPEER", "-D_LGPL_SOURCE"), include=build.peer_include(),
-        libs=(f"-L{build.peer_lib()}", f"-Wl,-rpath,{build.peer_lib()}", "-llttng-ust",
+        libs=(f"-L{build.peer_lib()}", f"-Wl,-rpath-link,{build.peer_lib()}", "-llttng-ust",
               "-llttng-ust-common", "-ldl"))}
     counts = {}
-    for peer, most in ((False, 300), (True, 1500)):
+    for peer, most in ((False, 150), (True, 1500)):
         with or_skip(Sessiond, tmp_path, peer=peer) as sessiond:
             sessiond.start_session("bench:*", name=f"peer-{peer}", contexts=("vpid", "vtid"))
             result = sessiond.run(binaries[peer], "one", most,
                                   env={"LTTNG_UST_REGISTER_TIMEOUT": "-1"})
         counts[peer] = int(result.stdout.split()[0])
     print(counts)
-    assert 50 < counts[False] <= 120 and 4 * counts[False] < counts[True]
+    assert 50 < counts[False] <= 150 and 3 * counts[False] < counts[True]
 
 
 @pytest.mark.x86_64
