@@ -55,7 +55,8 @@ def until(condition, what="a condition", timeout=60):
 
 
 def _is_fresh(output, sources):
-    headers = [*INCLUDE.rglob("*.h"), *(h for s in sources for h in s.parent.glob("*.h"))]
+    headers = [*INCLUDE.rglob("*.h"), *ROOT.glob("tests/support/*.h"),
+               *(h for s in sources for h in s.parent.glob("*.h"))]
     return output.exists() and all(
         path.stat().st_mtime < output.stat().st_mtime for path in [*sources, *headers])
 

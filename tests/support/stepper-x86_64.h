@@ -14,11 +14,11 @@ static inline uint64_t return_address(pid_t child, const registers *entry)
 }
 
 /* On a busy machine, steps take so long that the next event would need a longer header. */
-static uint64_t arrival_ticks;
+static volatile uint64_t stop_ticks;
 
 static inline void note_stop(void)
 {
-	arrival_ticks = __builtin_ia32_rdtsc();
+	stop_ticks = __builtin_ia32_rdtsc();
 }
 
 static inline void advance(pid_t child)
@@ -28,8 +28,8 @@ static inline void advance(pid_t child)
 	if (is_in_vdso(now.rip)) {
 		run_to(child, return_address(child, &now));
 	} else if ((uint16_t)peek(child, now.rip) == READ_COUNTER) {
-		now.rax = (uint32_t)arrival_ticks;
-		now.rdx = arrival_ticks >> 32;
+		now.rax = (uint32_t)peek(child, (uintptr_t)&stop_ticks);
+		now.rdx = peek(child, (uintptr_t)&stop_ticks) >> 32;
 		now.rip += sizeof(uint16_t);
 		set_registers(child, now);
 	} else {
