@@ -15,12 +15,14 @@ struct lane *lane_add(struct pairing *pairing, const struct thread *thread)
 
 void lane_unnest(struct pairing *pairing, struct span *span)
 {
-	struct span *heir = lane_span_at(span->lane, span->in_stack.prev);
+	struct cds_list_head *outer = span->in_stack.prev;
+	struct span *heir;
 
+	lane_pop(span);
+	heir = lane_span_at(span->lane, outer);
 	if (heir)
 		heir->children_ns += span->children_ns;
 	span->children_ns = 0;
-	lane_pop(span);
 	if (pairing->handlers.unnested)
 		pairing->handlers.unnested(pairing, span, heir);
 }

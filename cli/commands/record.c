@@ -32,10 +32,12 @@ static bool prepare_environment(struct recording *recording)
 	const bool ready =
 		launch_prepare(&recording->launch, options->snapshot) &&
 		clock_adopt(&recording->clock, options->clock, folder) &&
-		(options->pid_count ? (recording->attach = attach_create(
-					       options, recording->launch.signal_fd)) != NULL
-				    : libraries_arrange(options->command[0], folder,
-							&options->preloads, options->probes.count));
+		(options->pid_count
+			 ? (recording->attach =
+				    attach_create(options, recording->launch.signal_fd)) != NULL
+			 : libraries_arrange(options->command[0], folder, &options->preloads,
+					     options->probes.count ? LIBRARIES_FOR_PROBES
+								   : LIBRARIES_FOR_RECORDING));
 
 	free(folder);
 	return ready;

@@ -114,8 +114,9 @@ static void offer_tracer_to_markers(const char *folder)
 }
 
 bool libraries_arrange(const char *program, const char *folder, const struct words *helpers,
-		       bool with_probes)
+		       enum libraries_use use)
 {
+	const bool with_probes = use == LIBRARIES_FOR_PROBES;
 	const char *inherited = getenv("LD_PRELOAD");
 	struct words preloads = {0};
 	bool found = true;
@@ -138,7 +139,8 @@ bool libraries_arrange(const char *program, const char *folder, const struct wor
 	if (preloads.count || with_probes) {
 		char *list;
 
-		found &= add_preload(&preloads, folder, EXEC_LIBRARY);
+		found &= use == LIBRARIES_FOR_LISTING ||
+			 add_preload(&preloads, folder, EXEC_LIBRARY);
 		if (inherited && *inherited)
 			words_add(&preloads, strdup(inherited));
 		found &= !with_probes || add_preload(&preloads, folder, PROBE_LIBRARY);

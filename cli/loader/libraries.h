@@ -7,11 +7,17 @@
 /* The folder of the libraries that this process runs on, for free(). */
 char *libraries_folder(void);
 
+enum libraries_use {
+	LIBRARIES_FOR_LISTING,
+	LIBRARIES_FOR_RECORDING,
+	LIBRARIES_FOR_PROBES,
+};
+
 /*
  * Sets the loader's variables in the environment. `helpers` are names of files in the folder.
  * Prints the cause on failure.
  */
 bool libraries_arrange(const char *program, const char *folder, const struct words *helpers,
-		       bool with_probes);
+		       enum libraries_use use);
 
 #endif

@@ -229,7 +229,7 @@ static bool prepare_environment(const char *path)
 	char *folder = libraries_folder();
 	bool is_ready;
 
-	is_ready = libraries_arrange(path, folder, &helpers, false) &&
+	is_ready = libraries_arrange(path, folder, &helpers, LIBRARIES_FOR_LISTING) &&
 		   !setenv(WIRE_ADDRESS_VARIABLE, "/dev/null", 1) &&
 		   !setenv(WIRE_TOKEN_VARIABLE, "00000000000000000000000000000000", 1);
 	free(folder);

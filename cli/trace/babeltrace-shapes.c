@@ -250,11 +250,11 @@ void babeltrace_own_context(struct shape *shape, const bt_field_class *common,
 	babeltrace_shape(&parts[0], common);
 	babeltrace_shape(&parts[1], own);
 	shape_add_children(shape, SHAPE_STRUCT, parts[0].child_count + parts[1].child_count);
-	memcpy(shape->children, parts[0].children, parts[0].child_count * sizeof(*shape));
-	memcpy(shape->children + parts[0].child_count, parts[1].children,
-	       parts[1].child_count * sizeof(*shape));
-	free(parts[0].children);
-	free(parts[1].children);
+	for (size_t i = 0, count = 0; i < ARRAY_SIZE(parts); i++) {
+		for (size_t j = 0; j < parts[i].child_count; j++)
+			shape->children[count++] = parts[i].children[j];
+		free(parts[i].children);
+	}
 	shape_complete(shape);
 	shape->ops = &ops;
 }

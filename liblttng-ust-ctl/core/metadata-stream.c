@@ -54,8 +54,14 @@ static void drop_oldest(struct metadata_queue *queue)
 
 void metadata_queue_fini(struct metadata_queue *queue)
 {
-	while (queue->consumed_seq < queue->produced_seq)
-		drop_oldest(queue);
+	struct metadata_packet *packet, *next;
+
+	if (queue->consumed_seq == queue->produced_seq)
+		return;
+	cds_list_for_each_entry_safe (packet, next, &queue->packets, link)
+		free(packet);
+	CDS_INIT_LIST_HEAD(&queue->packets);
+	queue->consumed_seq = queue->produced_seq;
 }
 
 static int consume(consumer_stream *stream, uint64_t unused)

@@ -80,7 +80,7 @@ static struct entry *add_entry(struct lttng_ust_ctl_marker_table *table, const c
 		table_remove(&table->by_name, &older->by_name);
 	entry->marker =
 		(struct lttng_ust_ctl_marker){.id = id,
-					      .name = memcpy(entry->name, name, strlen(name)),
+					      .name = memcpy(entry->name, name, strlen(name) + 1),
 					      .size = LTTNG_UST_CTL_MARKER_SIZE_VARIES,
 					      .older = older ? &older->marker : NULL};
 	table->by_id[id] = entry;

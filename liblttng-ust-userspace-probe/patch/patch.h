@@ -13,7 +13,7 @@ struct hook;
 
 /* A function's entry or an SDT site. A trampoline stops at each one in the code that it covers. */
 struct point {
-	struct hook *hooks[2];      /* on arrival, and on return */
+	struct hook *hooks[2]; /* on arrival, and on return */
 	uintptr_t address;
 	/* Each side's one active hook, or NULL. For any but a lone pair, one that is always off. */
 	const struct hook *only[2];

@@ -2,6 +2,7 @@
  * A program that writes over a ring while a writer and the reader use it. Neither may crash, hang
  * or leave the mapping, and every packet must have a sane header.
  *
+ * Sources: liblttng-ust-common/sandbox.c
  */
 #include <assert.h>
 #include <string.h>

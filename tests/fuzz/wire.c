@@ -7,6 +7,7 @@
  * Sources: liblttng-ust-ctl/abi/records.c liblttng-ust-ctl/abi-2.13/private-daemon.c
  * Sources: liblttng-ust-ctl/core/request.c liblttng-ust-ctl/core/relay.c
  * Sources: liblttng-ust-ctl/abi/hello.c liblttng-ust-ctl/abi-2.13/generation.c
+ * Sources: liblttng-ust-ctl/abi/spelling.c
  */
 #include <assert.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@
 #include <lttng/ust-error.h>
 
 #include "common/base/clock.h"
+#include "common/base/landmark.h"
 #include "common/base/log.h"
 #include "common/schema/schema.h"
 #include "common/wire/fields.h"
@@ -36,6 +38,12 @@ const struct clock_source *lttng_ust_clock_source(void)
 	static const struct clock_source any;
 
 	return &any;
+}
+
+struct landmark lttng_ust_private_landmark_of(const struct clock_source *clock)
+{
+	(void)clock;
+	return (struct landmark){0};
 }
 
 void lttng_ust_log_error(const char *format, ...)

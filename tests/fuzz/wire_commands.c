@@ -11,7 +11,9 @@
 
 #include "common/base/log.h"
 #include "liblttng-ust-common/lock.h"
+#include "liblttng-ust/context/naming.h"
 #include "liblttng-ust/control/link/handle.h"
+#include "liblttng-ust/control/link/settings.h"
 #include "liblttng-ust/emit/notify.h"
 
 /* Few enough that the replies fit the socket, which no one reads. */
@@ -25,6 +27,7 @@ struct object {
 	size_t uses;
 };
 
+struct settings settings = {.populates_buffers = true};
 static struct object *newest;
 
 static int create(void *parent, void *result)
@@ -87,6 +90,13 @@ FAKE(int ring_writer_create(uint32_t count, bool may_block, struct ring_writer *
 FAKE(int ring_writer_map(struct ring_writer *writer, uint32_t idx, int fd), return -EBADF)
 FAKE(bool ring_writer_is_complete(const struct ring_writer *writer), return false)
 FAKE(void ring_writer_flush(const struct ring_writer *writer, const struct clock_source *clock), )
+FAKE(void ring_writer_populate(struct ring_writer *writer, uint32_t idx), )
+FAKE(void lttng_ust_private_landmark_follow(struct landmark earlier), )
+FAKE(int naming_join(const struct link *link, int fd, const struct clock_source *clock, uint32_t pid_ns), return 0)
+FAKE(int map_create(struct session *session, struct channel_address address, struct wire_map shape, struct map **map), return create(session, map))
+FAKE(int map_add_cells(struct map *map, uint32_t cpu, int fd), return use(map, 1))
+FAKE(void map_destroy(struct map *map), destroy(map))
+FAKE(int rule_create_counting(struct map *map, const struct rule_match *match, struct wire_cursor key, struct rule **rule), use(map, key.left ? key.next[key.left - 1] : 0); return create(map, rule))
 FAKE(void ring_writer_destroy(struct ring_writer *writer), )
 FAKE(int channel_create(struct session *session, struct channel_address address, struct ring_writer *writer, struct channel **channel), return create(session, channel))
 FAKE(void channel_destroy(struct channel *channel), destroy(channel))

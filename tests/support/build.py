@@ -122,18 +122,18 @@ def unpack_peer(architecture=None):
 
 
 @functools.cache
-def _peer():
+def peer_root():
     return BUILD / "debian/peer/root" if IS_EMULATED else unpack_peer()
 
 
 def peer_include():
     """The headers of Debian's LTTng-UST."""
-    return _peer() / "usr/include" / TRIPLET
+    return peer_root() / "usr/include" / TRIPLET
 
 
 def peer_lib():
     """The libraries of Debian's LTTng-UST."""
-    return _peer() / "usr/lib" / TRIPLET
+    return peer_root() / "usr/lib" / TRIPLET
 
 
 @functools.cache

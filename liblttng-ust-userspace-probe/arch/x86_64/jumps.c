@@ -79,7 +79,7 @@ static bool is_table_for(const struct prover *prover, uint8_t number, enum origi
 	enum origin origin = origin_in(prover, number);
 	bool is_narrow = entry == ORIGIN_NARROW_ENTRY;
 
-	if (!is_narrow && entry != ORIGIN_WIDE_ENTRY)
+	if (number == ARCH_NO_REGISTER || (!is_narrow && entry != ORIGIN_WIDE_ENTRY))
 		return false;
 	if (origin == ORIGIN_EARLIER)
 		return (is_narrow ? prover->narrow_tables : prover->wide_tables) &

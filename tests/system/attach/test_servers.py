@@ -11,7 +11,7 @@ import pytest
 
 from tests.support import attach, build, servers
 from tests.support.probe import x86_64_only
-from tests.support.reading import cli, stats
+from tests.support.reading import stats
 
 pytestmark = [x86_64_only, pytest.mark.skipif(attach.SCOPE > 0, reason="Yama forbids ptrace")]
 CALLS = 40

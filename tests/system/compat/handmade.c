@@ -56,7 +56,7 @@ int main(void)
 	static const struct lttng_ust_probe_desc current = {
 		sizeof(current), "handmade", events, 2, LTTNG_UST_PROVIDER_MAJOR, 0};
 	static const struct lttng_ust_probe_desc future = {
-		sizeof(future), "handmade", events, 2, LTTNG_UST_PROVIDER_MAJOR + 1, 0};
+		sizeof(future), "handmade", events, 2, LTTNG_UST_PROVIDER_MAJOR + 2, 0};
 	static struct lttng_ust_tracepoint *const sites[] = {&site};
 	struct lttng_ust_registered_probe *accepted = lttng_ust_probe_register(&current);
 	struct lttng_ust_registered_probe *refused = lttng_ust_probe_register(&future);

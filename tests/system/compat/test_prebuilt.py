@@ -74,7 +74,7 @@ def test_what_cannot_be_traced_is_named_and_the_rest_goes_on():
     path, result = trace.record(
         ours("handmade.c", libs=(*build.TRACER_LIBS, "-llttng-ust-tracepoint")))
     assert contents(trace.read(path)) == [("handmade:fine", {"value": -7})]
-    assert "cannot trace a provider of version 4" in result.stderr
+    assert "cannot trace a provider of version 5" in result.stderr
     assert "cannot trace handmade:wide: a field has a type that" in result.stderr
 
 

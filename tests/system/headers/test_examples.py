@@ -30,7 +30,7 @@ EXAMPLES = {
 
 
 def build_example(name, command, peer):
-    root = build.unpacked("peer", *build.PEER_PACKAGES)
+    root = build.peer_root()
     folder = Path("peer" if peer else "ours", name).resolve()
     shutil.copytree(root / "usr/share/doc/liblttng-ust-dev/examples" / name, folder)
     for source in folder.glob("*.c"):
