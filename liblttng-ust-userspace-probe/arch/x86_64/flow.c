@@ -226,8 +226,9 @@ bool arch_code_is_called(const struct arch_code *code, uint64_t address)
 {
 	const struct code_range *range = flow_range_of(code, address);
 
+	/* The unwind table of the code that returns from a signal begins one byte early. */
 	return address != code->image.binary->entry &&
-	       (!range || range->start != address || range->is_called);
+	       (!range || address - range->start > 1 || range->is_called);
 }
 
 /* A few labels of a jump table follow calls too. In a runtime's table of frames, all do. */

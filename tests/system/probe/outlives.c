@@ -20,7 +20,7 @@ int main(int argc, char **argv)
 	/* NOLINTNEXTLINE(cert-env33-c): the test writes the command */
 	CHECK(library && system(argv[2]) == 0 && chdir("/") == 0);
 	memset(argv[0], 'x', strlen(argv[0]));
-	CHECK(dlopen(argv[3], RTLD_NOW));
+	CHECK(dlopen(argv[3], RTLD_NOW) != NULL);
 	CHECK(((long (*)(long))dlsym(library, "plugin_work"))(7) == 7);
 	CHECK(((long (*)(long))dlsym(library, "plugin_pick"))(7) == 14);
 	return local_work(argc) != 21;

@@ -4,7 +4,7 @@
 
 #define CASE(number, statement) \
 	case number: \
-		statement; \
+		(statement); \
 		DTRACE_PROBE(vm, step); \
 		__attribute__((fallthrough))
 
