@@ -188,6 +188,22 @@ static int record_with_hidden(const struct lttng_ust_event_common *common, const
 	return LTTNG_UST_EVENT_FILTER_REJECT;
 }
 
+/* A few small integers need no reserve, write and commit: the filter's one call brings them all. */
+static int record_word(const struct lttng_ust_event_common *common, const char *values,
+		       struct lttng_ust_probe_ctx *probe, void *unused)
+{
+	const struct lttng_ust_event *event =
+		&CONTAINER_OF(common, const struct adapted_event, common)->event;
+	uint64_t word;
+
+	(void)unused;
+	memcpy(&word, values, sizeof(word));
+	if (unlikely(event->schema.field_count > 1))
+		word = values_pack(&event->schema, values);
+	lttng_ust_commit_word(event, word, probe->ip);
+	return LTTNG_UST_EVENT_FILTER_REJECT;
+}
+
 static void *probe_data(struct lttng_ust_event *event)
 {
 	return &adapted_of(event)->common;
@@ -197,7 +213,9 @@ static void state_changed(struct lttng_ust_event *event)
 {
 	struct lttng_ust_event_common *common = &adapted_of(event)->common;
 
-	__atomic_store_n(&common->eval_filter, lttng_ust_stage_flags(event) != 0, __ATOMIC_RELAXED);
+	__atomic_store_n(&common->eval_filter,
+			 common->run_filter == record_word || lttng_ust_stage_flags(event) != 0,
+			 __ATOMIC_RELAXED);
 	__atomic_store_n(&common->enabled, lttng_ust_event_enabled(event), __ATOMIC_RELEASE);
 }
 
@@ -234,6 +252,12 @@ void adapted_event_init(struct adapted_event *adapted)
 		.child = &adapted->recorder,
 		.run_filter = record_with_hidden,
 	};
+	/* The probe of a notifier checks no channel and no session before it calls the filter. */
+	if (values_fit_word(&adapted->event.schema)) {
+		adapted->common.type = LTTNG_UST_EVENT_TYPE_NOTIFIER;
+		adapted->common.eval_filter = 1;
+		adapted->common.run_filter = record_word;
+	}
 	adapted->recorder = (struct lttng_ust_event_recorder){
 		.struct_size = sizeof(adapted->recorder),
 		.parent = &adapted->common,

@@ -68,3 +68,30 @@ void values_record(const struct lttng_ust_event *event, const char *values, cons
 	}
 	lttng_ust_stage_commit(&stage, cursor, event, caller);
 }
+
+bool values_fit_word(const struct lttng_ust_schema_event *schema)
+{
+	size_t size = 0;
+
+	for (uint32_t i = 0; i < schema->field_count; i++) {
+		const struct lttng_ust_schema_field *field = &schema->fields[i];
+
+		if ((field->kind != LTTNG_UST_KIND_INTEGER && field->kind != LTTNG_UST_KIND_ENUM) ||
+		    (field->flags & (LTTNG_UST_FLAG_NETWORK | LTTNG_UST_FLAG_HIDDEN)))
+			return false;
+		size += field->size;
+	}
+	return size && size <= sizeof(uint64_t);
+}
+
+uint64_t values_pack(const struct lttng_ust_schema_event *schema, const char *values)
+{
+	uint64_t word = 0, value;
+
+	for (uint32_t i = 0, shift = 0; i < schema->field_count; i++) {
+		take(&values, &value, sizeof(value));
+		word = (word & ((UINT64_C(1) << shift) - 1)) | value << shift;
+		shift += 8 * schema->fields[i].size;
+	}
+	return word;
+}

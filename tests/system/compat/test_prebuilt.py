@@ -1,7 +1,7 @@
 """Providers and call sites compiled on LTTng-UST's headers, under the recorder."""
 import pytest
 
-from tests.support import build, trace
+from tests.support import build, headers, trace
 from tests.support.compat import HERE, contents, library, ours, peer_libs, prebuilt
 
 FLAVOURS = pytest.mark.parametrize("flags", [(), ("-D_LGPL_SOURCE",)], ids=["plain", "inline-rcu"])
@@ -47,6 +47,20 @@ def test_filters_see_hidden_fields_and_change_no_value(name, expression, count):
     kept = contents(recorded(prebuilt(), options=("-e", f"fields:{name}", "--filter", expression)))
     assert len(kept) == count
     assert kept == [event for event in everything if event in kept]
+
+
+@pytest.mark.parametrize("options, kept", [((), [-2, 3]), (("--filter", "b > 0"), [3])])
+def test_small_integers_that_share_a_word_keep_their_values(options, kept):
+    headers.write_provider("""LTTNG_UST_TRACEPOINT_EVENT(app, small, LTTNG_UST_TP_ARGS(int, n),
+        LTTNG_UST_TP_FIELDS(lttng_ust_field_integer(int8_t, a, n)
+                            lttng_ust_field_integer(int32_t, b, n * 100000)
+                            lttng_ust_field_integer(uint16_t, c, n)))""")
+    with open("app.c", "a") as source:
+        source.write("int main(void) { lttng_ust_tracepoint(app, small, -2);"
+                     "lttng_ust_tracepoint(app, small, 3); }")
+    headers.compile_here("-O2", "app.c", "-o", "app", *peer_libs(), include=build.peer_include())
+    assert headers.recorded("./app", options=options) == [
+        ("app:small", {"a": n, "b": n * 100000, "c": n & 0xffff}) for n in kept]
 
 
 def test_log_levels_select_events():

@@ -59,7 +59,7 @@ def test_an_event_under_the_session_daemon(sessiond):
     ours = program(*SOURCES, flags=FLAGS)
     prebuilt = program(*SOURCES, flags=(*FLAGS, "-DPEER", "-D_LGPL_SOURCE"),
                        include=build.peer_include())
-    for name, limits in (("first", {ours: 90, prebuilt: 260}), ("second", {ours: 250})):
+    for name, limits in (("first", {ours: 90, prebuilt: 175}), ("second", {ours: 250})):
         sessiond.start_session("bench:*", name=name, contexts=("vpid", "vtid"))
         for binary, most in limits.items():
             check(sessiond.run(binary, "one", most, check=False), most)
