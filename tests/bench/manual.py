@@ -18,7 +18,7 @@ CHARTED = ("events", "daemon")
 
 
 def _place(name):
-    return re.compile(rf"(?<=<!-- bench {name} -->\n).*?(?=<!-- end -->)", re.S)
+    return re.compile(rf"(<!-- bench {name} -->\n).*?(<!-- end -->)", re.S)
 
 
 def machine():
@@ -55,7 +55,7 @@ def update(measured):
     for page in PAGES:
         content = page.read_text()
         for name, text in texts.items():
-            content = _place(name).sub(lambda _: f"\n{text}\n\n", content)
+            content = _place(name).sub(lambda ends: f"{ends[1]}\n{text}\n\n{ends[2]}", content)
         page.write_text(content)
     if all(name in measured for name in CHARTED):
         (ROOT / "doc/benchmark.svg").write_text(
