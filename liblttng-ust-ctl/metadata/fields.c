@@ -286,11 +286,12 @@ static void spell(char spelling[NAME_ROOM], const char *name,
 		snprintf(spelling, NAME_ROOM, "%s", name);
 		return;
 	}
-	/* No two fields have a suffix in common. */
+	/* No two fields have a suffix in common, and no later one may seem to repeat this. */
 	do {
 		snprintf(spelling, NAME_ROOM, "_%.270s_%" PRIu32, name, idx);
 		idx += count;
-	} while (is_shown(fields, count, spelling) || is_shown(fields, count, spelling + 1));
+	} while (is_shown(fields, count, spelling) || is_shown(fields, count, spelling + 1) ||
+		 (name[0] == '_' && is_shown(fields, count, spelling + 2)));
 }
 
 static void write_member(struct scope scope, const struct lttng_ust_schema_field *fields,

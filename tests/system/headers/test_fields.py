@@ -128,3 +128,12 @@ def test_declarations_may_come_in_any_order():
         TRACEPOINT_EVENT_CLASS(app, late, TP_ARGS(int, n), TP_FIELDS(ctf_integer(int, long, n)))
         """, "tracepoint(app, early, 3);")
     assert recorded(program, options=("--loglevel", "err")) == [("app:early", {"long": 3})]
+
+
+def test_a_numbered_name_gives_way_to_a_later_field():
+    fields = " ".join(f"lttng_ust_field_integer(int, {name}, {value})"
+                      for value, name in enumerate(["__x", "_x", "x_1"]))
+    program = build_program(
+        f"LTTNG_UST_TRACEPOINT_EVENT(app, e, LTTNG_UST_TP_ARGS(), LTTNG_UST_TP_FIELDS({fields}))",
+        "lttng_ust_tracepoint(app, e);")
+    assert recorded(program) == [("app:e", {"__x": 0, "_x_4": 1, "x_1": 2})]
