@@ -83,17 +83,15 @@ static char *match_with_hash(const char *pattern, const char *symbol)
 	return NULL;
 }
 
-/* The name of its events, or NULL. */
-static char *match_name(const struct probe_spec *spec, const char *symbol, bool takes_clones)
+/* The name of its events, or NULL. `demangled` is what probe_demangle() gives for the symbol. */
+static char *match_name(const struct probe_spec *spec, const char *symbol, const char *demangled,
+			bool takes_clones)
 {
-	const char *pattern = spec->name;
-	char *demangled, *original, *plain, *found = NULL;
-	const char *name;
+	const char *pattern = spec->name, *name = demangled ?: symbol;
+	char *original, *plain, *found = NULL;
 
 	if (!strcmp(pattern, symbol))
 		return strdup(symbol);
-	demangled = probe_demangle(symbol);
-	name = demangled ?: symbol;
 	if (!demangled && !strchr(symbol, '.'))
 		return pattern_matches(pattern, symbol) ? strdup(symbol) : NULL;
 	original = strndup(name, probe_original_length(name));
@@ -107,7 +105,6 @@ static char *match_name(const struct probe_spec *spec, const char *symbol, bool 
 	else if ((!strncmp(pattern, "_Z", 2) || !strncmp(pattern, "_R", 2)) &&
 		 pattern_matches(pattern, symbol))
 		found = strdup(symbol);
-	free(demangled);
 	free(original);
 	free(plain);
 	return found ?: match_with_hash(pattern, symbol);
@@ -238,10 +235,10 @@ static void choose_overload(struct probe_matches *matches, size_t first,
 }
 
 static bool consider(struct probe_matches *matches, const struct probe_spec *spec,
-		     const struct probe_function *function)
+		     const struct probe_function *function, const char *demangled)
 {
 	const struct probe_match match = {
-		.name = match_name(spec, function->name, suits_clones(spec)),
+		.name = match_name(spec, function->name, demangled, suits_clones(spec)),
 		.address = function->address,
 		.indirect = function->indirect,
 		.function = function};
@@ -262,7 +259,8 @@ static bool find_functions(struct probe_matches *matches, const struct probe_spe
 
 		for (size_t i = first_key(binary, hash); i < count && binary->keys[i].hash == hash;
 		     i++)
-			is_whole &= consider(matches, spec, binary->keys[i].function);
+			is_whole &= consider(matches, spec, binary->keys[i].function,
+					     binary->keys[i].demangled);
 	} else if (binary->keys) {
 		/* A glob's first word is in each name that it matches, in one form or the other. */
 		const char *word = spec->name + strspn(spec->name, "*");
@@ -270,12 +268,18 @@ static bool find_functions(struct probe_matches *matches, const struct probe_spe
 		snprintf(clue, NAME_SIZE, "%.*s", (int)strspn(word, PROBE_WORD), word);
 		for (const struct probe_key *key = binary->keys; key->function; key++) {
 			if (strstr(key->function->name, clue) || strstr(key->demangled ?: "", clue))
-				is_whole &= consider(matches, spec, key->function);
+				is_whole &= consider(matches, spec, key->function, key->demangled);
 		}
 	} else {
 		for (size_t i = 0; i < count; i++) {
-			if (strstr(binary->functions[i].name, clue))
-				is_whole &= consider(matches, spec, &binary->functions[i]);
+			const struct probe_function *function = &binary->functions[i];
+			char *demangled;
+
+			if (!strstr(function->name, clue))
+				continue;
+			demangled = probe_demangle(function->name);
+			is_whole &= consider(matches, spec, function, demangled);
+			free(demangled);
 		}
 	}
 	if (spec->signature)
@@ -381,7 +385,8 @@ static void offer_functions(struct probe_near *near, const struct probe_spec *sp
 {
 	for (size_t i = 0; i < binary->function_count; i++) {
 		const char *symbol = binary->functions[i].name;
-		char *demangled = probe_demangle(symbol), *matched = match_name(spec, symbol, true);
+		char *demangled = probe_demangle(symbol);
+		char *matched = match_name(spec, symbol, demangled, true);
 		char *parameters = matched ? probe_parameters(symbol) : NULL;
 		char name[NAME_SIZE];
 
