@@ -7,6 +7,8 @@ escapes.
 import codecs
 import fcntl
 import hashlib
+import math
+import os
 import re
 from pathlib import Path
 
@@ -65,6 +67,19 @@ def write_seeds(target, corpus):
         (corpus / str(number)).write_bytes(codecs.escape_decode(line)[0])
 
 
+def children_cpu_seconds():
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def fuzz(fuzzer, *length):
+    """Carries on from the corpus. Returns the number of runs, and of edges that they reach."""
+    result = run(fuzzer, *length, "-timeout=30", "-print_funcs=0",
+                 f"-artifact_prefix={FOLDER}/{fuzzer.name}-", "corpus",
+                 timeout=CAMPAIGN_SECONDS + 300)
+    return tuple(map(int, re.search(r"^#(\d+)\s+DONE\s+cov: (\d+)", result.stderr, re.M).groups()))
+
+
 @pytest.mark.campaign
 @pytest.mark.parametrize("target", TARGETS, ids=lambda path: path.stem)
 def test_fuzz(target, rounds, tmp_path):
@@ -76,11 +91,14 @@ def test_fuzz(target, rounds, tmp_path):
         "common.a", *declared(target, "Libraries"), "-o", fuzzer)
     write_seeds(target, tmp_path / "corpus")
 
-    length = rounds(("-seed=1", f"-runs={QUICK_RUNS}"), (f"-max_total_time={CAMPAIGN_SECONDS}",))
-    result = run(fuzzer, *length, "-timeout=30", "-print_funcs=0",
-                 f"-artifact_prefix={FOLDER}/{target.stem}-", "corpus",
-                 timeout=CAMPAIGN_SECONDS + 300)
-
-    runs, edges = map(int, re.search(r"^#(\d+)\s+DONE\s+cov: (\d+)", result.stderr, re.M).groups())
-    print(f"{target.stem}: {runs} runs, {edges} edges")
-    assert runs >= rounds(QUICK_RUNS, 1)
+    if rounds(True, False):
+        runs, _ = fuzz(fuzzer, "-seed=1", f"-runs={QUICK_RUNS}")
+        assert runs >= QUICK_RUNS
+        return
+    # libFuzzer goes by the wall clock, so a busy machine would cut the campaign short.
+    start, runs = children_cpu_seconds(), 0
+    while (spent := children_cpu_seconds() - start) < CAMPAIGN_SECONDS:
+        more, edges = fuzz(fuzzer, f"-max_total_time={math.ceil(CAMPAIGN_SECONDS - spent)}")
+        runs += more
+    print(f"{target.stem}: {runs} runs in {spent:.0f} s of CPU time, {edges} edges")
+    assert runs >= QUICK_RUNS
