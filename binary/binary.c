@@ -161,13 +161,33 @@ int probe_binary_read(int fd, const char *path, struct probe_binary **binary,
 	return error;
 }
 
+static int open_file(const char *path, struct probe_problem *problem)
+{
+	const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+
+	return fd < 0 ? probe_fail(problem, -errno, "cannot open %s: %m", path) : fd;
+}
+
+int probe_binary_check(const char *path, struct probe_problem *problem)
+{
+	int fd = open_file(path, problem), error;
+	struct elf_file file;
+
+	if (fd < 0)
+		return fd;
+	error = elf_file_map(&file, fd, path, problem);
+	elf_file_unmap(&file);
+	close(fd);
+	return error;
+}
+
 int probe_binary_open(const char *path, struct probe_binary **binary, struct probe_problem *problem)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), error;
+	int fd = open_file(path, problem), error;
 
 	*binary = NULL;
 	if (fd < 0)
-		return probe_fail(problem, -errno, "cannot open %s: %m", path);
+		return fd;
 	error = probe_binary_read(fd, path, binary, problem);
 	close(fd);
 	return error;
@@ -198,8 +218,10 @@ void probe_binary_close(struct probe_binary *binary)
 	elf_file_unmap(&binary->file);
 	probe_binary_close(binary->debug);
 	free(binary->functions);
-	for (struct probe_key *key = binary->keys; key && key->function; key++)
+	for (struct probe_key *key = binary->keys; key && key->function; key++) {
 		free(key->demangled);
+		free(key->plain);
+	}
 	free(binary->keys);
 	free(binary->sites);
 	free(binary);

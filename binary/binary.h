@@ -20,6 +20,7 @@ struct probe_key {
 	uint64_t hash;
 	const struct probe_function *function;
 	char *demangled; /* or NULL */
+	char *plain;     /* or NULL */
 };
 
 struct probe_sdt_site {
@@ -48,7 +49,10 @@ int probe_binary_open(const char *path, struct probe_binary **binary,
 		      struct probe_problem *problem) MUST_CHECK;
 void probe_binary_close(struct probe_binary *binary);
 
-/* The same for a file that is open. `path` names it in messages. */
+/* Fails as that does for a file that is no program or library, but reads no symbols. */
+int probe_binary_check(const char *path, struct probe_problem *problem) MUST_CHECK;
+
+/* The same as probe_binary_open() for a file that is open. `path` names it in messages. */
 int probe_binary_read(int fd, const char *path, struct probe_binary **binary,
 		      struct probe_problem *problem) MUST_CHECK;
 

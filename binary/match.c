@@ -111,23 +111,22 @@ static char *match_name(const struct probe_spec *spec, const char *symbol, const
 }
 
 /* The last word of a name, which all the ways to write it share. */
-static void find_leaf(const char *name, char leaf[NAME_SIZE])
+static void find_leaf(const char *plain, char leaf[NAME_SIZE])
 {
-	char *plain = probe_plain_name(name);
 	const char *word = plain ? strrchr(plain, ':') ?: plain : "";
 
 	word += strspn(word, ":~");
 	snprintf(leaf, NAME_SIZE, "%.*s", (int)strspn(word, PROBE_WORD), word);
-	free(plain);
 }
 
 /* A word that every matching symbol holds, so that few need demangling. It may be empty. */
 static void choose_clue(const char *pattern, char clue[NAME_SIZE])
 {
-	char *demangled = probe_demangle(pattern);
+	char *demangled = probe_demangle(pattern), *plain = probe_plain_name(demangled ?: pattern);
 
-	find_leaf(demangled ?: pattern, clue);
+	find_leaf(plain, clue);
 	free(demangled);
+	free(plain);
 	if (pattern_has_wildcards(pattern) || strstr(pattern, "operator") ||
 	    strstr(pattern, "std::") || (!strncmp(pattern, "_Z", 2) && !strstr(pattern, clue)) ||
 	    (*clue == 'h' && strlen(clue) == RUST_HASH_LENGTH))
@@ -152,9 +151,11 @@ void probe_binary_index(struct probe_binary *binary)
 	for (size_t i = 0; i < binary->function_count; i++) {
 		const struct probe_function *function = &binary->functions[i];
 		char *demangled = probe_demangle(function->name);
+		char *plain = probe_plain_name(demangled ?: function->name);
 
-		find_leaf(demangled ?: function->name, leaf);
-		binary->keys[i] = (struct probe_key){table_hash_text(0, leaf), function, demangled};
+		find_leaf(plain, leaf);
+		binary->keys[i] =
+			(struct probe_key){table_hash_text(0, leaf), function, demangled, plain};
 	}
 	qsort(binary->keys, binary->function_count, sizeof(*binary->keys), compare_keys);
 }
@@ -246,6 +247,31 @@ static bool consider(struct probe_matches *matches, const struct probe_spec *spe
 	return !match.name || probe_matches_add(matches, match);
 }
 
+/* A glob's first word is in each name that it matches, in one form or another. */
+static bool find_by_first_word(struct probe_matches *matches, const struct probe_spec *spec,
+			       const struct probe_key *keys)
+{
+	const char *start = spec->name + strspn(spec->name, "*");
+	const size_t length = MIN(strspn(start, PROBE_WORD), NAME_SIZE - 1);
+	/* A name with a hash is a form that the keys do not hold. */
+	const bool is_prefix = start == spec->name && !strstr(start, "::");
+	bool is_whole = true;
+	char word[NAME_SIZE];
+
+	snprintf(word, sizeof(word), "%.*s", (int)length, start);
+	for (const struct probe_key *key = keys; key->function; key++) {
+		const char *const forms[] = {key->function->name, key->demangled, key->plain};
+		bool holds = false;
+
+		for (size_t i = 0; i < ARRAY_SIZE(forms) && !holds; i++)
+			holds = forms[i] && (is_prefix ? !strncmp(forms[i], word, length)
+						       : strstr(forms[i], word) != NULL);
+		if (holds)
+			is_whole &= consider(matches, spec, key->function, key->demangled);
+	}
+	return is_whole;
+}
+
 static bool find_functions(struct probe_matches *matches, const struct probe_spec *spec,
 			   const struct probe_binary *binary)
 {
@@ -262,14 +288,7 @@ static bool find_functions(struct probe_matches *matches, const struct probe_spe
 			is_whole &= consider(matches, spec, binary->keys[i].function,
 					     binary->keys[i].demangled);
 	} else if (binary->keys) {
-		/* A glob's first word is in each name that it matches, in one form or the other. */
-		const char *word = spec->name + strspn(spec->name, "*");
-
-		snprintf(clue, NAME_SIZE, "%.*s", (int)strspn(word, PROBE_WORD), word);
-		for (const struct probe_key *key = binary->keys; key->function; key++) {
-			if (strstr(key->function->name, clue) || strstr(key->demangled ?: "", clue))
-				is_whole &= consider(matches, spec, key->function, key->demangled);
-		}
+		is_whole = find_by_first_word(matches, spec, binary->keys);
 	} else {
 		for (size_t i = 0; i < count; i++) {
 			const struct probe_function *function = &binary->functions[i];

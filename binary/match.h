@@ -6,6 +6,7 @@
 #include "binary/value.h"
 
 #define PROBE_NEAR_COUNT 5
+#define PROBE_FEW_SPECS 16 /* more are worth probe_binary_index() */
 
 /* `path` is the name under which the object was loaded. */
 bool probe_matches_object(const struct probe_spec *spec, const char *path, const char *soname);

@@ -12,7 +12,6 @@
 #include "cli/debug/search.h"
 
 #define MAX_PROBLEMS 100000
-#define FEW_PROBES 16
 
 /* An object that a process has loaded. Its key is its path, then its file's identity. */
 struct object {
@@ -49,13 +48,11 @@ static int anchor_path(struct probe_spec *spec, struct probe_problem *problem)
 
 static int check_path(struct probe_spec *spec, struct probe_problem *problem)
 {
-	struct probe_binary *binary;
 	int error;
 
 	if (!spec->binary || !strchr(spec->binary, '/') || strpbrk(spec->binary, "*?["))
 		return 0;
-	error = probe_binary_open(spec->binary, &binary, problem);
-	probe_binary_close(binary);
+	error = probe_binary_check(spec->binary, problem);
 	return error || spec->binary[0] == '/' ? error : anchor_path(spec, problem);
 }
 
@@ -120,7 +117,7 @@ static int look_up(struct probes *probes, const char *path, int fd, struct buffe
 
 	if (error)
 		return error;
-	if (probes->request->count > FEW_PROBES)
+	if (probes->request->count > PROBE_FEW_SPECS)
 		probe_binary_index(search_binary(search));
 	for (size_t i = 0; i < probes->request->count; i++) {
 		struct probe_matches matches = {0};
@@ -236,6 +233,7 @@ void probes_report(const struct probes *probes)
 		cli_message("%s", map_key(&probes->problems, probes->problems.records[i]));
 	for (size_t i = 0; i < probes->request->count; i++) {
 		if (!probes->was_found[i])
-			explain_absence(probes, &probes->request->specs[i], ++absent > FEW_PROBES);
+			explain_absence(probes, &probes->request->specs[i],
+					++absent > PROBE_FEW_SPECS);
 	}
 }

@@ -63,12 +63,15 @@ void ask_free_attachments(struct attachment *first)
 	}
 }
 
-static bool needs_debug_information(const struct attachment *attachment)
+/* Debug information takes time, and so do many probes, for which we would need far longer. */
+static bool is_slow_to_answer(const struct attachment *attachment)
 {
-	while (attachment && attachment->spec->list != PROBE_LIST_PATHS &&
-	       !attachment->spec->signature)
-		attachment = attachment->next;
-	return attachment;
+	for (size_t count = 1; attachment; attachment = attachment->next, count++) {
+		if (attachment->spec->list == PROBE_LIST_PATHS || attachment->spec->signature ||
+		    count > PROBE_FEW_SPECS)
+			return true;
+	}
+	return false;
 }
 
 /* Returns the first attachment that is not this recorder's. */
@@ -81,7 +84,7 @@ static struct attachment *ask_one(struct object *object, struct attachment *atta
 
 	if (fd >= 0) {
 		cursor = ask(recorder, PROBE_ASK_MATCHES, object->path, fd,
-			     needs_debug_information(attachment), &answer);
+			     is_slow_to_answer(attachment), &answer);
 		close(fd);
 	}
 	for (; attachment && attachment->recorder == recorder; attachment = attachment->next) {

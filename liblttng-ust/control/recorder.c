@@ -24,7 +24,7 @@
 
 /* How long to wait for a recorder that has let one wait run out, until it answers again. */
 #define IMPATIENT_MS 20
-#define SLOW_ANSWER_MS 60000 /* for reading the debug information of a large program */
+#define SLOW_ANSWER_MS 60000 /* for looking up probes in a large program */
 
 struct contact {
 	char addresses[3 * SETTINGS_ADDRESS_BYTES];

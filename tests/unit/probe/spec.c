@@ -122,6 +122,16 @@ TEST(a_library_answers_to_its_short_names)
 	}
 }
 
+static void assert_matches_as(const struct probe_spec *spec, const struct probe_binary *binary,
+			      const char *name)
+{
+	struct probe_matches found = {0};
+
+	assert_true(probe_matches_find(&found, spec, "a", binary));
+	assert_string_equal(found.count ? found.items[0].name : "", name);
+	probe_matches_fini(&found);
+}
+
 TEST(functions_match_by_either_name)
 {
 	static const char *const cases[][3] = {
@@ -150,19 +160,24 @@ TEST(functions_match_by_either_name)
 		 ""},
 		{"a::Item::go", "_ZN1b25_$LT$impl$u20$a..Item$GT$2go17h0123456789abcdefE",
 		 "b::<impl a::Item>::go"},
+		{"work*", "_ZN12_GLOBAL__N_16workerEv", "(anonymous namespace)::worker"},
+		{"_ZN2ns*", "_ZN2ns1fEi", "_ZN2ns1fEi"},
+		{"f*", "_ZN2ns1fEi", ""},
 		{"*Ei", "_ZN2ns1fEi", ""},
 		{"C::operator[]", "_ZN1CixEi", "C::operator[]"},
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		struct probe_spec spec = parse(PROBE_FUNCTION, cases[i][0]);
-		struct probe_function function = {.name = cases[i][1]};
-		struct probe_binary binary = {.functions = &function, .function_count = 1};
-		struct probe_matches found = {0};
+		struct probe_binary *binary = calloc(1, sizeof(*binary));
 
-		assert_true(probe_matches_find(&found, &spec, "a", &binary));
-		assert_string_equal(found.count ? found.items[0].name : "", cases[i][2]);
-		probe_matches_fini(&found);
+		binary->functions = malloc(sizeof(*binary->functions));
+		binary->functions[binary->function_count++] =
+			(struct probe_function){.name = cases[i][1]};
+		assert_matches_as(&spec, binary, cases[i][2]);
+		probe_binary_index(binary);
+		assert_matches_as(&spec, binary, cases[i][2]);
+		probe_binary_close(binary);
 		probe_spec_fini(&spec);
 	}
 }
