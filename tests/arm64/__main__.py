@@ -55,6 +55,7 @@ def write_script(name, arguments):
 def main(folder, command, *arguments):
     os.environ["PATH"] += ":/usr/sbin:/sbin"
     system = System(Path(folder).resolve())
+    os.environ["ARM64_ROOT"] = str(system.root)
     system.prepare()
     cross_build(system.root)
     if command == "build":

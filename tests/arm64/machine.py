@@ -1,12 +1,11 @@
-"""One boot of the emulated machine, which has no network, and the compiler that serves it."""
-import json
+"""One boot of the emulated machine, which has no network."""
 import re
 import socket
 import subprocess
-import tempfile
 import threading
-from pathlib import Path
 from typing import NamedTuple
+
+from tests.support.emulator import serve
 
 TRIPLET = "aarch64-linux-gnu"
 CPU_COUNT = 3
@@ -27,26 +26,9 @@ class Outcome(NamedTuple):
     counts: tuple  # passed, failed, skipped
 
 
-def cross_compile(command, root):
-    """Returns the compiler's status, and the program or its complaint."""
-    with tempfile.NamedTemporaryFile() as output:
-        result = subprocess.run([f"{TRIPLET}-{command[0]}", f"--sysroot={root}", *command[1:], "-o",
-                                 output.name], stderr=subprocess.PIPE)
-        Path(output.name).touch()
-        return result.returncode, (
-            result.stderr if result.returncode else Path(output.name).read_bytes())
-
-
-def serve_compiler(port, root):
-    """The other end of tests/support/emulator.py."""
-    for line in port.makefile("rb"):
-        status, answer = cross_compile(json.loads(line), root)
-        port.sendall(b"%d %d\n%s" % (status, len(answer), answer))
-
-
 def boot(system, project_disk, cpu, script):
     """Runs a script of the project's disk, and shows what it prints. No disk is changed."""
-    ours, theirs = socket.socketpair()
+    ours, theirs = zip(*(socket.socketpair() for _ in range(CPU_COUNT)))
     command = [
         "qemu-system-aarch64", "-machine", "virt,gic-version=3",
         "-cpu", f"{cpu.model},cntfrq={cpu.counter_hz}",
@@ -57,12 +39,14 @@ def boot(system, project_disk, cpu, script):
         "-drive", f"if=none,id=root,format=raw,file={system.disk}",
         "-drive", f"if=none,id=project,format=raw,file={project_disk}",
         "-device", "virtio-blk-pci,drive=root", "-device", "virtio-blk-pci,drive=project",
-        "-chardev", f"socket,id=compiler,fd={theirs.fileno()}",
-        "-device", "virtio-serial-pci", "-device", "virtserialport,chardev=compiler"]
+        "-device", "virtio-serial-pci"]
+    for idx, port in enumerate(theirs):
+        command += ["-chardev", f"socket,id=port{idx},fd={port.fileno()}",
+                    "-device", f"virtserialport,chardev=port{idx}"]
+        threading.Thread(target=serve, args=(ours[idx],), daemon=True).start()
     status, counts = None, None
-    threading.Thread(target=serve_compiler, args=(ours, system.root), daemon=True).start()
-    with theirs, subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                                  text=True, errors="replace", pass_fds=[theirs.fileno()]) as qemu:
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True,
+                          errors="replace", pass_fds=[port.fileno() for port in theirs]) as qemu:
         try:
             for line in qemu.stdout:
                 if found := CLOSING_LINE.fullmatch(line.strip()):

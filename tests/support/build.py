@@ -7,10 +7,11 @@ import platform
 import re
 import signal
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
-from tests.support.emulator import IS_EMULATED, compile_on_host
+from tests.support.emulator import IS_EMULATED, call_host, lighter
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
@@ -50,15 +51,28 @@ def until(condition, what="a condition", timeout=60):
     deadline = time.monotonic() + timeout
     while not (value := condition()):
         assert time.monotonic() < deadline, f"timed out waiting for {what}"
-        time.sleep(0.005)
+        time.sleep(lighter(0.005, 0.05))
     return value
 
 
+@functools.cache
+def _last_change_of_shared_headers():
+    return max(path.stat().st_mtime
+               for path in [*INCLUDE.rglob("*.h"), *ROOT.glob("tests/support/*.h")])
+
+
 def _is_fresh(output, sources):
-    headers = [*INCLUDE.rglob("*.h"), *ROOT.glob("tests/support/*.h"),
-               *(h for s in sources for h in s.parent.glob("*.h"))]
-    return output.exists() and all(
-        path.stat().st_mtime < output.stat().st_mtime for path in [*sources, *headers])
+    inputs = [*sources, *(h for s in sources for h in s.parent.glob("*.h"))]
+    return output.exists() and output.stat().st_mtime > max(
+        _last_change_of_shared_headers(), *(path.stat().st_mtime for path in inputs))
+
+
+def _cross_compiled(compiler, *arguments):
+    """The emulated machine has the project under the same names. tests/arm64/ sets the variable."""
+    with tempfile.TemporaryDirectory() as folder:
+        run(f"aarch64-linux-gnu-{compiler}", f"--sysroot={os.environ['ARM64_ROOT']}", *arguments,
+            "-o", f"{folder}/program", timeout=600)
+        return Path(folder, "program").read_bytes()
 
 
 def program(*sources, flags=(), libs=TRACER_LIBS, cc=None, include=INCLUDE, name=None):
@@ -76,7 +90,8 @@ def program(*sources, flags=(), libs=TRACER_LIBS, cc=None, include=INCLUDE, name
         if _is_fresh(output, paths):
             return output
         if IS_EMULATED and all(path.is_relative_to(ROOT) for path in paths):
-            compile_on_host(command, output)
+            output.write_bytes(call_host(_cross_compiled, *command))
+            output.chmod(0o755)
         else:
             run(*command, "-o", output, timeout=600)
     return output
@@ -112,13 +127,16 @@ def unpacked(name, *packages, architecture=None):
     return folder / "root"
 
 
-def unpack_peer(architecture=None):
-    """Debian's LTTng-UST. Its libraries' packages have other names in each release."""
-    needs = run("apt-cache", "depends", "--recurse", "--important", "liblttng-ust-dev",
+def packages_of(library):
+    """Its -dev package and those of its shared objects, which have other names in each release."""
+    needs = run("apt-cache", "depends", "--recurse", "--important", f"{library}-dev",
                 env={"LC_ALL": "C"}).stdout
-    return unpacked("peer", "liblttng-ust-dev", "libnuma1",
-                    *sorted(set(re.findall(r"Depends: (liblttng-ust\S+)", needs))),
-                    architecture=architecture)
+    return [f"{library}-dev", *sorted(set(re.findall(rf"Depends: ({library}\S+)", needs)))]
+
+
+def unpack_peer(architecture=None):
+    """Debian's LTTng-UST."""
+    return unpacked("peer", *packages_of("liblttng-ust"), "libnuma1", architecture=architecture)
 
 
 @functools.cache

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from os import killpg
 
 from tests.support import build, trace
+from tests.support.emulator import reads_on_host
 
 HERE = "tests/system/record/"
 TINY = ("--subbuf-size", "4k", "--num-subbuf", "2")
@@ -33,6 +34,7 @@ def attempted(text):
     return sum(int(number) for number in re.findall(r"attempted (\d+)", text))
 
 
+@reads_on_host
 def audit(path):
     result = build.run(build.program(HERE + "audit.c", libs=["-lbabeltrace2"]), path, timeout=600)
     assert not result.stderr

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.support import build, trace
+from tests.support.emulator import reads_on_host
 from tests.support.sessiond import Sessiond, or_skip
 
 DAEMONS = ["recorder", "sessiond"]
@@ -25,6 +26,7 @@ def stream_bytes(folder):
     return sum(path.stat().st_size for path in Path(folder).rglob("chan*_*") if not path.suffix)
 
 
+@reads_on_host
 def decode(folder):
     """(the actor's own numbers, babeltrace2's warnings). Every event must be whole."""
     result = build.run("babeltrace2", folder, timeout=600)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.support.build import CLI, run
+from tests.support.emulator import reads_on_host
 
 _TOKEN = re.compile(r'''"((?:[^"\\]|\\.)*)"|(\[\d+\] =|[{}\[\]()=,:])|(\$\S+|[^\s{}\[\]()=,:"]+)''')
 _LINE = re.compile(r"\[(-?\d+)\.(\d{9})\] (\S+): ?(.*)", re.S)
@@ -76,6 +77,7 @@ def _print(trace):
     return run("babeltrace2", "--clock-seconds", "--no-delta", "--fields=callsite", trace)
 
 
+@reads_on_host
 def read(trace, prefix="", lossy=False):
     """The events whose names start with `prefix`. Fails on a warning, unless `lossy`."""
     result = _print(trace)
@@ -90,6 +92,7 @@ def discarded(warnings):
     return sum(int(n) for n in re.findall(r"discarded (\d+) events?", warnings))
 
 
+@reads_on_host
 def balance(trace):
     """(events read, events lost), as babeltrace2 sees them."""
     result = _print(trace)

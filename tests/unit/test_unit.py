@@ -5,7 +5,7 @@ import platform
 
 import pytest
 
-from tests.support.build import BUILD, ROOT, run, unpacked
+from tests.support.build import BUILD, ROOT, packages_of, run, unpacked
 from tests.support.emulator import IS_EMULATED
 
 SANITIZE = "-fsanitize=address,undefined -fno-sanitize-recover=all"
@@ -33,7 +33,7 @@ def check(folder, name, *runner):
     binary = script.parent / ".libs" / script.name
     result = run(*runner, binary if binary.exists() else script, timeout=600,
                  env={"LD_LIBRARY_PATH": str(folder / ".libs")})
-    assert "PASSED" in result.stderr, name
+    assert "PASSED" in result.stdout + result.stderr, name
     assert not IS_EMULATED or "SKIPPED" not in result.stdout + result.stderr, result.stdout
 
 
@@ -56,8 +56,8 @@ def test_units_under_the_sanitizers():
 @pytest.mark.unemulated
 def test_units_on_aarch64():
     folder = BUILD / "aarch64"
-    root = unpacked("arm64", "libcmocka0", "libcmocka-dev", "libuuid1", "uuid-dev", "liburcu8",
-                    "liburcu-dev", architecture="arm64")
+    root = unpacked("arm64", *packages_of("libcmocka"), *packages_of("liburcu"), "libuuid1",
+                    "uuid-dev", architecture="arm64")
     libraries = f"{root}/usr/lib/aarch64-linux-gnu"
     make(folder, "all", "unit-programs", configure=[
         "--host=aarch64-linux-gnu", "--disable-tools", "CFLAGS=-O1 -Werror",

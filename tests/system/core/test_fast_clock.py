@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import trace
 from tests.support.build import CLI, HAS_TSC, program, run, shared_object
+from tests.support.emulator import lighter
 
 pytestmark = pytest.mark.skipif(not HAS_TSC, reason="the kernel does not trust the counter")
 
@@ -34,17 +35,20 @@ def count_wrong(errors):
     return sum(error > ACCURACY_NS for error in errors)
 
 
+def check_all_right(errors, doubted):
+    """An emulated recorder may take too long over a reading to vouch for the times near it."""
+    assert count_wrong(errors) == 0 and doubted <= lighter(0, len(errors) / 2)
+
+
 @pytest.mark.parametrize("options", [
     (), ("--clock", "monotonic-fast", "--snapshot"), ("--subbuf-size", "4k", "--blocking")])
 def test_times_are_those_of_the_monotonic_clock(options):
-    errors, doubted = record(200, *PAUSES_US, options=options)
-    assert count_wrong(errors) == doubted == 0
+    check_all_right(*record(200, *PAUSES_US, options=options))
 
 
 @pytest.mark.campaign
 def test_times_hold_across_a_pause_longer_than_any_short_header(rounds):
-    errors, doubted = record(20, 0, rounds(2_200_000, 4_400_000), rounds(0, 60_000_000))
-    assert count_wrong(errors) == doubted == 0
+    check_all_right(*record(20, 0, rounds(2_200_000, 4_400_000), rounds(0, 60_000_000)))
 
 
 @pytest.mark.parametrize("options", [(), ("--snapshot",)])

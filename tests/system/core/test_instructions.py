@@ -67,7 +67,9 @@ def test_an_event_under_the_session_daemon(sessiond):
 
 @pytest.mark.aarch64
 @pytest.mark.parametrize("kind, options, most", [
-    ("one", "", 87), ("one", "--clock tsc", 87), ("five", "", 250), ("marker", "", 355)])
+    ("one", "", 87), ("one", "--clock tsc", 87),
+    # Stepping so far takes too long for a header that counts nanoseconds.
+    ("five", "--clock tsc", 250), ("marker", "--clock tsc", 355)])
 def test_an_event_on_aarch64(kind, options, most):
     """One integer may take a quarter more than on x86-64. The commit is the one that stalls."""
     _, result = trace.record(program(*SOURCES, flags=FLAGS), kind, most, check=False,

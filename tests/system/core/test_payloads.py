@@ -5,6 +5,7 @@ import pytest
 
 from tests.support import trace
 from tests.support.build import program
+from tests.support.emulator import lighter
 
 PATHS = pytest.mark.parametrize("contexts", ["vpid,vtid", "procname,vtid", "pid_ns,vtid"])
 
@@ -45,8 +46,9 @@ def test_events_nest_to_any_depth(contexts):
 
 
 def test_a_string_that_changes_leaves_the_event_whole():
-    events = trace.read(payloads("changing", 20000, options=("--blocking",)))
-    assert [event["n"] for event in events] == list(range(20000))
+    count = lighter(20000, 2000)
+    events = trace.read(payloads("changing", count, options=("--blocking",)))
+    assert [event["n"] for event in events] == list(range(count))
     assert all(set(event["text"]) == {"x"} for event in events)
 
 

@@ -6,10 +6,11 @@ import signal
 import pytest
 
 from tests.support import build, trace
+from tests.support.emulator import lighter
 from tests.support.recorder import (TINY, attempted, audit, numbers, record, subject,
                                     summary)
 
-VALGRIND = ("valgrind", "-q", "--tool=none")
+WITHOUT_RSEQ = lighter(("valgrind", "-q", "--tool=none"), ("env", "LTTNG_UST_WITHOUT_RSEQ=1"))
 MODES = pytest.mark.parametrize("options", [("--blocking",), TINY, (*TINY, "--blocking")],
                                 ids=["blocking", "tiny", "tiny-blocking"])
 
@@ -25,8 +26,9 @@ def check_balance(path, result, options):
 
 
 def test_eight_million_events_come_back_when_blocking():
-    path, result = record("threads=1000000", "report", options=["--blocking", "-c", "none"])
-    assert check_balance(path, result, ["--blocking"]).read == 8_000_000
+    count = lighter(1_000_000, 50_000)
+    path, result = record(f"threads={count}", "report", options=["--blocking", "-c", "none"])
+    assert check_balance(path, result, ["--blocking"]).read == 8 * count
     shutil.rmtree(path)
 
 
@@ -38,14 +40,15 @@ def test_loss_is_exact_with_tiny_buffers():
 
 @MODES
 def test_signal_handler_traces_at_20_khz(options):
-    path, result = record("alarm=50", "threads=30000", "alarm=0", "report", options=options)
+    count = lighter(30000, 3000)
+    path, result = record("alarm=50", f"threads={count}", "alarm=0", "report", options=options)
     check_balance(path, result, options)
-    assert attempted(result.stderr) > 8 * 30000
+    assert attempted(result.stderr) > 8 * count
 
 
 @MODES
 def test_portable_path(options):
-    path, result = trace.record(*VALGRIND, subject(), "alarm=2000", "threads=5000", "alarm=0",
+    path, result = trace.record(*WITHOUT_RSEQ, subject(), "alarm=2000", "threads=5000", "alarm=0",
                                 "report", options=options)
     assert check_balance(path, result, options).read > 0
 
@@ -53,7 +56,7 @@ def test_portable_path(options):
 @MODES
 def test_portable_and_rseq_writers_share_one_ring(options):
     cpu = min(os.sched_getaffinity(0))
-    script = f"{' '.join(VALGRIND)} $0 threads=5000 report | $0 bursts=50 report"
+    script = f"{' '.join(WITHOUT_RSEQ)} $0 threads=5000 report | $0 bursts=50 report"
     path, result = trace.record("taskset", "-c", cpu, "sh", "-c", script, subject(),
                                 options=options)
     check_balance(path, result, options)

@@ -59,12 +59,14 @@ def test_an_event_can_be_single_stepped():
         break emit_one
         ignore 1 1
         run < commands
+        set suppress-cli-notifications on
+        set $vdso = vdso_start
         set $outer = $sp
         set $steps = 0
         while $sp <= $outer && $steps < 10000
             stepi
             # The kernel's clock code starts again at each tick, which comes sooner than we step.
-            if (unsigned long)$pc - vdso_start < 0x2000
+            if (unsigned long)$pc - $vdso < 0x2000
                 finish
             end
             set $steps = $steps + 1
@@ -73,6 +75,6 @@ def test_an_event_can_be_single_stepped():
         delete
         continue
         """)
-    path, result = trace.record("gdb", "-nx", "-batch", "-x", "script", program())
+    path, result = trace.record("gdb", "-nx", "-batch", "-x", "script", program(), timeout=600)
     assert 50 < int(re.search(r"took (\d+) steps", result.stdout)[1]) < 10000
     assert decode(path) == ([0, 1, 2], "")

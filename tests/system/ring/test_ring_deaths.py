@@ -3,14 +3,14 @@ import random
 
 import pytest
 
-from tests.support.emulator import IS_EMULATED
+from tests.support.emulator import lighter
 from tests.support.ring import PAYLOAD_BYTES, decode, stream_bytes, tracer
 from tests.support.sessiond import until
 
 SUBBUF_SIZE = 16384
 SURVIVOR_EVENTS = 300  # more than a packet's worth, so that each round must move the stream on
 SNAPSHOT_ROUNDS = 10  # fewer than can fill the ring
-DELAYS_NS = (100_000, 1_200_000) if IS_EMULATED else (5000, 60000)
+DELAYS_NS = lighter((5000, 60000), (100_000, 1_200_000))
 SETUPS = [("recorder", "discard"), ("recorder", "blocking"), ("recorder", "snapshot"),
           ("sessiond", "discard"), ("sessiond", "blocking"), ("sessiond", "overwrite"),
           ("sessiond", "snapshot"), ("sessiond", "per-pid")]

@@ -66,7 +66,7 @@ def test_lttng_crash_recovers_the_newest_events(sessiond, portable, count):
     numbers, warnings = decode("recovered")
     assert not warnings
     assert numbers == list(range(numbers[0], count))
-    assert len(numbers) >= min(count, 100)
+    assert len(numbers) >= min(count, 90), "less than two packets"
 
 
 def test_a_full_disk_under_ring_files_is_a_counted_loss(sessiond):

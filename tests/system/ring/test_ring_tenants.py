@@ -29,6 +29,7 @@ def test_the_summary_names_sizes_that_let_mlockall_succeed(env):
     refused = record("lock", env)
     assert refused.returncode == 1 and "--strict fails" not in refused.stderr
     sizes = re.search(r"mlockall\(\) failed .* use (--subbuf-size .*), or", refused.stderr)
+    assert sizes, refused.stderr
     fitting = record("lock", env, *sizes[1].split(), output="fitting")
     assert fitting.returncode == 0 and "mlockall" not in fitting.stderr
 
