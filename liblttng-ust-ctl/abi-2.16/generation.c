@@ -46,6 +46,8 @@ static bool read_channel(const struct lttng_ust_ctl_consumer_channel_attr *attr,
 	settings->is_metadata = attr->type == LTTNG_UST_ABI_CHAN_METADATA;
 	settings->is_shared = (int)attr->type == CHANNEL_OF_ONE_STREAM;
 	settings->preallocates = ((const struct channel_2_16 *)attr)->preallocates;
+	/* A failed rotation leaves the session daemon unable to serve any session. */
+	settings->must_not_fail = true;
 	return settings->is_metadata || settings->is_shared ||
 	       attr->type == LTTNG_UST_ABI_CHAN_PER_CPU;
 }
@@ -56,6 +58,7 @@ const struct generation generation = {
 	.has_blobs = LTTNG_TOOLS_MINOR >= 16,
 	.has_maps = LTTNG_TOOLS_MINOR >= 16,
 	.needs_utf8 = true,
+	.needs_every_session = LTTNG_TOOLS_MINOR >= 16,
 	.bytecode_size = 64,
 	.exclusion_size = 32,
 	.notification_size = 32,
@@ -79,7 +82,11 @@ int lttng_ust_ctl_get_version(uint32_t *major, uint32_t *minor, uint32_t *patchl
 /* LTTng-tools' tests send it, to see that an application refuses it and goes on. */
 int lttng_ust_ctl_unknown_command(int sock)
 {
-	const int result = call_plain(sock, (enum wire_type)0, LTTNG_UST_ABI_ROOT_HANDLE, 0);
+	int result;
 
+	/* They send it before each call, and an object is released with no socket too. */
+	if (sock < 0)
+		return 0;
+	result = call_plain(sock, (enum wire_type)0, LTTNG_UST_ABI_ROOT_HANDLE, 0);
 	return result == -ENOSYS ? 0 : result ?: -EPROTO;
 }

@@ -25,6 +25,11 @@ struct generation {
 	bool has_maps;
 	bool escapes_labels; /* the daemon does, in every format */
 	bool needs_utf8;
+	/*
+	 * When an application dies before it has created a session, the daemon keeps half of one,
+	 * and aborts at a later application. It copes with a death at the next command.
+	 */
+	bool needs_every_session;
 
 	/* Sizes of structs whose members keep their places. What they announce follows them. */
 	size_t bytecode_size, exclusion_size, notification_size;

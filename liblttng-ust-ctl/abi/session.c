@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/schema/contexts.h"
+#include "liblttng-ust-ctl/abi/generation.h"
 #include "liblttng-ust-ctl/abi/object.h"
 
 static const enum context_id context_ids[] = {
@@ -54,7 +55,10 @@ int lttng_ust_ctl_wait_quiescent(int sock)
 
 int lttng_ust_ctl_create_session(int sock)
 {
-	return call_create_session(sock);
+	const int handle = call_create_session(sock);
+
+	return handle < 0 && sock >= 0 && generation.needs_every_session ? call_next_handle()
+									 : handle;
 }
 
 int lttng_ust_ctl_start_session(int sock, int session)

@@ -53,7 +53,7 @@ int call_plain(int sock, enum wire_type type, int handle, int value)
 	return call_run(sock, &call);
 }
 
-static int32_t next_handle(void)
+int32_t call_next_handle(void)
 {
 	static uint32_t issued;
 
@@ -66,7 +66,7 @@ static int call_create(int sock, struct call *call)
 	int result = -EEXIST;
 
 	for (int i = 0; i < HANDLE_TRIES && result == -EEXIST; i++) {
-		call->header.value = next_handle();
+		call->header.value = call_next_handle();
 		result = call_run(sock, call);
 	}
 	return result ? result : call->header.value;

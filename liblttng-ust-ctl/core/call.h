@@ -15,6 +15,9 @@ int call_plain(int sock, enum wire_type type, int handle, int value);
 /* Hands over a ring, a counter or a queue. */
 int call_with_descriptor(int sock, enum wire_type type, int handle, int value, int fd);
 
+/* One that no application has. */
+int32_t call_next_handle(void);
+
 int call_create_session(int sock);
 int call_create_channel(int sock, int session, uint32_t ring_count,
 			const struct clock_source *clock);

@@ -119,10 +119,15 @@ static int create_rings(consumer_channel *channel, const int *fds)
 	for (uint32_t idx = 0; idx < channel->stream_count; idx++) {
 		int error = create_ring(&channel->streams[idx], config, fds ? fds[idx] : -1);
 
-		if (!error && channel->settings.preallocates)
-			error = stream_preallocate(&channel->streams[idx]);
 		if (error)
 			return error;
+		/* lttng-consumerd aborts, with every session's data, if it gets no channel. */
+		if (channel->settings.preallocates && stream_preallocate(&channel->streams[idx])) {
+			lttng_ust_log_error(
+				"there is no room to preallocate a channel's buffers, so they "
+				"grow on demand. An event that finds none counts as discarded");
+			channel->settings.preallocates = false;
+		}
 		/* lttng-consumerd's limits on trace files count on whole pages. */
 		channel->streams[idx].reader.pads = fds;
 	}

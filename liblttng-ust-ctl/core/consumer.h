@@ -16,6 +16,7 @@ struct channel_settings {
 	bool overwrites;
 	bool is_shared;       /* all CPUs write one stream */
 	bool preallocates;    /* the memory is there from the start */
+	bool must_not_fail;   /* not even once a ring's file is truncated */
 	uint64_t subbuf_size; /* both are powers of two */
 	uint64_t subbuf_count;
 	unsigned int switch_timer_us; /* 0 for no timer */
@@ -73,6 +74,9 @@ struct metadata_queue {
 	struct cds_list_head packets; /* oldest first */
 	uint64_t consumed_seq;
 	uint64_t produced_seq;
+	bool is_ctf2, has_stream_class;
+	bool is_whole;  /* the last write took all that there was */
+	bool is_closed; /* what the consumer holds is the last of it */
 };
 
 /* Lives as long as its channel. Creating and destroying it only opens and closes its pipe. */
@@ -203,7 +207,8 @@ stream_action flush_open_packet;
 int watcher_start(consumer_channel *channel) MUST_CHECK;
 void watcher_stop(consumer_channel *channel);
 
-/* metadata.c */
+/* metadata-stream.c: an action that comes before the wake-up end closes. */
+stream_action metadata_close;
 void metadata_queue_fini(struct metadata_queue *queue);
 
 #endif

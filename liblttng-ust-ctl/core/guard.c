@@ -2,8 +2,14 @@
 #include "liblttng-ust-ctl/core/consumer.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <sys/mman.h>
+
+#include "common/base/log.h"
+
+#define TRUNCATED INT_MIN
 
 struct guard {
 	const struct ring *ring;
@@ -12,25 +18,45 @@ struct guard {
 
 static __thread struct guard *volatile active_guard;
 
-int stream_run(consumer_stream *stream, stream_action *action, uint64_t argument)
+static int run_guarded(consumer_stream *stream, stream_action *action, uint64_t argument)
 {
 	struct guard guard;
 	int result;
 
-	if (!stream)
-		return -EINVAL;
 	guard.ring = &stream->reader.ring;
-	pthread_mutex_lock(&stream->lock);
 	/* Saving the signal mask would cost every call a system call. */
 	if (sigsetjmp(guard.escape, 0)) {
-		result = -EIO;
+		result = TRUNCATED;
 	} else {
 		active_guard = &guard;
 		result = action(stream, argument);
 	}
 	active_guard = NULL;
-	pthread_mutex_unlock(&stream->lock);
 	return result;
+}
+
+/* A reader copes with any content, so a ring of zeros can take the file's place. */
+static bool leave_file(const consumer_stream *stream)
+{
+	const struct ring *ring = &stream->reader.ring;
+
+	lttng_ust_log_error("a buffer's file was truncated, so its stream records nothing more");
+	return mmap(ring->control, ring->map_size, PROT_READ | PROT_WRITE,
+		    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) != MAP_FAILED;
+}
+
+int stream_run(consumer_stream *stream, stream_action *action, uint64_t argument)
+{
+	int result;
+
+	if (!stream)
+		return -EINVAL;
+	pthread_mutex_lock(&stream->lock);
+	result = run_guarded(stream, action, argument);
+	if (result == TRUNCATED && stream->channel->settings.must_not_fail && leave_file(stream))
+		result = run_guarded(stream, action, argument);
+	pthread_mutex_unlock(&stream->lock);
+	return result == TRUNCATED ? -EIO : result;
 }
 
 void consumer_on_sigbus(void *address)

@@ -8,6 +8,11 @@
 /* A packet states its size in bits, in 32 bits. */
 #define LARGEST_PACKET (1 << 28)
 
+#define CTF2_FRAGMENT "\036{"
+#define CTF2_STREAM_CLASS "\"data-stream-class\""
+#define CTF2_IDLE_STREAM_CLASS \
+	CTF2_FRAGMENT "\"type\": " CTF2_STREAM_CLASS ", \"id\": 4294967295}\n"
+
 struct metadata_packet {
 	struct cds_list_head link;
 	struct ring_packet view;
@@ -107,28 +112,68 @@ static void enqueue(consumer_stream *stream, struct metadata_packet *packet)
 {
 	struct metadata_queue *queue = &stream->metadata;
 
-	pthread_mutex_lock(&stream->lock);
 	packet->view.header.seq = queue->produced_seq++;
 	cds_list_add_tail(&packet->link, &queue->packets);
 	stream_announce(stream, 0);
-	pthread_mutex_unlock(&stream->lock);
+}
+
+/*
+ * A process that dies before it has declared a channel leaves metadata with no stream class. In
+ * CTF 2, Babeltrace then refuses every trace of the folder, so the last packet brings an unused
+ * one.
+ */
+static void complete(consumer_stream *stream)
+{
+	struct metadata_queue *queue = &stream->metadata;
+	struct metadata_packet *packet;
+
+	if (!queue->is_ctf2 || queue->has_stream_class || !queue->is_whole || !queue->is_closed)
+		return;
+	packet = make_packet(stream->channel, CTF2_IDLE_STREAM_CLASS,
+			     strlen(CTF2_IDLE_STREAM_CLASS));
+	queue->has_stream_class = packet;
+	if (packet)
+		enqueue(stream, packet);
+}
+
+int metadata_close(consumer_stream *stream, uint64_t unused)
+{
+	(void)unused;
+	stream->metadata.is_closed = true;
+	complete(stream);
+	return 0;
+}
+
+static void note_text(struct metadata_queue *queue, const char *text, size_t length)
+{
+	if (!queue->produced_seq)
+		queue->is_ctf2 = length && *text == *CTF2_FRAGMENT;
+	if (queue->is_ctf2 && !queue->has_stream_class)
+		queue->has_stream_class =
+			memmem(text, length, CTF2_STREAM_CLASS, strlen(CTF2_STREAM_CLASS));
 }
 
 ssize_t consumer_write_metadata(consumer_channel *channel, const char *text, size_t length)
 {
 	struct metadata_packet *packet;
-	size_t room;
+	consumer_stream *stream;
+	size_t room, taken;
 
 	if (!channel || !text || channel->kind != &metadata_stream_kind)
 		return -EINVAL;
 	room = channel->settings.subbuf_size < LARGEST_PACKET ? channel->settings.subbuf_size
 							      : LARGEST_PACKET;
 	room -= sizeof(struct ctf_metadata_header);
-	if (length > room)
-		length = room;
-	packet = make_packet(channel, text, length);
+	taken = length < room ? length : room;
+	packet = make_packet(channel, text, taken);
 	if (!packet)
 		return -ENOMEM;
-	enqueue(channel->streams, packet);
-	return (ssize_t)length;
+	stream = channel->streams;
+	pthread_mutex_lock(&stream->lock);
+	note_text(&stream->metadata, text, length);
+	stream->metadata.is_whole = taken == length;
+	enqueue(stream, packet);
+	complete(stream);
+	pthread_mutex_unlock(&stream->lock);
+	return (ssize_t)taken;
 }
