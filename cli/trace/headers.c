@@ -50,8 +50,8 @@ static bool reaches_endless_packet(int folder_fd, const char *name)
 
 	if (fd < 0)
 		return false;
-	for (uint64_t off = 0; !is_endless && pread(fd, &header, size, (off_t)off) == size &&
-			       header.magic == CTF_PACKET_MAGIC;
+	/* From 2.1 on, the library does not stop at a wrong magic number. */
+	for (uint64_t off = 0; !is_endless && pread(fd, &header, size, (off_t)off) == size;
 	     off += header.packet_bits / 8)
 		is_endless = header.packet_bits < 8;
 	close(fd);
@@ -85,7 +85,7 @@ bool headers_hold_endless_packet(const char *path)
 	if (!folder)
 		return false;
 	for (const struct dirent *entry; !is_found && (entry = readdir(folder));)
-		is_found = entry->d_name[0] != '.' &&
+		is_found = entry->d_name[0] != '.' && strcmp(entry->d_name, "metadata") != 0 &&
 			   reaches_endless_packet(dirfd(folder), entry->d_name);
 	is_found = is_found && has_known_headers(dirfd(folder));
 	closedir(folder);

@@ -8,7 +8,7 @@
 /* Whether this metadata declares those of struct ctf_packet_header. */
 bool headers_are_known(const char *metadata, size_t size);
 
-/* Whether a packet's size is 0, as a crash may leave it. libbabeltrace2 2.0 never gets past one. */
+/* Whether a packet's size is 0, as a crash may leave it. libbabeltrace2 never gets past one. */
 bool headers_hold_endless_packet(const char *folder);
 
 /* Whether the metadata ends in the middle of a packet. The same library loops on that too. */
