@@ -6,8 +6,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define RSEQ_ORIGINAL_SIZE 32
-
 /* glibc 2.35 and later have these. The size is 0 where they registered no area. */
 extern const ptrdiff_t __rseq_offset __attribute__((weak));
 extern const unsigned int __rseq_size __attribute__((weak));
@@ -57,16 +55,18 @@ struct rseq *ring_no_rseq(void)
 static bool register_area(struct rseq *own)
 {
 	int saved_errno = errno;
-	bool done = ring_may_call_system() &&
-		    (!syscall(SYS_rseq, own, RSEQ_ORIGINAL_SIZE, 0, RING_RSEQ_SIGNATURE) ||
-		     errno == EBUSY);
+	bool done =
+		ring_may_call_system() &&
+		(!syscall(SYS_rseq, own, sizeof(struct ring_rseq_area), 0, RING_RSEQ_SIGNATURE) ||
+		 errno == EBUSY);
 
 	errno = saved_errno;
 	return done;
 }
 
-struct rseq *ring_thread_rseq(struct rseq *own)
+struct rseq *ring_thread_rseq(struct ring_rseq_area *area)
 {
+	struct rseq *own = (struct rseq *)area;
 	enum area_source source = area_source();
 
 	if (source == AREA_LIBC)

@@ -62,13 +62,18 @@ struct ring_usage ring_usage(void);
 /* False if no thread will have an rseq area. The first call reads the environment. */
 bool ring_expects_rseq(void);
 
+/* Room for a struct rseq of the first size, which later kernel headers let grow. */
+struct ring_rseq_area {
+	_Alignas(32) unsigned char bytes[32];
+};
+
 /*
- * The calling thread's rseq area: glibc's, or `own` where glibc is too old to know rseq. That must
+ * The calling thread's rseq area: glibc's, or `area` where glibc is too old to know rseq. That must
  * be zeroed, and last as long as the thread.
  * Never NULL: without rseq it is an area whose CPU matches no ring. Call it once a thread.
  * Async-signal-safe once a writer exists.
  */
-struct rseq *ring_thread_rseq(struct rseq *own);
+struct rseq *ring_thread_rseq(struct ring_rseq_area *area);
 
 /* That area whose CPU matches no ring: it forces the portable path. */
 struct rseq *ring_no_rseq(void);

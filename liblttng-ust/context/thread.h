@@ -34,7 +34,7 @@ struct thread {
 	struct rseq *own_rseq;
 	struct rseq *rseq;
 	unsigned char strip[STRIP_SIZE];
-	struct rseq rseq_area; /* only where glibc has none */
+	struct ring_rseq_area rseq_area; /* only where glibc has none */
 	struct thread_identity identity;
 	uint8_t shared_vm_depth;
 	uint8_t naming_era;  /* in which recorders were told of this identity */

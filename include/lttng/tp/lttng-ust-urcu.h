@@ -4,11 +4,18 @@
 
 #if defined(__has_include)
 #if __has_include(<urcu/uatomic.h>)
+/* Newer ones hold templates, and a program may include ours inside extern "C". */
+#ifdef __cplusplus
+extern "C++" {
+#endif
 #include <urcu/arch.h>
 #include <urcu/compiler.h>
 #include <urcu/list.h>
 #include <urcu/system.h>
 #include <urcu/uatomic.h>
+#ifdef __cplusplus
+}
+#endif
 #endif
 #endif
 

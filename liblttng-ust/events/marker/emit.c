@@ -238,6 +238,7 @@ void lttng_ust_marker_emit(const struct lttng_ust_marker_site *site, const char 
 	unsigned char *cursor = lttng_ust_stage_begin(&stage, 0);
 	va_list args;
 
+	(void)format; /* in C23, va_start() ignores it */
 	if (unlikely(!plan))
 		return;
 	va_start(args, format);

@@ -130,7 +130,7 @@ void rig_stop(void)
 
 struct rseq *rig_rseq(void)
 {
-	static __thread struct rseq own;
+	static __thread struct ring_rseq_area own;
 
 	return ring_thread_rseq(&own);
 }
