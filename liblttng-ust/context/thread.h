@@ -7,11 +7,11 @@
 #ifndef LIBLTTNG_UST_CONTEXT_THREAD_H
 #define LIBLTTNG_UST_CONTEXT_THREAD_H
 
-#include <linux/rseq.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "common/base/processor.h"
+#include "common/ring/writer.h"
 #include "common/schema/contexts.h"
 #include "liblttng-ust-common/locals.h"
 #include "liblttng-ust-common/rcu.h"

@@ -33,6 +33,9 @@ echo ready
 cat >/dev/null
 true"""
 
+# Options for lttng create. An older daemon knows no other format.
+CTF_1_8 = ["--trace-format=ctf-1.8"] if build.version_of("lttng") >= (2, 15) else []
+
 
 class Unavailable(Exception):
     """This machine does not let us create namespaces."""
@@ -269,9 +272,8 @@ def needs_tools(*version):
 
 def formats():
     """The options of lttng create for each format that the daemon can write."""
-    if build.version_of("lttng") < (2, 15):
-        return [pytest.param([], id="ctf-1.8")]
-    return [pytest.param([f"--trace-format={name}"], id=name) for name in ("ctf-1.8", "ctf-2")]
+    newer = [pytest.param(["--trace-format=ctf-2"], id="ctf-2")] if CTF_1_8 else []
+    return [pytest.param(CTF_1_8, id="ctf-1.8"), *newer]
 
 
 def or_skip(kind, *arguments, **options):

@@ -1,4 +1,5 @@
 """Programs that Debian built against LTTng-UST, as they are, on our libraries."""
+import re
 import shutil
 
 import pytest
@@ -51,8 +52,9 @@ def test_java_agents_with_application_contexts(sessiond):
     events = [event for agent in AGENTS for event in trace.read(agent)]
     assert [(event.name, event["msg"]) for event in events] == [
         (f"lttng_{agent}:event", f"{agent} {items}") for agent in AGENTS for items in (1, 3)]
-    assert [{name.removeprefix("_app_cart_"): value for name, value in event.context.items()
-             if name != "cpu_id"} for event in events] == [
+    # CTF 2 keeps the name as it is.
+    assert [{re.sub(r"^(_app_cart_|\$app\.cart:)", "", name): value
+             for name, value in event.context.items() if name != "cpu_id"} for event in events] == [
         {"items_tag": ("_int16", 2), "items": items, "price_tag": ("_float", 9), "price": 2.5,
          "owner_tag": ("_string", 11), "owner": "ada", "absent_tag": ("_none", 0), "absent": {}}
         for items in (1, 3, 1, 3)]

@@ -58,7 +58,7 @@ def test_a_plugin_from_the_environment_is_adopted(variable, flags):
     assert worst_error_ns(path, 2) < 5_000_000
     details = run("babeltrace2", path, "-c", "sink.text.details").stdout
     for line in ("Name: odd", 'Description: a "quoted"; \\ description',
-                 "UUID: 0123abcd-0000-4000-8000-00000000cafe"):
+                 "UID: 0123abcd-0000-4000-8000-00000000cafe"):
         assert line in details
 
 

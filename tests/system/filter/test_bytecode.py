@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.support.build import LIB
+from tests.support.build import LIB, version_of
 
 EXPRESSIONS = [
     "a",
@@ -53,7 +53,8 @@ def receive_until(server, wanted):
 def test_bytecode_is_what_lttng_sends(text, tmp_path):
     data, reloc_offset = compiled(text)
     # struct lttng_bytecode: the two lengths, a sequence number, padding, and the data.
-    wanted = struct.pack("=IIQ32x", len(data), reloc_offset, 0) + data
+    size = 48 if version_of("lttng") < (2, 15) else 64
+    wanted = struct.pack("=IIQ", len(data), reloc_offset, 0).ljust(size, b"\0") + data
     (tmp_path / ".lttng").mkdir()
     with socket.socket(socket.AF_UNIX) as server:
         server.bind(".lttng/client-lttng-sessiond")

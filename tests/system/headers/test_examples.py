@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import build
 from tests.support.headers import HERE, own_events
-from tests.support.sessiond import Sessiond, or_skip
+from tests.support.sessiond import CTF_1_8, Sessiond, or_skip
 
 CXX_EXAMPLE = """
 $CXX $CPPFLAGS -I. -shared -fPIC tracepoint-provider.cpp -o libtp.so $LDFLAGS -llttng-ust
@@ -45,7 +45,7 @@ def build_example(name, command, peer):
 
 def events_under_the_daemon(folder, peer, *command):
     with or_skip(Sessiond, folder, peer=peer) as sessiond:
-        path = sessiond.start_session("*")
+        path = sessiond.start_session("*", create=CTF_1_8)
         sessiond.run(*command)
         sessiond.lttng("destroy")
     return own_events(path)

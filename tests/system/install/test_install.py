@@ -145,7 +145,7 @@ def test_the_packages_install_beside_the_distributions_and_remove_cleanly(releas
     with_own_opt(f"""
         PATH=$PATH:/usr/sbin:/sbin
         dpkg=(dpkg --admindir=dpkg --log=dpkg.log --no-triggers)
-        "${{dpkg[@]}}" --status liblttng-ust-ctl5
+        "${{dpkg[@]}}" --list "liblttng-ust-ctl*" | grep ^ii
         touch /opt/other
         "${{dpkg[@]}}" --install "$@"
         {USE}

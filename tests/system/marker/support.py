@@ -21,9 +21,14 @@ EVERY = [
     ("shop:load", {"value": 0.5}), ("shop:total", {"value": 2 ** 64 - 1})]
 
 
+def _compiling(cc, source):
+    """Any further inputs go by their suffixes. A newer Clang warns if there are none."""
+    return cc, COMPILERS[cc], source, "-xnone", *["-Qunused-arguments"] * cc.startswith("clang")
+
+
 def every(*flags, cc="gcc", output="every"):
     """Builds every.c, which prints how many of its two counted arguments were evaluated."""
-    run(cc, COMPILERS[cc], HERE / "every.c", "-xnone", "-o", output, *flags)
+    run(*_compiling(cc, HERE / "every.c"), "-o", output, *flags)
     return Path(output).resolve()
 
 
@@ -31,8 +36,7 @@ def compile_main(statements, *flags, cc="gcc", before="", **options):
     """Builds ./a.out on the copied header. Returns the compiler's CompletedProcess."""
     Path("main.c").write_text(
         f'#include "lttng-marker.h"\n{before}\nint main(void) {{\n{statements}\nreturn 0; }}\n')
-    return run(cc, COMPILERS[cc], "main.c", "-xnone", *COPIED, *flags, env={"LC_ALL": "C"},
-               **options)
+    return run(*_compiling(cc, "main.c"), *COPIED, *flags, env={"LC_ALL": "C"}, **options)
 
 
 def named(events):

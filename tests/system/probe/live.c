@@ -103,7 +103,7 @@ static void on_fault(int number)
 	CHECK(number == SIGSEGV && !mprotect(closed_page, 4096, PROT_READ));
 }
 
-static void *call_once(void *subject)
+static void *run_once(void *subject)
 {
 	CHECK(((const struct subject *)subject)->call(closed_page) == 1);
 	return NULL;
@@ -114,7 +114,7 @@ static pthread_t pause_in(const struct subject *subject)
 	pthread_t thread;
 
 	CHECK(!mprotect(closed_page, 4096, PROT_NONE));
-	CHECK(!pthread_create(&thread, NULL, call_once, (void *)subject));
+	CHECK(!pthread_create(&thread, NULL, run_once, (void *)subject));
 	sem_wait(&is_paused);
 	return thread;
 }

@@ -21,6 +21,13 @@ begin; delete from t where id % 2; rollback;
 select sum(score) over (order by id rows 2 preceding) from t limit 5;
 pragma integrity_check;
 """
+# The sqlite3 command of a newer Debian has the library linked in.
+SQL_SHELL = """
+import sqlite3, sys
+database = sqlite3.connect(":memory:", isolation_level=None)
+for statement in sys.argv[1].split(";"):
+    print(database.execute(statement).fetchall())
+"""
 
 
 @pytest.fixture
@@ -59,11 +66,11 @@ def test_libstdcxx(unprivileged):
 
 
 def test_python(unprivileged):
-    script = ("import gc\ngc.disable()\ndef marked(): pass\nfor i in range(25):\n"
-              " marked(); gc.collect(1)\nimport os; os._exit(0)")
+    script = ("import gc, os, sys\ngc.disable()\nfor i in range(25):\n"
+              " sys.audit('marked'); gc.collect(1)\nos._exit(0)")
     got = unprivileged("/usr/bin/python3", "-c", script, sites=[
-        "python:gc__start", "python:function__return(str file, str function)", "python:line()"])
-    marks = [i for i, event in enumerate(got.events) if event.fields.get("function") == "marked"]
+        "python:gc__start", "python:audit(str name)", "python:gc__done()"])
+    marks = [i for i, event in enumerate(got.events) if event.fields.get("name") == "marked"]
     assert len(marks) == 25 and "refused" not in got.stderr
     assert [event["arg1"] for event in got.events[marks[0]:]
             if event.name == "python:gc__start"] == [1] * 25
@@ -78,7 +85,7 @@ def test_getenv_in_ls(unprivileged):
 
 @pytest.mark.parametrize("library, least", [("libz.so.1", 25), ("libsqlite3.so.0", 400)])
 def test_every_exported_function_at_once(library, least):
-    command = (["sqlite3", ":memory:", SQL] if "sqlite" in library
+    command = (["/usr/bin/python3", "-c", SQL_SHELL, SQL] if "sqlite" in library
                else [plain("squeeze.c", libs=["-lz"])])
     path, result = trace.record(*command, options=options_for([f"{library}:*@both"]))
     assert result.stdout == build.run(*command).stdout

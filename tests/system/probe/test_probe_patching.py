@@ -81,6 +81,8 @@ def test_registers_flags_red_zone_and_errno_survive(fields, options):
 @pytest.mark.parametrize("flags", ["-O0", "-O2", "-O2 -fno-pie -no-pie", "-Os -fPIC",
                                    "-O0 -masm=intel", "-O2 -masm=intel -fno-pie -no-pie"])
 def test_the_operands_that_compilers_write(cc, flags):
+    if cc == "gcc" and "intel -fno-pie" in flags and build.version_of(cc) >= (16, 0):
+        pytest.skip("this GCC puts quotes around symbols, which sys/sdt.h cannot hold")
     program = plain("sdt.c", cc=cc, flags=flags.split())
     got = probed(program, sites=["demo:sizes", "demo:places", "demo:reals(double a, double b)",
                                  "sdt:demo:guarded(u8 i)", "demo:never_read", "demo:cases"],

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.build import CLI, run
+from tests.support.build import CLI, run, version_of
 from tests.support.reading import Trace, cli
 
 COMMANDS = (["view"], ["stats", "--slowest", "1"], ["export", "-o", "out.json"], ["list"])
@@ -36,8 +36,9 @@ FAULTS = {
     "metadata is empty": lambda trace: os.truncate(trace / "metadata", 0),
     "metadata is damaged": lambda trace: os.truncate(trace / "metadata", 300),
     "lttng-ust recover": lambda trace: os.truncate(trace / "stream_0", 100),
-    "magic number": lambda trace: overwrite(trace / "stream_0", 0, b"junk"),
 }
+if version_of("babeltrace2") < (2, 1):  # a later one reads such a packet, and rightly
+    FAULTS["magic number"] = lambda trace: overwrite(trace / "stream_0", 0, b"junk")
 
 
 @pytest.mark.parametrize("cause", FAULTS)

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import build, trace
 from tests.support.recorder import record, subject
+from tests.support.sessiond import formats
 
 PAGE = 4096
 ONE_CPU = ("taskset", "-c", str(min(os.sched_getaffinity(0))))
@@ -125,7 +126,7 @@ def crash(generator, folder):
     """Damages a few files. Returns False if the start of the metadata is among the damage."""
     metadata = next(Path(folder).rglob("metadata"))
     text = metadata.read_bytes()
-    vital = [found.start() for found in re.finditer(rb"\nevent {", text)][1]
+    vital = [found.start() for found in re.finditer(rb"\nevent {|event-record-class", text)][1]
     files = [*streams(folder) * 3, metadata, *Path(folder).rglob("*index/*")]
     for file in generator.choices(files, k=generator.randint(1, 4)):
         size = file.stat().st_size
@@ -166,8 +167,10 @@ def test_crashes_after_the_recorder(rounds):
 
 
 @pytest.mark.campaign
-def test_crashes_after_the_session_daemon(sessiond, rounds):
-    sessiond.start_session("rec:*", name="whole", channel=["--subbuf-size=16k", "--num-subbuf=64"])
+@pytest.mark.parametrize("create", formats())
+def test_crashes_after_the_session_daemon(sessiond, rounds, create):
+    sessiond.start_session("rec:*", name="whole", create=create,
+                           channel=["--subbuf-size=16k", "--num-subbuf=64"])
     sessiond.run(subject(), "small=3000", "threads=500")
     sessiond.lttng("destroy")
     crash_and_recover(range(1000, 1000 + rounds(6, 300)), zeros_decode=True)
