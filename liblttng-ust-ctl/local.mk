@@ -10,6 +10,7 @@ libctl_la_SOURCES = \
 	liblttng-ust-ctl/core/guard.c \
 	liblttng-ust-ctl/core/heirs.c \
 	liblttng-ust-ctl/core/hello.c \
+	liblttng-ust-ctl/core/idle-class.c \
 	liblttng-ust-ctl/core/memory.c \
 	liblttng-ust-ctl/core/metadata-stream.c \
 	liblttng-ust-ctl/core/pass.c \

@@ -7,6 +7,7 @@
 #include <urcu/list.h>
 
 #include "common/ring/reader.h"
+#include "liblttng-ust-ctl/core/idle-class.h"
 
 typedef struct consumer_channel consumer_channel;
 typedef struct consumer_stream consumer_stream;
@@ -74,9 +75,7 @@ struct metadata_queue {
 	struct cds_list_head packets; /* oldest first */
 	uint64_t consumed_seq;
 	uint64_t produced_seq;
-	bool is_ctf2, has_stream_class;
-	bool is_whole;  /* the last write took all that there was */
-	bool is_closed; /* what the consumer holds is the last of it */
+	struct idle_class idle_class;
 };
 
 /* Lives as long as its channel. Creating and destroying it only opens and closes its pipe. */
@@ -207,8 +206,7 @@ stream_action flush_open_packet;
 int watcher_start(consumer_channel *channel) MUST_CHECK;
 void watcher_stop(consumer_channel *channel);
 
-/* metadata-stream.c: an action that comes before the wake-up end closes. */
-stream_action metadata_close;
+/* metadata-stream.c */
 void metadata_queue_fini(struct metadata_queue *queue);
 
 #endif

@@ -8,11 +8,6 @@
 /* A packet states its size in bits, in 32 bits. */
 #define LARGEST_PACKET (1 << 28)
 
-#define CTF2_FRAGMENT "\036{"
-#define CTF2_STREAM_CLASS "\"data-stream-class\""
-#define CTF2_IDLE_STREAM_CLASS \
-	CTF2_FRAGMENT "\"type\": " CTF2_STREAM_CLASS ", \"id\": 4294967295}\n"
-
 struct metadata_packet {
 	struct cds_list_head link;
 	struct ring_packet view;
@@ -117,40 +112,18 @@ static void enqueue(consumer_stream *stream, struct metadata_packet *packet)
 	stream_announce(stream, 0);
 }
 
-/*
- * A process that dies before it has declared a channel leaves metadata with no stream class. In
- * CTF 2, Babeltrace then refuses every trace of the folder, so the last packet brings an unused
- * one.
- */
-static void complete(consumer_stream *stream)
+/* Only for the end of what the consumer holds, which is the end of a fragment. */
+static void enqueue_idle_class(consumer_stream *stream)
 {
-	struct metadata_queue *queue = &stream->metadata;
+	char *text = stream->metadata.idle_class.text;
 	struct metadata_packet *packet;
 
-	if (!queue->is_ctf2 || queue->has_stream_class || !queue->is_whole || !queue->is_closed)
+	if (!*text)
 		return;
-	packet = make_packet(stream->channel, CTF2_IDLE_STREAM_CLASS,
-			     strlen(CTF2_IDLE_STREAM_CLASS));
-	queue->has_stream_class = packet;
+	packet = make_packet(stream->channel, text, strlen(text));
 	if (packet)
 		enqueue(stream, packet);
-}
-
-int metadata_close(consumer_stream *stream, uint64_t unused)
-{
-	(void)unused;
-	stream->metadata.is_closed = true;
-	complete(stream);
-	return 0;
-}
-
-static void note_text(struct metadata_queue *queue, const char *text, size_t length)
-{
-	if (!queue->produced_seq)
-		queue->is_ctf2 = length && *text == *CTF2_FRAGMENT;
-	if (queue->is_ctf2 && !queue->has_stream_class)
-		queue->has_stream_class =
-			memmem(text, length, CTF2_STREAM_CLASS, strlen(CTF2_STREAM_CLASS));
+	*text = '\0';
 }
 
 ssize_t consumer_write_metadata(consumer_channel *channel, const char *text, size_t length)
@@ -170,10 +143,10 @@ ssize_t consumer_write_metadata(consumer_channel *channel, const char *text, siz
 		return -ENOMEM;
 	stream = channel->streams;
 	pthread_mutex_lock(&stream->lock);
-	note_text(&stream->metadata, text, length);
-	stream->metadata.is_whole = taken == length;
 	enqueue(stream, packet);
-	complete(stream);
+	idle_class_prepare(&stream->metadata.idle_class, text, length);
+	if (taken == length)
+		enqueue_idle_class(stream);
 	pthread_mutex_unlock(&stream->lock);
 	return (ssize_t)taken;
 }

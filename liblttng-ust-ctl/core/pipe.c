@@ -50,7 +50,5 @@ int consumer_close_wakeup_fd(consumer_stream *stream)
 	/* The consumer made its last flush when the process went. Children may have written since.
 	 */
 	data_stream_run(stream, flush_open_packet, 0);
-	if (stream && stream->channel->settings.is_metadata)
-		stream_run(stream, metadata_close, 0);
 	return stream_run(stream, close_stream_end, false);
 }

@@ -6,7 +6,11 @@ import sys
 import pytest
 
 from tests.support import build, trace
+from tests.support.emulator import lighter
 from tests.support.recorder import HERE
+
+SHAPE_COUNT = lighter(300, 60)
+WILD_COUNT = lighter(200, 40)
 
 
 @pytest.fixture
@@ -49,9 +53,9 @@ def test_older_reader_agrees(path):
 def test_random_shapes_read_back_in_both_readers(rounds):
     for seed in range(rounds(1, 30)):
         path, result = trace.record(sys.executable, build.ROOT / HERE / "random_events.py", seed,
-                                    300, options=["-c", "none"], output=f"trace{seed}")
+                                    SHAPE_COUNT, options=["-c", "none"], output=f"trace{seed}")
         expected = [json.loads(line) for line in result.stdout.splitlines()]
-        assert len(expected) > 250
+        assert len(expected) > SHAPE_COUNT * 5 / 6
         for reader in ("babeltrace2", "babeltrace"):
             printed = build.run(reader, path)
             assert not printed.stderr
@@ -63,12 +67,12 @@ def check_wild_names(seed, path, emitted):
     """Each event's last field shows that the reader took the right bytes for all the others."""
     expected = [json.loads(line)[-1] for line in emitted.stdout.splitlines()]
     printed = build.run("babeltrace2", path)
-    assert len(expected) > 150 and not printed.stderr, seed
+    assert len(expected) > 0.75 * WILD_COUNT and not printed.stderr, seed
     assert [int(n) for n in re.findall(r" last = (\d+) }$", printed.stdout, re.M)] == expected, seed
 
 
 def wild_names(seed):
-    return sys.executable, build.ROOT / HERE / "random_events.py", seed, 200, "wild"
+    return sys.executable, build.ROOT / HERE / "random_events.py", seed, WILD_COUNT, "wild"
 
 
 @pytest.mark.campaign
