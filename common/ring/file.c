@@ -23,6 +23,22 @@ struct offsets {
 	uint64_t end;
 };
 
+static struct ring_usage usage;
+
+static void count_usage(int64_t ring_count, int64_t lane_count, int64_t size)
+{
+	__atomic_add_fetch(&usage.ring_count, ring_count, __ATOMIC_RELAXED);
+	__atomic_add_fetch(&usage.lane_count, lane_count, __ATOMIC_RELAXED);
+	__atomic_add_fetch(&usage.size, size, __ATOMIC_RELAXED);
+}
+
+struct ring_usage ring_usage(void)
+{
+	return (struct ring_usage){__atomic_load_n(&usage.ring_count, __ATOMIC_RELAXED),
+				   __atomic_load_n(&usage.lane_count, __ATOMIC_RELAXED),
+				   __atomic_load_n(&usage.size, __ATOMIC_RELAXED)};
+}
+
 bool ring_may_call_system(void)
 {
 	return !lttng_ust_private_is_sandboxed();
@@ -78,6 +94,7 @@ static int map(struct ring *ring, const struct ring_config *config, const struct
 	};
 	for (unsigned int lane = 0; lane < lane_count; lane++)
 		ring->lanes[lane] = base + offsets->data + lane * lane_size;
+	count_usage(1, lane_count, (int64_t)size);
 	return 0;
 }
 
@@ -168,13 +185,16 @@ void ring_unmap(struct ring *ring)
 {
 	if (!ring->control)
 		return;
-	for (unsigned int lane = 1; lane < RING_LANES; lane++) {
+	for (unsigned int lane = 0; lane < RING_LANES && ring->lanes[lane]; lane++) {
 		unsigned char *bytes = ring->lanes[lane];
+		const bool is_apart = (uintptr_t)bytes - (uintptr_t)ring->control >= ring->map_size;
 
-		if (bytes && (uintptr_t)bytes - (uintptr_t)ring->control >= ring->map_size)
+		if (is_apart)
 			munmap(bytes - page_skew(bytes), lane_map_size(ring, bytes));
+		count_usage(0, -1, is_apart ? -(int64_t)lane_map_size(ring, bytes) : 0);
 	}
 	munmap(ring->control, ring->map_size);
+	count_usage(-1, 0, -(int64_t)ring->map_size);
 	ring->control = NULL;
 }
 
@@ -185,10 +205,14 @@ static bool map_lane(struct ring *ring, unsigned int lane)
 	size_t skew = page_skew(guard), size = lane_map_size(ring, guard);
 	unsigned char *start = ring_may_call_system() ? map_again(guard - skew, size) : NULL;
 
-	if (start && !__atomic_compare_exchange_n(&ring->lanes[lane], &none, start + skew, false,
-						  __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+	if (!start)
+		return false;
+	if (__atomic_compare_exchange_n(&ring->lanes[lane], &none, start + skew, false,
+					__ATOMIC_RELEASE, __ATOMIC_RELAXED))
+		count_usage(0, 1, (int64_t)size);
+	else
 		munmap(start, size);
-	return start;
+	return true;
 }
 
 bool ring_use_lane(struct ring *ring, unsigned int lane)

@@ -83,6 +83,15 @@ void ring_unmap(struct ring *ring);
 /* Maps a lane, unless it is mapped. Async-signal-safe and thread-safe. */
 bool ring_use_lane(struct ring *ring, unsigned int lane) MUST_CHECK;
 
+/* What this process has mapped of all its rings. */
+struct ring_usage {
+	uint64_t ring_count;
+	uint64_t lane_count;
+	uint64_t size;
+};
+
+struct ring_usage ring_usage(void);
+
 /* Faults these bytes of a lane in. False if they cannot be. */
 bool ring_populate(unsigned char *bytes, size_t size);
 

@@ -5,24 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct ring_usage usage;
-
-/* `sign` is 1 or -1. A writer with no rseq maps a second lane. */
-static void count_usage(const struct ring *ring, int sign)
-{
-	const uint64_t size =
-		ring->map_size + !ring_expects_rseq() * ring->slot_count * ring->subbuf_size;
-
-	__atomic_add_fetch(&usage.ring_count, sign, __ATOMIC_RELAXED);
-	__atomic_add_fetch(&usage.size, sign * size, __ATOMIC_RELAXED);
-}
-
-struct ring_usage ring_usage(void)
-{
-	return (struct ring_usage){__atomic_load_n(&usage.ring_count, __ATOMIC_RELAXED),
-				   __atomic_load_n(&usage.size, __ATOMIC_RELAXED)};
-}
-
 int ring_writer_create(uint32_t ring_count, bool may_block, struct ring_writer **result)
 {
 	struct ring_writer *writer;
@@ -81,7 +63,6 @@ int ring_writer_map(struct ring_writer *writer, uint32_t idx, int fd)
 	writer->controls[idx] = ring->control;
 	writer->first_mapped = writer->first_mapped ? writer->first_mapped : ring;
 	writer->mapped_count++;
-	count_usage(ring, 1);
 	return 0;
 }
 
@@ -185,11 +166,8 @@ void ring_writer_destroy(struct ring_writer *writer)
 {
 	if (!writer)
 		return;
-	for (uint32_t idx = 0; idx < writer->ring_count; idx++) {
-		if (writer->rings[idx].control)
-			count_usage(&writer->rings[idx], -1);
+	for (uint32_t idx = 0; idx < writer->ring_count; idx++)
 		ring_unmap(&writer->rings[idx]);
-	}
 	free(writer->controls);
 	free(writer->rings);
 	free(writer);

@@ -51,14 +51,6 @@ void ring_writer_unblock(struct ring_writer *writer, bool unblocked);
 
 void ring_writer_destroy(struct ring_writer *writer);
 
-/* What all of this process's writers mapped at their start. */
-struct ring_usage {
-	uint64_t ring_count;
-	uint64_t size;
-};
-
-struct ring_usage ring_usage(void);
-
 /* False if no thread will have an rseq area. The first call reads the environment. */
 bool ring_expects_rseq(void);
 

@@ -8,7 +8,7 @@
 
 #include "common/base/log.h"
 #include "common/base/sandbox.h"
-#include "common/ring/writer.h"
+#include "common/ring/ring.h"
 #include "liblttng-ust/own/work.h"
 #include "liblttng-ust/process/interpose.h"
 
@@ -31,13 +31,13 @@ static uint64_t mapped_size(void)
 }
 
 /* Half of `room` stays free, since the program will want to grow. 0 if nothing fits. */
-static uint64_t fitting_subbuf_size(uint64_t room, uint64_t ring_count)
+static uint64_t fitting_subbuf_size(uint64_t room, struct ring_usage rings)
 {
-	const uint64_t area_count = ring_expects_rseq() ? SUBBUF_COUNT : 2 * SUBBUF_COUNT;
+	const uint64_t area_count = rings.lane_count * SUBBUF_COUNT;
 	uint64_t fitting = 0;
 
 	for (uint64_t size = 1 << RING_MIN_SUBBUF_SHIFT;
-	     size * area_count + RING_OVERHEAD <= room / 2 / ring_count; size *= 2)
+	     size * area_count + rings.ring_count * RING_OVERHEAD <= room / 2; size *= 2)
 		fitting = size;
 	return fitting;
 }
@@ -45,8 +45,7 @@ static uint64_t fitting_subbuf_size(uint64_t room, uint64_t ring_count)
 static void advise(struct ring_usage rings, uint64_t total, uint64_t limit)
 {
 	const uint64_t rest = total - rings.size;
-	const uint64_t subbuf_size =
-		rest < limit ? fitting_subbuf_size(limit - rest, rings.ring_count) : 0;
+	const uint64_t subbuf_size = rest < limit ? fitting_subbuf_size(limit - rest, rings) : 0;
 	char sizes[64] = "", text[LOG_MAX_LENGTH];
 
 	if (subbuf_size)
