@@ -72,7 +72,8 @@ def test_view_prints_a_live_session_until_it_is_destroyed(sessiond, tmp_path, ow
     sessiond.run(build.program("tests/system/daemon/kin.c"), "orphans", 20)
     app("others=live")
     while b'text="live"' not in (line := viewer.stdout.readline()):
-        assert line and select.select([viewer.stdout], [], [], 60)[0]
+        assert line, viewer.stderr.read().decode()
+        assert select.select([viewer.stdout], [], [], 60)[0]
     sessiond.lttng("destroy")
     assert not viewer.communicate(timeout=60)[1] and viewer.returncode == 0
 

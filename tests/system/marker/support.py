@@ -23,7 +23,8 @@ EVERY = [
 
 def _compiling(cc, source):
     """Any further inputs go by their suffixes. A newer Clang warns if there are none."""
-    return cc, COMPILERS[cc], source, "-xnone", *["-Qunused-arguments"] * cc.startswith("clang")
+    quiet = ["-Wno-unused-command-line-argument"] if cc.startswith("clang") else []
+    return cc, COMPILERS[cc], source, "-xnone", *quiet
 
 
 def every(*flags, cc="gcc", output="every"):

@@ -21,10 +21,11 @@ class Enum(Structure):
 
 
 def random_enum():
-    """Its ranges overlap, and its labels repeat. They are in order, as Babeltrace 2.1 puts them."""
-    firsts = [generator.randint(-4, 8) for _ in range(generator.randint(0, 6))]
-    labels = [Label(text, first, first + generator.randint(0, 4), 3)
-              for text, first in zip(sorted(generator.choices(LABELS, k=len(firsts))), firsts)]
+    """Its labels repeat. Its ranges overlap, unless the command line says `apart`."""
+    firsts = generator.sample(range(-4, 9), generator.randint(0, 6))
+    width = 0 if "apart" in sys.argv else 4
+    labels = [Label(generator.choice(LABELS), first, first + generator.randint(0, width), 3)
+              for first in firsts]
     return address(Enum(b"random_enum", (Label * len(labels))(*labels), len(labels)))
 
 

@@ -52,10 +52,13 @@ def time_of(line):
 @pytest.mark.campaign
 def test_random_events_read_as_libbabeltrace2_reads_them(rounds):
     contexts = ["vtid,procname,$app.some:thing,ip", "none", "vpid,pthread_id"]
+    # Babeltrace 2.1 forgets the order of labels, which decides where their ranges overlap.
+    ranges = "apart" if build.version_of("babeltrace2") >= (2, 1) else "overlapping"
     for seed in range(rounds(2, 60)):
         path, _ = trace.record(
-            sys.executable, "-m", "tests.system.read.random_payloads", seed, output=f"trace{seed}",
-            options=["-c", contexts[seed % 3]], env={"PYTHONPATH": str(build.ROOT)})
+            sys.executable, "-m", "tests.system.read.random_payloads", seed, ranges,
+            output=f"trace{seed}", options=["-c", contexts[seed % 3]],
+            env={"PYTHONPATH": str(build.ROOT)})
         plain = without_index(path)
         assert not loads_the_plugin(path) and loads_the_plugin(plain)
         assert len(view(path)) > 700

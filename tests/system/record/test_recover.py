@@ -126,7 +126,7 @@ def crash(generator, folder):
     """Damages a few files. Returns False if the start of the metadata is among the damage."""
     metadata = next(Path(folder).rglob("metadata"))
     text = metadata.read_bytes()
-    vital = [found.start() for found in re.finditer(rb"\nevent {|event-record-class", text)][1]
+    vital = [found.start() for found in re.finditer(rb'\nevent {|event-record-class"', text)][1]
     files = [*streams(folder) * 3, metadata, *Path(folder).rglob("*index/*")]
     for file in generator.choices(files, k=generator.randint(1, 4)):
         size = file.stat().st_size
