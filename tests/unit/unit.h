@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* CMocka 2 deprecates checks whose successors CMocka 1 lacks. */
+#define CMOCKA_DISABLE_DEPRECATION_WARNINGS
 #include <cmocka.h>
 
 #define TEST(name) static void name(void **state __attribute__((unused)))

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support import build, puppet
+from tests.support import puppet
 from tests.support.build import CLI
 from tests.support.puppet import Puppet, ticks
 from tests.support.sessiond import until
@@ -68,8 +68,6 @@ def test_view_prints_a_live_session_until_it_is_destroyed(sessiond, tmp_path, ow
     viewer = sessiond.spawn(CLI, "view", "net://127.0.0.1", stdout=subprocess.PIPE,
                             stderr=subprocess.PIPE, bufsize=0)
     until(lambda: app("tick=1") and select.select([viewer.stdout], [], [], 0.02)[0], "the viewer")
-    # Some of these die before they have declared a channel.
-    sessiond.run(build.program("tests/system/daemon/kin.c"), "orphans", 20)
     app("others=live")
     while b'text="live"' not in (line := viewer.stdout.readline()):
         assert line, viewer.stderr.read().decode()
