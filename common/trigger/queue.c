@@ -7,10 +7,17 @@
 
 #define WORD sizeof(uint32_t)
 #define HEAD_BYTES offsetof(struct notification, captures)
+/*
+ * So the queue holds no more notifications than the daemon's pipe. LTTng-tools expects discards
+ * once a program has sent two pipes' worth that nobody reads.
+ */
+#define LEAST_SPAN 48
 
 static uint32_t slot_span(size_t size)
 {
-	return WORD + (size + WORD - 1) / WORD * WORD;
+	const uint32_t span = WORD + (size + WORD - 1) / WORD * WORD;
+
+	return span < LEAST_SPAN ? LEAST_SPAN : span;
 }
 
 static size_t word_idx(uint32_t pos)

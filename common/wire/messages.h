@@ -15,7 +15,7 @@
 
 /* Far from LTTng-UST's majors, so that its daemon refuses us at once and logs the reason. */
 #define WIRE_MAJOR 1009
-#define WIRE_VERSION 2
+#define WIRE_VERSION 3
 #define WIRE_MAGIC 0xC57C57C5
 
 /* How a recorder tells a program where it listens, and the secret to show there. */

@@ -63,7 +63,7 @@ def test_notifications_keep_their_order(sessiond):
 
 
 def test_what_a_stopped_daemon_cannot_take_is_counted_exactly(sessiond):
-    attempted, queue_capacity = 20000, 5461
+    attempted, queue_capacity = 20000, 1365
     add_trigger(sessiond, "app:tick")
     app = Puppet(sessiond.sandbox)
     sessiond.sandbox.pause(sessiond.pid)
