@@ -98,13 +98,16 @@ int main(void)
 	struct order order = {42, &user, {9.5}, {user, {.name = "Bob"}}, NULL};
 	struct order broken = {.id = 7, .user = (struct user *)page};
 	void (*volatile indirect)(int) = sometimes;
+	/* For constant pointers, Clang 19 makes a copy of the function that lacks them. */
+	const char *volatile text = "text", *volatile letters = "abcdef";
+	void *volatile pointer = (void *)0x1234;
 
-	sink = scalars(-5, 65000, true, RED, 1.5F, 2.25, "text", (void *)0x1234, -7, 4000000000);
+	sink = scalars(-5, 65000, true, RED, 1.5F, 2.25, text, pointer, -7, 4000000000);
 	sink = !serve(&order, 2) + !serve(&broken, 0) + !serve(NULL, 1);
 	sink = by_value((struct point){1.5F, 2.5F, -3}, (struct large){{0, 1, 2, 33}}, 1, 77).x;
 	sink = (double)returns_large(11).items[0];
-	send_bytes("abcdef", -1);
-	send_bytes("abcdef", 3);
+	send_bytes(letters, -1);
+	send_bytes(letters, 3);
 	sink = (double)changed(9, &order, three);
 	everywhere(1);
 	sometimes(2);

@@ -1,7 +1,7 @@
 /*
  * Knows nothing of the tracer. Its steps:
  *   open=FILE   opens a library and calls its visit()
- *   fill=N      opens ./filler0.so and so on, until static TLS runs out
+ *   fill=N      opens ./filler0.so and so on, until static TLS runs out, and closes the last
  *   visit       calls the visit() of a library that it has
  *   unshare     enters a user namespace through libc's function
  *   syscall     the same, through syscall()
@@ -29,14 +29,20 @@ static void visit_in(void *library)
 
 static void use_up_static_tls(long count)
 {
+	void *last = NULL;
 	char name[32];
 
 	for (long i = 0; i < count; i++) {
+		void *filler;
+
 		snprintf(name, sizeof(name), "./filler%ld.so", i);
-		if (!dlopen(name, RTLD_NOW))
+		filler = dlopen(name, RTLD_NOW);
+		if (!filler)
 			break;
+		last = filler;
 	}
 	CHECK(strstr(dlerror() ?: "", "static TLS") != NULL);
+	CHECK(last && !dlclose(last));
 }
 
 static void go_on_in_child(void)

@@ -39,12 +39,12 @@ def test_edited_binaries_start_and_record(edits):
 
 
 def test_plugin_opens_when_static_tls_is_used_up():
-    filler = "static __thread char room[128]; char *get(void) { return room; }"
+    filler = "static __thread char room[32]; char *get(void) { return room; }"
     Path("filler.c").write_text(filler)
     build.run("gcc", "-shared", "-fPIC", "-ftls-model=initial-exec", "filler.c", "-o", "filler.so")
-    for number in range(64):
+    for number in range(128):
         shutil.copy("filler.so", f"filler{number}.so")
-    assert texts(trace.record(host(), "fill=64", f"open={visitor()}")[0]) == VISIT
+    assert texts(trace.record(host(), "fill=128", f"open={visitor()}")[0]) == VISIT
 
 
 @pytest.mark.parametrize("helper", ["dl", "fd", "fork", "libc-wrapper", "pthread-wrapper"])
