@@ -17,7 +17,6 @@ struct channel_settings {
 	bool overwrites;
 	bool is_shared;       /* all CPUs write one stream */
 	bool preallocates;    /* the memory is there from the start */
-	bool must_not_fail;   /* not even once a ring's file is truncated */
 	uint64_t subbuf_size; /* both are powers of two */
 	uint64_t subbuf_count;
 	unsigned int switch_timer_us; /* 0 for no timer */
@@ -185,7 +184,7 @@ void wake_pipe_signal(const struct wake_pipe *pipe);
 void wake_pipe_close(struct wake_pipe *pipe);
 int wake_pipe_close_end(int *fd);
 
-/* guard.c: runs an action under the stream's lock. -EIO if the ring's file was truncated. */
+/* guard.c: runs an action under the stream's lock, and survives a truncated file. */
 int stream_run(consumer_stream *stream, stream_action *action, uint64_t argument);
 
 /* stream.c: an action that writes the wake-up byte if a packet has closed since the last. */

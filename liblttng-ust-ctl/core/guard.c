@@ -35,7 +35,10 @@ static int run_guarded(consumer_stream *stream, stream_action *action, uint64_t 
 	return result;
 }
 
-/* A reader copes with any content, so a ring of zeros can take the file's place. */
+/*
+ * A call that fails in a rotation can end lttng-consumerd, with every session. A reader copes with
+ * any content, so a ring of zeros takes the file's place instead.
+ */
 static bool leave_file(const consumer_stream *stream)
 {
 	const struct ring *ring = &stream->reader.ring;
@@ -53,7 +56,7 @@ int stream_run(consumer_stream *stream, stream_action *action, uint64_t argument
 		return -EINVAL;
 	pthread_mutex_lock(&stream->lock);
 	result = run_guarded(stream, action, argument);
-	if (result == TRUNCATED && stream->channel->settings.must_not_fail && leave_file(stream))
+	if (result == TRUNCATED && leave_file(stream))
 		result = run_guarded(stream, action, argument);
 	pthread_mutex_unlock(&stream->lock);
 	return result == TRUNCATED ? -EIO : result;

@@ -48,7 +48,7 @@ def test_truncating_a_ring_file_spares_the_daemons(sessiond, size):
     assert files
     for path in files:
         os.truncate(path, size)
-    sessiond.lttng("destroy", check=False)
+    sessiond.lttng("destroy")
     assert_daemons_still_record(sessiond)
 
 

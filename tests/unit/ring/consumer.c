@@ -225,7 +225,7 @@ static void on_sigbus(int signal, siginfo_t *info, void *context)
 	abort();
 }
 
-TEST(a_truncated_file_gives_errors_not_a_crash)
+TEST(a_truncated_file_leaves_an_empty_ring)
 {
 	struct sigaction action = {.sa_sigaction = on_sigbus, .sa_flags = SA_SIGINFO};
 	char path[] = P_tmpdir "/ring-XXXXXX";
@@ -239,9 +239,9 @@ TEST(a_truncated_file_gives_errors_not_a_crash)
 	OK(ftruncate(fd, 0));
 	assert_int_equal(*(const uint32_t *)held_bytes(), 0xc1fc1fc1);
 	OK(lttng_ust_ctl_put_next_subbuf(stream));
-	assert_int_equal(lttng_ust_ctl_get_next_subbuf(stream), -EIO);
-	assert_int_equal(lttng_ust_ctl_flush_buffer(stream, 0), -EIO);
-	assert_int_equal(lttng_ust_ctl_snapshot(stream), -EIO);
+	assert_int_equal(lttng_ust_ctl_get_next_subbuf(stream), -EAGAIN);
+	OK(lttng_ust_ctl_flush_buffer(stream, 0));
+	OK(lttng_ust_ctl_snapshot_sample_positions(stream));
 	close_channel();
 	OK(close(fd));
 }
@@ -303,7 +303,7 @@ int main(void)
 		cmocka_unit_test(closing_the_write_ends_hangs_up),
 		cmocka_unit_test(a_writer_does_not_wait_for_a_destroyed_channel),
 		cmocka_unit_test(metadata_comes_in_whole_packets),
-		cmocka_unit_test(a_truncated_file_gives_errors_not_a_crash),
+		cmocka_unit_test(a_truncated_file_leaves_an_empty_ring),
 		cmocka_unit_test(impossible_channels_are_refused),
 		cmocka_unit_test(a_counter_sums_its_parts),
 	};
