@@ -82,9 +82,9 @@ int lttng_ust_ctl_unknown_command(int sock)
 {
 	int result;
 
-	/* They send it before each call, and an object is released with no socket too. */
+	/* They send it before each call, and release objects of applications that are gone too. */
 	if (sock < 0)
 		return 0;
 	result = call_plain(sock, (enum wire_type)0, LTTNG_UST_ABI_ROOT_HANDLE, 0);
-	return result == -ENOSYS ? 0 : result ?: -EPROTO;
+	return result == -ENOSYS || result == -EPIPE ? 0 : result ?: -EPROTO;
 }

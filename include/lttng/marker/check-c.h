@@ -10,10 +10,22 @@
 /* clang-format off */
 #define LTTNG_UST__MARKER_CHECK(...) \
 	{ \
+		_Pragma("GCC diagnostic push") LTTNG_UST__MARKER_ALLOW_INDEX \
 		LTTNG_UST__MARKER_CHECK_STRINGS("" __VA_ARGS__, "", "", "", "", "", "", "", "", "") \
+		_Pragma("GCC diagnostic pop") \
 		if (0) \
 			LTTNG_UST__MARKER_CHECK_PRINTF(__VA_ARGS__); \
 	}
+
+/* Some versions of Clang call any index into a literal unsafe. */
+#ifdef __has_warning
+#if __has_warning("-Wunsafe-buffer-usage")
+#define LTTNG_UST__MARKER_ALLOW_INDEX _Pragma("GCC diagnostic ignored \"-Wunsafe-buffer-usage\"")
+#endif
+#endif
+#ifndef LTTNG_UST__MARKER_ALLOW_INDEX
+#define LTTNG_UST__MARKER_ALLOW_INDEX
+#endif
 
 #if defined(__clang__) ? __clang_major__ < 10 : __GNUC__ < 10
 #define LTTNG_UST__MARKER_CHECK_STRINGS(...)

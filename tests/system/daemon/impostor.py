@@ -22,7 +22,7 @@ RANDOM = random.Random(1)
 
 
 def hello(role, name=b'a"\\\n/../b', token=b""):
-    return struct.pack("=14I16sQ16s32s8x", 0xC57C57C5, 1009, 2, 1, 1, 0, 0, 64, 0, 0, 0, 0, 0, role,
+    return struct.pack("=14I16sQ16s32s8x", 0xC57C57C5, 1009, 3, 1, 1, 0, 0, 64, 0, 0, 0, 0, 0, role,
                        name, 0, b"", token)
 
 
