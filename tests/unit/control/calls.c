@@ -49,8 +49,14 @@ static void forget(struct lttng_ust_abi_object_data *object)
 TEST(after_a_timeout_a_late_reply_answers_nothing)
 {
 	const struct timeval limit = {.tv_usec = 1000};
+	struct timeval stated;
+	socklen_t size = sizeof(stated);
 
 	assert_int_equal(setsockopt(near, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof(limit)), 0);
+	assert_int_equal(getsockopt(near, SOL_SOCKET, SO_RCVTIMEO, &stated, &size), 0);
+	/* qemu-user 10 does not tell a socket's timeout. */
+	if (!size)
+		skip();
 	assert_int_equal(lttng_ust_ctl_wait_quiescent(near), -EAGAIN);
 	assert_int_equal(send(far, "x", 1, MSG_NOSIGNAL), -1);
 	assert_int_equal(lttng_ust_ctl_wait_quiescent(near), -EPIPE);
