@@ -81,9 +81,9 @@ TEST(too_many_waiting_operands_are_refused)
 
 		for (int i = 0; i < count; i++)
 			end = mempcpy(end, BYTES(ONE));
-		memset(end, OP_BIT_OR, count - 1);
-		end += count;
-		end[-1] = OP_RETURN;
+		for (int i = 1; i < count; i++)
+			*end++ = OP_BIT_OR;
+		*end++ = OP_RETURN;
 		assert_int_equal(
 			link_and_free(bytecode_from_bytes(data, end - data, end - data), &filter),
 			count > EXPRESSION_MAX_STACK ? -EINVAL : 0);
