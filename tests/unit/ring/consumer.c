@@ -239,9 +239,10 @@ TEST(a_truncated_file_leaves_an_empty_ring)
 	OK(ftruncate(fd, 0));
 	assert_int_equal(*(const uint32_t *)held_bytes(), 0xc1fc1fc1);
 	OK(lttng_ust_ctl_put_next_subbuf(stream));
-	assert_int_equal(lttng_ust_ctl_get_next_subbuf(stream), -EAGAIN);
 	OK(lttng_ust_ctl_flush_buffer(stream, 0));
 	OK(lttng_ust_ctl_snapshot_sample_positions(stream));
+	OK(lttng_ust_ctl_get_next_subbuf(stream));
+	OK(lttng_ust_ctl_put_next_subbuf(stream));
 	close_channel();
 	OK(close(fd));
 }

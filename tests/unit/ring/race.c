@@ -5,6 +5,7 @@
 #include "tests/unit/ring/rig.h"
 
 #include <errno.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -196,6 +197,16 @@ static void write_during_reclaim(enum ring_hook point)
 	rig_write_many(race.path, INTRUDER, 20);
 }
 
+/* Not where a page is larger, and not under qemu-user 10, which refuses the advice. */
+static bool can_free_an_area(void)
+{
+	void *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	const bool is_freed = !madvise(page, 1, MADV_REMOVE);
+
+	assert_int_equal(munmap(page, 1), 0);
+	return is_freed && getpagesize() <= RIG_SUBBUF_SIZE;
+}
+
 TEST(a_reclaim_erases_nothing_that_is_written_meanwhile)
 {
 	for (unsigned int i = 0; i < 2 * PATH_COUNT * ARRAY_SIZE(modes); i++) {
@@ -210,7 +221,7 @@ TEST(a_reclaim_erases_nothing_that_is_written_meanwhile)
 		rig_write_many(race.path, VICTIM, 20);
 		rig_settle();
 		rig_hook = write_during_reclaim;
-		assert_true(reclaim_what_was_read() || getpagesize() > RIG_SUBBUF_SIZE);
+		assert_true(reclaim_what_was_read() || !can_free_an_area());
 		assert_true(race.reached[RING_HOOK_CLAIMED]);
 		assert_int_equal(rig_settle(), 0);
 		assert_int_equal(rig.read[INTRUDER], 20);
