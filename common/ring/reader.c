@@ -132,12 +132,14 @@ static bool needs_copy(const struct ring_reader *reader, const struct ring_packe
 
 static int take_copy(struct ring_reader *reader, struct ring_packet *packet)
 {
-	if (!reader->copy)
+	unsigned char *place = packet->size == reader->ring.header_size ? reader->blank : NULL;
+
+	if (!place && !reader->copy)
 		reader->copy = malloc(reader->ring.subbuf_size);
-	if (!reader->copy)
+	place = place ?: reader->copy;
+	if (!place)
 		return -ENOMEM;
-	memcpy(reader->copy, packet->bytes, packet->size);
-	packet->bytes = reader->copy;
+	packet->bytes = memcpy(place, packet->bytes, packet->size);
 	return 0;
 }
 

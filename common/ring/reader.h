@@ -29,7 +29,8 @@ struct ring_reader {
 	uint64_t lost_at_flush;
 	uint64_t damaged_count;
 	struct ring_packet packet; /* the last one got */
-	unsigned char *copy;
+	unsigned char *copy;  /* a sub-buffer; an owner that lends one takes it back before fini */
+	unsigned char *blank; /* a page that is lent for empty packets, or NULL */
 	bool copy_is_valid;
 };
 

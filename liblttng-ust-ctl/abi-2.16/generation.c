@@ -46,6 +46,7 @@ static bool read_channel(const struct lttng_ust_ctl_consumer_channel_attr *attr,
 	settings->is_metadata = attr->type == LTTNG_UST_ABI_CHAN_METADATA;
 	settings->is_shared = (int)attr->type == CHANNEL_OF_ONE_STREAM;
 	settings->preallocates = ((const struct channel_2_16 *)attr)->preallocates;
+	settings->shows_memory = true;
 	return settings->is_metadata || settings->is_shared ||
 	       attr->type == LTTNG_UST_ABI_CHAN_PER_CPU;
 }

@@ -119,6 +119,8 @@ static int create_rings(consumer_channel *channel, const int *fds)
 	for (uint32_t idx = 0; idx < channel->stream_count; idx++) {
 		int error = create_ring(&channel->streams[idx], config, fds ? fds[idx] : -1);
 
+		if (!error && channel->settings.shows_memory)
+			error = stream_lend_memory(&channel->streams[idx]);
 		if (error)
 			return error;
 		/* lttng-consumerd aborts, with every session's data, if it gets no channel. */
@@ -194,7 +196,7 @@ void consumer_channel_destroy(consumer_channel *channel)
 		consumer_stream *stream = &channel->streams[idx];
 
 		wake_pipe_close(&stream->pipe);
-		stream_drop_view(stream);
+		stream_drop_memory(stream);
 		ring_reader_fini(&stream->reader);
 		metadata_queue_fini(&stream->metadata);
 		if (stream->ring_fd >= 0)

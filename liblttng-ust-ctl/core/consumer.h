@@ -17,6 +17,7 @@ struct channel_settings {
 	bool overwrites;
 	bool is_shared;       /* all CPUs write one stream */
 	bool preallocates;    /* the memory is there from the start */
+	bool shows_memory;    /* the daemon asks how much each stream has */
 	uint64_t subbuf_size; /* both are powers of two */
 	uint64_t subbuf_count;
 	unsigned int switch_timer_us; /* 0 for no timer */
@@ -194,8 +195,9 @@ stream_action stream_announce;
 int data_stream_run(consumer_stream *stream, stream_action *action, uint64_t argument);
 
 /* memory.c */
+int stream_lend_memory(consumer_stream *stream) MUST_CHECK;
 int stream_preallocate(consumer_stream *stream) MUST_CHECK;
-void stream_drop_view(consumer_stream *stream);
+void stream_drop_memory(consumer_stream *stream);
 
 /* data.c: call it before a flush, and outside any action. */
 void channel_look_for_declaration(consumer_channel *channel);

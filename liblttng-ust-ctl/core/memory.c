@@ -27,6 +27,30 @@ static bool has_memory(const consumer_stream *stream, uint64_t area_idx, uint64_
 	return data >= 0 && (uint64_t)(data - start) < area_count * ring->subbuf_size;
 }
 
+static size_t copy_size(const consumer_stream *stream)
+{
+	return round_up(stream->reader.ring.subbuf_size, getpagesize());
+}
+
+/* The reader's own memory: a page for empty packets, and then a sub-buffer for copies. */
+static size_t lent_size(const consumer_stream *stream)
+{
+	return getpagesize() + copy_size(stream);
+}
+
+/* Shared, though with nobody, since only then can the view map it too. */
+int stream_lend_memory(consumer_stream *stream)
+{
+	unsigned char *start = mmap(NULL, lent_size(stream), PROT_READ | PROT_WRITE,
+				    MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+	if (start == MAP_FAILED)
+		return -errno;
+	stream->reader.blank = start;
+	stream->reader.copy = start + getpagesize();
+	return ring_populate(start, 1) ? 0 : -ENOMEM;
+}
+
 int stream_preallocate(consumer_stream *stream)
 {
 	struct ring *ring = &stream->reader.ring;
@@ -40,15 +64,36 @@ int stream_preallocate(consumer_stream *stream)
 		if (!ring_back(ring, first_idx + i, ring->subbuf_size))
 			return -ENOMEM;
 	}
+	/* Then a snapshot needs no further memory either. */
+	if (!error && !ring_populate(stream->reader.copy, copy_size(stream)))
+		return -ENOMEM;
 	return -error;
 }
 
-void stream_drop_view(consumer_stream *stream)
+static void drop_view(consumer_stream *stream)
 {
 	if (stream->view)
 		munmap(stream->view, stream->view_size);
 	stream->view = NULL;
 	stream->view_size = 0;
+}
+
+void stream_drop_memory(consumer_stream *stream)
+{
+	drop_view(stream);
+	if (!stream->reader.blank)
+		return;
+	munmap(stream->reader.blank, lent_size(stream));
+	stream->reader.blank = stream->reader.copy = NULL;
+}
+
+static bool add_lent_to_view(consumer_stream *stream)
+{
+	if (mremap(stream->reader.blank, 0, lent_size(stream), MREMAP_MAYMOVE | MREMAP_FIXED,
+		   stream->view + stream->view_size) == MAP_FAILED)
+		return false;
+	stream->view_size += lent_size(stream);
+	return true;
 }
 
 /* Appends the pages that hold this part of the file. */
@@ -64,11 +109,12 @@ static bool add_to_view(consumer_stream *stream, off_t start, size_t size)
 	return true;
 }
 
-/* The control words and the lanes in use, side by side. The whole ring would seem far too large. */
+/* All that is in use, side by side. The whole ring would seem far too large. */
 static int make_view(consumer_stream *stream, uint64_t unused)
 {
 	const struct ring *ring = &stream->reader.ring;
-	const size_t room = ring->map_size + (RING_LANES + 1) * (size_t)getpagesize();
+	const size_t room =
+		ring->map_size + (RING_LANES + 1) * (size_t)getpagesize() + lent_size(stream);
 	void *view =
 		mmap(NULL, room, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 	bool is_whole;
@@ -76,9 +122,9 @@ static int make_view(consumer_stream *stream, uint64_t unused)
 	(void)unused;
 	if (view == MAP_FAILED)
 		return -errno;
-	stream_drop_view(stream);
+	drop_view(stream);
 	stream->view = view;
-	is_whole = add_to_view(stream, 0, area_off(ring, 0));
+	is_whole = add_to_view(stream, 0, area_off(ring, 0)) && add_lent_to_view(stream);
 	for (unsigned int lane = 0; lane < RING_LANES && is_whole; lane++) {
 		const uint64_t first_idx = ring_area_idx(ring, lane, 0);
 
@@ -135,6 +181,10 @@ static int reclaim(consumer_stream *stream, uint64_t seq)
 		if (has_memory(stream, ring_area_idx(&reader->ring, lane, seq), 1) &&
 		    !ring_reader_reclaim(reader, seq, lane))
 			result = 0;
+	}
+	if (!result) {
+		reader->copy_is_valid = false;
+		madvise(reader->copy, copy_size(stream), MADV_REMOVE);
 	}
 	/* Preallocated slots that no packet has reached are older still. */
 	if (!result && stream->is_preallocated) {

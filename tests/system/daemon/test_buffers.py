@@ -12,6 +12,7 @@ pytestmark = needs_tools(2, 15)
 
 SHARED = "--buffer-allocation=per-channel"
 KIB = 1024
+EMPTY_STREAM = 8 * KIB  # a page of control words, and one for an empty packet
 BUFFERS = {"per-cpu": [], "per-process": ["--buffers-pid"], "per-channel": [SHARED]}
 
 
@@ -22,10 +23,14 @@ def usage(sessiond):
 
 
 def ring_memory(sessiond):
-    """The same, as the kernel sees it."""
-    folder = sessiond.sandbox.path(f"/proc/{sessiond.sandbox.pids('lttng-consumerd')[0]}/fd")
-    files = [entry.stat() for entry in folder.iterdir() if "lttng-ust-ring" in os.readlink(entry)]
-    return sum({file.st_ino: file.st_blocks * 512 for file in files}.values())
+    """Their sum, as the kernel sees it: the rings' files, and what the reader copies into."""
+    process = sessiond.sandbox.path(f"/proc/{sessiond.sandbox.pids('lttng-consumerd')[0]}")
+    files = [entry.stat() for entry in (process / "fd").iterdir()
+             if "lttng-ust-ring" in os.readlink(entry)]
+    copies = re.findall(r"/dev/zero \(deleted\)\n.*?^Rss: +(\d+) kB",
+                        (process / "smaps").read_text(), re.M | re.S)
+    return (sum({file.st_ino: file.st_blocks * 512 for file in files}.values())
+            + sum(map(int, copies)) * KIB)
 
 
 @pytest.mark.parametrize("create", formats())
@@ -83,7 +88,7 @@ def test_list_shows_the_memory_that_a_policy_takes(sessiond, policy, buffers):
         *BUFFERS[buffers], f"--buffer-preallocation={policy}", "--subbuf-size=64k",
         "--num-subbuf=4"])
     app = Puppet(sessiond.sandbox)
-    assert set(usage(sessiond)) == {4 * KIB + (policy == "preallocate") * 256 * KIB}
+    assert set(usage(sessiond)) == {EMPTY_STREAM + (policy == "preallocate") * (4 + 1) * 64 * KIB}
     app("tick=1000")
     puppet.run(sessiond, "tick=1000", env={"LTTNG_UST_WITHOUT_RSEQ": "1"})
     sessiond.lttng("stop")
@@ -99,7 +104,7 @@ def test_reclaim_gives_memory_back_and_recording_goes_on(sessiond, policy, buffe
     app("tick=8000")
     assert ring_memory(sessiond) > 100 * KIB
     sessiond.lttng("reclaim-memory", "--userspace", "--all")
-    assert set(usage(sessiond)) == {4 * KIB} and sum(usage(sessiond)) == ring_memory(sessiond)
+    assert set(usage(sessiond)) == {EMPTY_STREAM} and sum(usage(sessiond)) == ring_memory(sessiond)
     app("tick=8000")
     sessiond.lttng("destroy")
     assert ticks(folder) == list(range(16000))
@@ -118,7 +123,7 @@ def test_a_snapshot_session_forgets_what_was_reclaimed(sessiond):
         SHARED, "--buffer-preallocation=on-demand", "--auto-reclaim-memory=older-than:100ms"])
     app = Puppet(sessiond.sandbox)
     app("tick=1000")
-    until(lambda: usage(sessiond) == [4 * KIB], "the timer to reclaim")
+    until(lambda: usage(sessiond) == [EMPTY_STREAM], "the timer to reclaim")
     sessiond.lttng("snapshot", "record")
     assert ticks(folder) == []
 
