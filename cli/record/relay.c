@@ -34,6 +34,28 @@ static bool take_sighting(struct relay *relay, const struct held_signal *held, s
 	return true;
 }
 
+static bool is_stop(uint32_t number)
+{
+	return number == SIGTSTP || number == SIGTTIN || number == SIGTTOU;
+}
+
+/*
+ * SIGCONT erases pending stop signals, and they erase it. So one that went to the job may have
+ * erased the witness's copy of an earlier one. Returns how many of the first `count` are left.
+ */
+static size_t drop_erased(struct relay *relay, size_t count, uint32_t later)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		const uint32_t earlier = relay->held[i].info.ssi_signo;
+
+		if (!(later == SIGCONT ? is_stop(earlier) : is_stop(later) && earlier == SIGCONT))
+			relay->held[kept++] = relay->held[i];
+	}
+	return kept;
+}
+
 static void send_to(pid_t target, const struct signalfd_siginfo *info)
 {
 	if (info->ssi_code == SI_QUEUE && target > 0)
@@ -56,6 +78,7 @@ void relay_pass_on(struct relay *relay, pid_t command)
 
 		if (take_sighting(relay, held, &answered)) {
 			sigaddset(&relay->sent_to_job, (int)held->info.ssi_signo);
+			kept = drop_erased(relay, kept, held->info.ssi_signo);
 			/* Without us, the group that it has founded would be the job. */
 			if (group != getpgrp())
 				send_to(group == command ? -group : command, &held->info);

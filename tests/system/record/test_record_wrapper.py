@@ -72,6 +72,34 @@ def test_signal_to_the_recorder_follows_one_to_the_group():
         assert_hears_no_more(job)
 
 
+@contextmanager
+def frozen(pid):
+    """Unlike SIGSTOP, this outlasts SIGCONT, and the parent does not learn of it."""
+    seize, interrupt, detach, ptrace = 0x4206, 0x4207, 17, ctypes.CDLL(None).ptrace
+    assert not ptrace(seize, pid, None, None) and not ptrace(interrupt, pid, None, None)
+    os.waitpid(pid, 0)
+    try:
+        yield
+    finally:
+        ptrace(detach, pid, None, None)
+
+
+@pytest.mark.parametrize("pair", [(signal.SIGTSTP, signal.SIGCONT),
+                                  (signal.SIGCONT, signal.SIGTTOU)], ids=["stop", "continue"])
+def test_stop_and_continue_in_quick_succession_arrive_once(pair):
+    """The second erases the first in a witness that has not yet run."""
+    with listening() as job:
+        build.until(lambda: len(children(job.pid)) == 2)
+        witness, = set(children(job.pid)) - {job.command_pid}
+        with frozen(witness):
+            for number in pair:
+                os.killpg(job.pid, number)
+                assert heard(job) == (number, 0)
+                build.until(lambda: number == pair[1] or f"ShdPnd:\t{0:016}" in Path(
+                    f"/proc/{job.pid}/status").read_text())
+        assert_hears_no_more(job)
+
+
 def test_signal_to_every_process_of_a_service_arrives_once():
     with listening() as job:
         # Held still, so that it does not matter how long this process takes between its signals.
