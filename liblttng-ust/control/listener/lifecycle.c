@@ -87,8 +87,8 @@ static void start_listener(bool is_child)
 	(present && !listens() ? lttng_ust_log_error : lttng_ust_log_debug)(
 		"session daemons cannot trace this process, nor a child of its fork() for the "
 		"first few milliseconds, since it cannot start a thread: %s",
-		error == -EINVAL ? "its children go to another PID namespace; start it as one of "
-				   "them, as `unshare --fork` does"
+		error == -EINVAL ? "its children go to another PID or time namespace; start it as "
+				   "one of them, as `unshare --fork` does"
 				 : strerrordesc_np(-error));
 }
 

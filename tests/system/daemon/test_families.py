@@ -13,7 +13,8 @@ HERE = "tests/system/daemon/"
 MAX_MEMBERS = 64
 MEMBER = struct.Struct("3I112s")
 # A program that starts after its process has left its PID namespace, and what that forks.
-THREADLESS = re.compile(rb"[pP][^f]*[xX][^xX]*$")
+# Up to Linux 6.1, a time namespace does the same.
+THREADLESS = re.compile(rb"[pPt][^f]*[xX][^xX]*$")
 PER_PROCESS = ["--buffers-pid", "--subbuf-size=16k"]
 
 
