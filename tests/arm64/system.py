@@ -15,7 +15,7 @@ from tests.support.build import run
 PACKAGES = """
     linux-image-arm64 busybox-static kmod base-files base-passwd bash dash coreutils diffutils
     findutils grep gzip mawk sed tar libc-bin util-linux mount procps iproute2 tzdata make
-    python3 python3-pytest python3-pytest-xdist babeltrace2 lttng-tools gcc g++ libc6-dev
+    hostname python3 python3-pytest python3-pytest-xdist babeltrace2 lttng-tools gcc g++ libc6-dev
     gdb-minimal strace valgrind sqlite3 libcap2-bin liburcu-dev uuid-dev libelf-dev libdw-dev
     libiberty-dev libbabeltrace2-dev libcmocka-dev""".split()
 BOOT_MODULES = ["virtio_pci", "virtio_blk", "virtio_console", "crc32c_generic", "ext4"]
@@ -70,6 +70,7 @@ class System:
         for name in ("passwd", "group"):
             shutil.copy(root / f"usr/share/base-passwd/{name}.master", root / "etc" / name)
         (root / "etc/hosts").write_text("127.0.0.1 localhost\n::1 localhost\n")
+        (root / "mnt").mkdir()
         (root / "var/run").rmdir()
         (root / "var/run").symlink_to("../run")
         (root / "usr/bin/awk").symlink_to("mawk")

@@ -21,6 +21,7 @@ import pytest
 
 from tests.support import build
 from tests.support.build import until
+from tests.support.emulator import IS_EMULATED
 
 # The shell stays process 1 and reaps. When its input closes, everything inside ends with it.
 _INIT = """set -e
@@ -266,8 +267,10 @@ def subscribe(sessiond):
 
 def needs_tools(*version):
     """Marks a test that older daemons cannot run. ./dev check --on forky runs it."""
-    return pytest.mark.skipif(build.version_of("lttng") < version,
-                              reason="needs lttng-tools %d.%d" % version)
+    is_older = build.version_of("lttng") < version
+    if is_older and IS_EMULATED:
+        return pytest.mark.unemulated
+    return pytest.mark.skipif(is_older, reason="needs lttng-tools %d.%d" % version)
 
 
 def formats():

@@ -27,6 +27,13 @@ def make(folder, *targets, configure=()):
             run("make", "-s", f"-j{os.cpu_count()}", "-C", folder, target, timeout=1200)
 
 
+def built(name):
+    """The host has built it for the emulated machine."""
+    if not IS_EMULATED:
+        make(BUILD, name)
+    return name
+
+
 def check(folder, name, *runner):
     """libtool leaves a script in the place of a program that uses our libraries."""
     script = folder / name
@@ -39,9 +46,7 @@ def check(folder, name, *runner):
 
 @pytest.mark.parametrize("name", programs(BUILD))
 def test_unit(name):
-    if not IS_EMULATED:
-        make(BUILD, name)
-    check(BUILD, name)
+    check(BUILD, built(name))
 
 
 @pytest.mark.unemulated
@@ -71,5 +76,4 @@ def test_units_on_aarch64():
 @pytest.mark.campaign
 def test_closers_race_with_writers(rounds):
     """Each of a flush, a rotation and a snapshot, so many times. test_unit has the short form."""
-    make(BUILD, "tests/unit/ring/seal")
-    print(run(BUILD / "tests/unit/ring/seal", rounds(16, 30000), timeout=3000).stdout)
+    print(run(BUILD / built("tests/unit/ring/seal"), rounds(16, 30000), timeout=3000).stdout)

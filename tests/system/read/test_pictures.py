@@ -104,6 +104,7 @@ def browse(page, script):
     return strict_json(html.unescape(re.search(r"<body>(.*)</body>", dump, re.S)[1]))
 
 
+@pytest.mark.unemulated
 def test_the_page_zooms_searches_and_sorts_in_a_browser():
     cli("export", requests(), "-o", "page.html")
     page = Path("page.html").read_text(encoding="utf-8")
@@ -127,6 +128,7 @@ document.body.textContent = JSON.stringify([...seen, rows().length, height()]);
 </script>"""
 
 
+@pytest.mark.unemulated
 def test_the_page_folds_long_tables_and_rows_that_are_too_narrow_to_see():
     trace = Trace()
     for n in range(30):

@@ -87,6 +87,7 @@ def test_program_that_is_started_without_the_preloads_is_named():
         assert result.returncode == (123 if named else 0)
 
 
+@pytest.mark.x86_64
 @pytest.mark.parametrize("function", ["execl", "execve", "posix_spawn"])
 def test_functions_that_start_programs_can_still_be_probed(function):
     path, _ = trace.record(starter(), function, "/bin/echo", "keep", options=["--probe", function])
