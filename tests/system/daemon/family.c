@@ -20,6 +20,7 @@
 #define MAX_MEMBERS 64
 #define MAX_STEPS 12
 #define NOBODY 65534
+#define TIMEOUT "LTTNG_UST_REGISTER_TIMEOUT"
 
 #ifndef CLONE_NEWTIME
 #define CLONE_NEWTIME 0x80
@@ -93,11 +94,13 @@ static void fork_child(void)
 
 static void exec_self(void)
 {
+	/* On a slow machine, a program would not wait for its daemon otherwise. */
+	char *bare[] = {getenv(TIMEOUT) ? TIMEOUT "=-1" : NULL, NULL};
 	char text[16];
 
 	snprintf(text, sizeof(text), "%u", below(1 << 24));
 	execve("/proc/self/exe", (char *[]){arguments[0], text, arguments[2], past, NULL},
-	       below(2) ? environ : (char *[]){NULL});
+	       below(2) ? environ : bare);
 }
 
 static void shift_time(void)
@@ -153,7 +156,7 @@ int main(int argc, char **argv)
 		      (int)strtol(argv[2], NULL, 10), 0);
 	CHECK(family != MAP_FAILED);
 	snprintf(past, sizeof(past), "%s", argv[3] ?: "");
-	join_family(*environ ? 'x' : 'X');
+	join_family(getenv("PATH") ? 'x' : 'X');
 	for (int step = 0; step < MAX_STEPS; step++) {
 		emit();
 		take_step();
