@@ -178,7 +178,8 @@ def test_shell_gets_the_terminal_back():
                 os.write(master, line.encode() + b"\n")
                 build.until(lambda: has_shown(answer), answer)
         finally:
-            shell.send_signal(signal.SIGHUP)
+            # Bash can miss a SIGHUP that comes as it returns to its prompt.
+            shell.kill()
     os.close(master)
     os.close(slave)
 
