@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "common/base/compiler.h"
 #include "common/base/futex.h"
 
 #define WORD sizeof(uint32_t)
@@ -15,7 +16,7 @@
 
 static uint32_t slot_span(size_t size)
 {
-	const uint32_t span = WORD + (size + WORD - 1) / WORD * WORD;
+	const uint32_t span = WORD + round_up(size, WORD);
 
 	return span < LEAST_SPAN ? LEAST_SPAN : span;
 }
